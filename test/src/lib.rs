@@ -1,0 +1,1 @@
+//! Generated programs and their comparison by execution.
