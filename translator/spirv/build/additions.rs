@@ -1,0 +1,63 @@
+//! Reads `additions.txt`, whose head describes its syntax.
+
+use crate::{Entry, Table, Tables};
+
+pub fn apply(text: &str, tables: &mut Tables) {
+    let mut kind = "";
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+        match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(heading) => kind = heading,
+            None => {
+                let table = tables.entry(kind.to_owned()).or_default();
+                line.split(", ").for_each(|row| add(row, table));
+            }
+        }
+    }
+}
+
+fn add(row: &str, table: &mut Table) {
+    let (row, capabilities) = row.split_once(" | ").map_or((row, None), |(a, b)| (a, Some(b)));
+    let (row, operands) = row.split_once(':').map_or((row, None), |(a, b)| (a, Some(b)));
+    let mut words = row.split_whitespace();
+    let value = words.next().expect("a row starts with a value");
+    let value = match value.strip_prefix("0x") {
+        Some(digits) => {
+            table.is_mask = true;
+            u32::from_str_radix(digits, 16)
+        }
+        None => value.parse(),
+    };
+    let name = words.next().expect("a row has a name");
+    let entry = table.entries.entry(value.expect("a number")).or_insert_with(|| Entry::named(name));
+    let previous = std::mem::replace(&mut entry.text, name.to_owned());
+    if previous != name && !table.is_mask {
+        entry.aliases.push(previous);
+    }
+    for word in words {
+        match word.strip_prefix('=') {
+            Some(standard) => {
+                entry.aliases.push(std::mem::replace(&mut entry.standard, standard.into()))
+            }
+            None => entry.aliases.push(word.to_owned()),
+        }
+    }
+    if let Some(operands) = operands {
+        entry.operands = operands.split_whitespace().map(operand).collect();
+    }
+    if let Some(capabilities) = capabilities {
+        entry.capabilities = capabilities.split_whitespace().map(str::to_owned).collect();
+    }
+}
+
+fn operand(short: &str) -> String {
+    let kind = short.trim_end_matches(['?', '*']);
+    let long = match kind {
+        "T" => "IdResultType",
+        "R" => "IdResult",
+        "id" => "IdRef",
+        "#" => "LiteralInteger",
+        "string" => "LiteralString",
+        _ => kind,
+    };
+    short.replacen(kind, long, 1)
+}

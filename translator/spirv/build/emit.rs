@@ -1,0 +1,165 @@
+//! Writes the tables and their named constants as Rust.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Entry, Table, Tables};
+
+/// The kinds that get a type of their own.
+const NEWTYPES: &str = "Op ClOp Capability Decoration StorageClass ExecutionMode ExecutionModel \
+    BuiltIn Scope GroupOperation LinkageType FunctionParameterAttribute FPRoundingMode FPEncoding \
+    Dim SourceLanguage AddressingModel MemoryModel AccessQualifier";
+
+/// The masks that get a module of constants.
+const MASKS: [(&str, &str); 6] = [
+    ("MemoryAccess", "memory_access"),
+    ("LoopControl", "loop_control"),
+    ("FunctionControl", "function_control"),
+    ("ImageOperands", "image_operands"),
+    ("MemorySemantics", "memory_semantics"),
+    ("FPFastMathMode", "fp_fast_math"),
+];
+
+fn list<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(each).collect()
+}
+
+fn spellings(entry: &Entry) -> impl Iterator<Item = &String> {
+    [&entry.standard, &entry.text].into_iter().chain(&entry.aliases)
+}
+
+/// Where two values share a name, the higher one has it.
+fn by_name(table: &Table) -> BTreeMap<&String, u32> {
+    let entries = table.entries.iter();
+    entries.flat_map(|(&value, entry)| spellings(entry).map(move |name| (name, value))).collect()
+}
+
+pub fn constants(tables: &Tables) -> String {
+    let types = list(NEWTYPES.split_whitespace(), |kind| {
+        let names = by_name(&tables[kind]).into_iter();
+        let names = names
+            .filter(|(name, _)| !name.contains("ALTERA") && name.starts_with(char::is_alphabetic));
+        format!(
+            "newtype! {{ {kind}: {} }}\n",
+            list(names, |(name, value)| format!("{name} = {value},"))
+        )
+    });
+    let masks = list(MASKS, |(kind, module)| {
+        let bits = list(&tables[kind].entries, |(bit, entry)| {
+            format!("/// `{}`.\npub const {}: u32 = {bit};\n", entry.standard, entry.aliases[0])
+        });
+        format!(
+            "/// The bits of a `{kind}` mask.\npub mod {module} {{ pub const NONE: u32 = 0;\n{bits} }}\n"
+        )
+    });
+    types + &masks
+}
+
+pub fn tables(tables: &Tables) -> String {
+    let operands =
+        tables.values().flat_map(|table| table.entries.values()).flat_map(|e| &e.operands);
+    let used = operands.map(|operand| operand.trim_end_matches(['?', '*']));
+    let kinds: BTreeSet<&str> = used.chain(tables.keys().map(String::as_str)).collect();
+    let kinds = list(kinds, |kind| format!("{kind},"));
+
+    let mut names = Names::default();
+    let arms = list(tables, |(kind, values)| {
+        format!(
+            "OperandKind::{kind} => {{ static TABLE: Table = {}; &TABLE }}\n",
+            table(values, &mut names)
+        )
+    });
+    format!(
+        "/// What an operand is. The instruction sets count as kinds too.\n\
+         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum OperandKind {{ {kinds} }}\n\
+         fn table(kind: OperandKind) -> Option<&'static Table> {{\n\
+         Some(match kind {{ {arms} _ => return None }}) }}\n\
+         static NAMES: &str = {:?};\n{}",
+        names.text,
+        opcodes(&tables["Op"])
+    )
+}
+
+/// All names in one string: a pointer for each would cost a relocation at every start.
+#[derive(Default)]
+struct Names {
+    text: String,
+    starts: BTreeMap<String, usize>,
+}
+
+impl Names {
+    fn add(&mut self, name: &str) -> String {
+        let start = *self.starts.entry(name.to_owned()).or_insert_with(|| {
+            self.text += name;
+            self.text.len() - name.len()
+        });
+        format!("Name({start}, {})", start + name.len())
+    }
+}
+
+fn table(table: &Table, names: &mut Names) -> String {
+    let entries = list(&table.entries, |(value, entry)| {
+        format!(
+            "Entry {{ value: {value}, text: {}, standard: {}, operands: &[{}], capabilities: &[{}] }},\n",
+            names.add(&entry.text),
+            names.add(&entry.standard),
+            operands(entry),
+            list(&entry.capabilities, |name| format!("Capability::{name},")),
+        )
+    });
+    let by_name = list(by_name(table), |(name, value)| format!("({}, {value}),", names.add(name)));
+    format!("Table {{ is_mask: {}, entries: &[{entries}], by_name: &[{by_name}] }}", table.is_mask)
+}
+
+/// The operands after the result type and the result.
+fn operands(entry: &Entry) -> String {
+    list(entry.operands.iter().filter(|operand| !operand.starts_with("IdResult")), |operand| {
+        let (kind, quantifier) = match (operand.strip_suffix('?'), operand.strip_suffix('*')) {
+            (Some(kind), _) => (kind, "ZeroOrOne"),
+            (_, Some(kind)) => (kind, "ZeroOrMore"),
+            _ => (operand.as_str(), "One"),
+        };
+        format!("(OperandKind::{kind}, Quantifier::{quantifier}),")
+    })
+}
+
+/// The grammar of each opcode, and an index from opcodes into it.
+fn opcodes(table: &Table) -> String {
+    let grammars = list(table.entries.values(), |entry| {
+        let has = |kind: &str| entry.operands.iter().any(|operand| operand == kind);
+        format!(
+            "Grammar {{ has_result_type: {}, has_result: {}, section: Section::{}, operands: &[{}] }},\n",
+            has("IdResultType"),
+            has("IdResult"),
+            section(&entry.text),
+            operands(entry)
+        )
+    });
+    let mut slots = Vec::new();
+    for (slot, &opcode) in table.entries.keys().enumerate() {
+        slots.resize(opcode as usize, u16::MAX);
+        slots.push(slot as u16);
+    }
+    format!("static GRAMMARS: &[Grammar] = &[{grammars}];\nstatic SLOTS: &[u16] = &{slots:?};\n")
+}
+
+fn section(op: &str) -> &str {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| op.starts_with(prefix));
+    match op {
+        "Capability" | "ConditionalCapabilityINTEL" => "Capability",
+        "Extension" | "ConditionalExtensionINTEL" => "Extension",
+        "ExtInstImport" => "Import",
+        "EntryPoint" | "ConditionalEntryPointINTEL" => "EntryPoint",
+        "ExecutionMode" | "ExecutionModeId" => "ExecutionMode",
+        "Source" | "SourceContinued" => "Source",
+        "Name" | "MemberName" => "Name",
+        "MemoryModel" | "String" | "SourceExtension" | "ModuleProcessed" => op,
+        "DecorationGroup" | "GroupDecorate" | "GroupMemberDecorate" => "Annotation",
+        "Undef" | "Variable" | "UntypedVariableKHR" => "Global",
+        "AsmTargetINTEL" | "AsmINTEL" => "Assembly",
+        "ExtInst" | "ExtInstWithForwardRefsKHR" | "Line" | "NoLine" => "ExtInst",
+        _ if starts(&["Alias"]) => "Alias",
+        _ if starts(&["Decorate", "MemberDecorate"]) => "Annotation",
+        _ if starts(&["Type", "Constant", "SpecConstant"]) => "Global",
+        _ => "Function",
+    }
+}

@@ -1,0 +1,184 @@
+//! Collects instructions in any order, and makes a module of them.
+
+use error::{Error, Kind, Result};
+
+use crate::module::{HEADER_WORDS, MAGIC, MAX_WORD_COUNT, encode, instructions};
+use crate::needs::{Need, Needs};
+use crate::{
+    Capability, Extension, Id, Inst, Module, Op, Section, Target, Version, layout, push_string,
+};
+
+/// The registered number of the LLVM/SPIR-V translator, and the version of it that we replace.
+/// Consumers choose how to read a module by it.
+const GENERATOR: u32 = 6 << 16 | 14;
+
+/// A run of instructions.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub(crate) words: Vec<u32>,
+    /// The first instruction that was too long to hold, and its word count.
+    overlong: Option<(Op, usize)>,
+}
+
+impl Code {
+    /// Appends an instruction. The words include its result type and result.
+    #[inline]
+    pub fn push(&mut self, op: Op, words: &[u32]) {
+        if words.len() < MAX_WORD_COUNT {
+            encode(&mut self.words, op, words);
+        } else {
+            self.overlong.get_or_insert((op, words.len() + 1));
+        }
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.words.extend_from_slice(&other.words);
+        self.overlong = self.overlong.or(other.overlong);
+    }
+
+    /// The length in words.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.overlong = None;
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
+        instructions(&self.words, 0)
+    }
+}
+
+/// A module in the making.
+#[derive(Debug)]
+pub struct Builder {
+    pub(crate) target: Target,
+    pub(crate) bound: u32,
+    /// By [`Section`]. The last holds the functions without a body, which must come first.
+    sections: [Code; Section::Function as usize + 1],
+    definitions: Code,
+    imports: Vec<(String, Id)>,
+    needs: Vec<Need>,
+}
+
+impl Builder {
+    pub fn new(target: Target) -> Self {
+        let (sections, definitions, imports, needs) = Default::default();
+        Self { target, bound: 1, sections, definitions, imports, needs }
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// A new id. They count up from 1.
+    #[inline]
+    pub fn id(&mut self) -> Id {
+        self.bound += 1;
+        Id(self.bound - 1)
+    }
+
+    /// Adds an instruction outside functions. The words include its result type and result.
+    ///
+    /// Types, constants and variables may refer to later ones: they are put in order at the end,
+    /// and recursive types get their `OpTypeForwardPointer` then.
+    pub fn add(&mut self, op: Op, words: &[u32]) {
+        let section = &mut self.sections[op.section() as usize];
+        match op.continuation() {
+            Some(continued) if self.target.allows(Extension::INTEL_long_composites) => {
+                for (part, words) in words.chunks(MAX_WORD_COUNT - 1).enumerate() {
+                    section.push(if part == 0 { op } else { continued }, words);
+                }
+            }
+            _ => section.push(op, words),
+        }
+    }
+
+    /// The id of an extended instruction set, which is imported when first asked for.
+    pub fn import(&mut self, name: &str) -> Id {
+        if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| known == name) {
+            return id;
+        }
+        let id = self.id();
+        let mut words = vec![id.0];
+        push_string(&mut words, name.as_bytes());
+        self.add(Op::ExtInstImport, &words);
+        self.imports.push((name.to_owned(), id));
+        id
+    }
+
+    /// Adds a function, from `OpFunction` to `OpFunctionEnd`. Declarations come out before
+    /// definitions, each in the order in which they were added.
+    pub fn add_function(&mut self, code: Code) {
+        match code.instructions().any(|inst| inst.op() == Op::Label) {
+            true => self.definitions.append(&code),
+            false => self.sections[Section::Function as usize].append(&code),
+        }
+    }
+
+    /// Declares a capability that the instructions do not show, with its extension or version.
+    pub fn require_capability(&mut self, capability: Capability) {
+        self.require(Need::Capability(capability));
+    }
+
+    /// Declares an extension that the instructions do not show.
+    pub fn require_extension(&mut self, extension: Extension) {
+        self.require(Need::Extension(extension));
+    }
+
+    /// Raises the version to at least this one.
+    pub fn require_version(&mut self, version: Version) {
+        self.require(Need::Version(version));
+    }
+
+    fn require(&mut self, need: Need) {
+        if !self.needs.contains(&need) {
+            self.needs.push(need);
+        }
+    }
+
+    /// The module, in order, with the capabilities, extensions and lowest version that it needs.
+    pub fn finish(self) -> Result<Module> {
+        let mut module = self.lay_out()?;
+        let mut needs = Needs::new(self.target);
+        self.needs.iter().try_for_each(|&need| needs.add(need))?;
+        needs.scan(&module)?;
+        module.words[1] = needs.version().word();
+        needs.declare_in(&mut module);
+        Ok(module)
+    }
+
+    /// The module in order, with only the declarations that were added as instructions.
+    pub(crate) fn lay_out(&self) -> Result<Module> {
+        let parts = || self.sections.iter().chain([&self.definitions]);
+        if let Some((op, count)) = parts().find_map(|code| code.overlong) {
+            return Err(too_long(op, count));
+        }
+        // The spare room takes the declarations without a reallocation.
+        let mut words =
+            Vec::with_capacity(HEADER_WORDS + parts().map(Code::len).sum::<usize>() + 256);
+        words.extend([MAGIC, Version::V1_0.word(), GENERATOR, self.bound, 0]);
+        for code in &self.sections {
+            layout::section(code, self.bound, &mut words);
+        }
+        words.extend_from_slice(&self.definitions.words);
+        Ok(Module { words })
+    }
+}
+
+pub(crate) fn too_long(op: Op, count: usize) -> Error {
+    let message = format!(
+        "Can't encode instruction with word count greater than 65535:\nOp{op} needs {count} words"
+    );
+    let error = Error::new(Kind::InvalidWordCount, message);
+    match op.continuation() {
+        Some(_) => error.needing(Extension::INTEL_long_composites.name()),
+        None => error,
+    }
+}

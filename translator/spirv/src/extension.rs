@@ -1,0 +1,211 @@
+//! The extensions that we know, each with the capabilities that it brings, and sets of them.
+
+use std::fmt;
+
+use crate::{Capability, Version};
+
+macro_rules! extensions {
+    ($($name:ident: [$($capability:ident),*],)*) => {
+        /// A SPIR-V extension, named without `SPV_`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[expect(non_camel_case_types, reason = "these are the specifications' names")]
+        #[non_exhaustive]
+        pub enum Extension { $($name,)* }
+
+        static TABLE: &[(Extension, &str, &[Capability])] = &[
+            $((Extension::$name, concat!("SPV_", stringify!($name)), &[$(Capability::$capability),*]),)*
+        ];
+    };
+}
+
+// Where two extensions bring one capability, the earlier is preferred.
+extensions! {
+    KHR_bfloat16: [BFloat16TypeKHR, BFloat16DotProductKHR, BFloat16CooperativeMatrixKHR],
+    KHR_bit_instructions: [BitInstructions],
+    KHR_cooperative_matrix: [CooperativeMatrixKHR],
+    KHR_expect_assume: [ExpectAssumeKHR],
+    KHR_float_controls: [DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve,
+        RoundingModeRTE, RoundingModeRTZ],
+    KHR_fma: [FMAKHR],
+    KHR_integer_dot_product: [DotProduct, DotProductInputAll, DotProductInput4x8Bit,
+        DotProductInput4x8BitPacked],
+    KHR_linkonce_odr: [],
+    KHR_no_integer_wrap_decoration: [],
+    KHR_non_semantic_info: [],
+    KHR_shader_clock: [ShaderClockKHR],
+    KHR_subgroup_rotate: [GroupNonUniformRotateKHR],
+    KHR_uniform_group_instructions: [GroupUniformArithmeticKHR],
+    KHR_untyped_pointers: [UntypedPointersKHR],
+    EXT_arithmetic_fence: [ArithmeticFenceEXT],
+    EXT_float8: [Float8EXT, Float8CooperativeMatrixEXT],
+    EXT_image_raw10_raw12: [],
+    EXT_long_vector: [LongVectorEXT],
+    EXT_ocp_microscaling_types: [Float4EXT],
+    EXT_optnone: [OptNoneEXT],
+    EXT_relaxed_printf_string_address_space: [],
+    EXT_shader_atomic_float16_add: [AtomicFloat16AddEXT],
+    EXT_shader_atomic_float_add: [AtomicFloat32AddEXT, AtomicFloat64AddEXT],
+    EXT_shader_atomic_float_min_max: [AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT,
+        AtomicFloat64MinMaxEXT],
+    INTEL_16bit_atomics: [AtomicInt16CompareExchangeINTEL, Int16AtomicsINTEL,
+        AtomicBFloat16AddINTEL, AtomicBFloat16MinMaxINTEL, AtomicBFloat16LoadStoreINTEL],
+    INTEL_2d_block_io: [Subgroup2DBlockIOINTEL, Subgroup2DBlockTransformINTEL,
+        Subgroup2DBlockTransposeINTEL],
+    INTEL_arbitrary_precision_fixed_point: [ArbitraryPrecisionFixedPointINTEL],
+    INTEL_arbitrary_precision_floating_point: [ArbitraryPrecisionFloatingPointINTEL],
+    INTEL_arbitrary_precision_integers: [ArbitraryPrecisionIntegersINTEL],
+    INTEL_arithmetic_fence: [ArithmeticFenceEXT],
+    INTEL_bfloat16_arithmetic: [BFloat16ArithmeticINTEL],
+    INTEL_bfloat16_conversion: [BFloat16ConversionINTEL],
+    INTEL_bindless_images: [BindlessImagesINTEL],
+    INTEL_blocking_pipes: [BlockingPipesINTEL],
+    INTEL_cache_controls: [CacheControlsINTEL],
+    INTEL_complex_float_mul_div: [],
+    INTEL_debug_module: [DebugInfoModuleINTEL],
+    INTEL_device_barrier: [DeviceBarrierINTEL],
+    INTEL_device_side_avc_motion_estimation: [SubgroupAvcMotionEstimationINTEL,
+        SubgroupAvcMotionEstimationIntraINTEL, SubgroupAvcMotionEstimationChromaINTEL],
+    INTEL_fast_composite: [],
+    INTEL_float4: [Float4E2M1INTEL, Float4E2M1CooperativeMatrixINTEL],
+    INTEL_float_controls2: [RoundToInfinityINTEL, FloatingPointModeINTEL,
+        FunctionFloatControlINTEL],
+    INTEL_fp_conversions: [FloatConversionsFtoFINTEL, FloatConversionsFtoSINTEL],
+    INTEL_fp_fast_math_mode: [FPFastMathModeINTEL],
+    INTEL_fp_max_error: [FPMaxErrorINTEL],
+    INTEL_fpga_argument_interfaces: [FPGAArgumentInterfacesINTEL],
+    INTEL_fpga_buffer_location: [FPGABufferLocationINTEL],
+    INTEL_fpga_cluster_attributes: [FPGAClusterAttributesINTEL, FPGAClusterAttributesV2INTEL],
+    INTEL_fpga_dsp_control: [FPGADSPControlINTEL],
+    INTEL_fpga_invocation_pipelining_attributes: [FPGAInvocationPipeliningAttributesINTEL],
+    INTEL_fpga_latency_control: [FPGALatencyControlINTEL],
+    INTEL_fpga_loop_controls: [FPGALoopControlsINTEL],
+    INTEL_fpga_memory_accesses: [FPGAMemoryAccessesINTEL],
+    INTEL_fpga_memory_attributes: [FPGAMemoryAttributesINTEL],
+    INTEL_fpga_reg: [FPGARegINTEL],
+    INTEL_function_pointers: [FunctionPointersINTEL, IndirectReferencesINTEL],
+    INTEL_function_variants: [SpecConditionalINTEL, FunctionVariantsINTEL],
+    INTEL_global_variable_decorations: [GlobalVariableDecorationsINTEL],
+    INTEL_global_variable_fpga_decorations: [GlobalVariableFPGADecorationsINTEL],
+    INTEL_global_variable_host_access: [GlobalVariableHostAccessINTEL],
+    INTEL_hw_thread_queries: [HWThreadQueryINTEL],
+    INTEL_inline_assembly: [AsmINTEL],
+    INTEL_int4: [Int4TypeINTEL, Int4CooperativeMatrixINTEL],
+    INTEL_io_pipes: [IOPipesINTEL],
+    INTEL_joint_matrix: [CooperativeMatrixCheckedInstructionsINTEL,
+        CooperativeMatrixOffsetInstructionsINTEL, CooperativeMatrixPrefetchINTEL,
+        CooperativeMatrixInvocationInstructionsINTEL, CooperativeMatrixTF32ComponentTypeINTEL,
+        CooperativeMatrixBFloat16ComponentTypeINTEL],
+    INTEL_kernel_attributes: [KernelAttributesINTEL, FPGAKernelAttributesINTEL,
+        FPGAKernelAttributesv2INTEL],
+    INTEL_long_composites: [LongCompositesINTEL],
+    INTEL_loop_fuse: [LoopFuseINTEL],
+    INTEL_masked_gather_scatter: [MaskedGatherScatterINTEL],
+    INTEL_maximum_registers: [RegisterLimitsINTEL],
+    INTEL_media_block_io: [SubgroupImageMediaBlockIOINTEL],
+    INTEL_memory_access_aliasing: [MemoryAccessAliasingINTEL],
+    INTEL_optimization_hints: [],
+    INTEL_optnone: [OptNoneEXT],
+    INTEL_predicated_io: [PredicatedIOINTEL],
+    INTEL_rounded_divide_sqrt: [RoundedDivideSqrtINTEL],
+    INTEL_runtime_aligned: [RuntimeAlignedAttributeINTEL],
+    INTEL_sigmoid: [SigmoidINTEL],
+    INTEL_split_barrier: [SplitBarrierINTEL],
+    INTEL_subgroup_buffer_prefetch: [SubgroupBufferPrefetchINTEL],
+    INTEL_subgroup_matrix_multiply_accumulate: [SubgroupMatrixMultiplyAccumulateINTEL],
+    INTEL_subgroup_matrix_multiply_accumulate_float4: [],
+    INTEL_subgroup_matrix_multiply_accumulate_float8: [],
+    INTEL_subgroup_requirements: [SubgroupRequirementsINTEL],
+    INTEL_subgroup_scaled_matrix_multiply_accumulate: [SubgroupScaledMatrixMultiplyAccumulateINTEL],
+    INTEL_subgroups: [SubgroupShuffleINTEL, SubgroupBufferBlockIOINTEL, SubgroupImageBlockIOINTEL],
+    INTEL_task_sequence: [TaskSequenceINTEL],
+    INTEL_tensor_float32_conversion: [TensorFloat32RoundingINTEL],
+    INTEL_ternary_bitwise_function: [TernaryBitwiseFunctionINTEL],
+    INTEL_token_type: [TokenTypeINTEL],
+    INTEL_unstructured_loop_controls: [UnstructuredLoopControlsINTEL],
+    INTEL_usm_storage_classes: [USMStorageClassesINTEL],
+    INTEL_variable_length_array: [VariableLengthArrayINTEL, UntypedVariableLengthArrayINTEL],
+    INTEL_vector_compute: [VectorComputeINTEL, VectorAnyINTEL],
+}
+
+impl Extension {
+    /// Every extension: those of Khronos, then those of several vendors, then Intel's.
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    /// The full name, with `SPV_`.
+    pub fn name(self) -> &'static str {
+        TABLE[self as usize].1
+    }
+
+    /// The extension with this full name. Those that Altera took over have two.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let name = name.replacen("SPV_ALTERA_", "SPV_INTEL_", 1);
+        Self::all().find(|extension| extension.name() == name)
+    }
+
+    /// The extensions that bring a capability, the preferred one first.
+    pub fn bringing(capability: Capability) -> impl Iterator<Item = Self> {
+        TABLE.iter().filter(move |row| row.2.contains(&capability)).map(|row| row.0)
+    }
+
+    /// The version of SPIR-V that has all of the extension built in.
+    pub fn core_since(self) -> Option<Version> {
+        match self {
+            Self::KHR_float_controls | Self::KHR_no_integer_wrap_decoration => Some(Version::V1_4),
+            Self::KHR_integer_dot_product | Self::KHR_non_semantic_info => Some(Version::V1_6),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A set of extensions.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Extensions(u128);
+
+impl Extensions {
+    pub const fn none() -> Self {
+        Self(0)
+    }
+
+    pub fn all() -> Self {
+        Self((1 << TABLE.len()) - 1)
+    }
+
+    #[inline]
+    pub fn contains(self, extension: Extension) -> bool {
+        self.0 >> extension as u32 & 1 != 0
+    }
+
+    pub fn insert(&mut self, extension: Extension) {
+        self.0 |= 1 << extension as u32;
+    }
+
+    pub fn remove(&mut self, extension: Extension) {
+        self.0 &= !(1 << extension as u32);
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        Extension::all().filter(move |&extension| self.contains(extension))
+    }
+}
+
+impl FromIterator<Extension> for Extensions {
+    fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
+        let mut set = Self::none();
+        extensions.into_iter().for_each(|extension| set.insert(extension));
+        set
+    }
+}
+
+impl fmt::Debug for Extensions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,163 @@
+//! The grammar: which operands each opcode and enumerant takes, and what they are called.
+//! The build script makes the tables.
+
+use crate::{Capability, Op};
+
+include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+/// A list of operands.
+pub type Operands = &'static [(OperandKind, Quantifier)];
+
+/// How often an operand occurs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    One,
+    ZeroOrOne,
+    ZeroOrMore,
+}
+
+/// The form of an instruction.
+#[derive(Debug)]
+pub struct Grammar {
+    pub has_result_type: bool,
+    pub has_result: bool,
+    /// Where the instruction belongs when it is outside a function.
+    pub section: Section,
+    /// The operands after the result type and the result.
+    pub operands: Operands,
+}
+
+/// The parts of a module, in the order in which we write them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Capability,
+    Extension,
+    Import,
+    MemoryModel,
+    EntryPoint,
+    ExecutionMode,
+    String,
+    SourceExtension,
+    Source,
+    Name,
+    /// Declarations of alias domains and scopes.
+    Alias,
+    ModuleProcessed,
+    Annotation,
+    /// Types, constants and variables.
+    Global,
+    /// Inline assembly.
+    Assembly,
+    /// Debug information and auxiliary data.
+    ExtInst,
+    Function,
+}
+
+/// A range of `NAMES`.
+#[derive(Clone, Copy)]
+struct Name(u32, u32);
+
+impl Name {
+    fn as_str(self) -> &'static str {
+        &NAMES[self.0 as usize..self.1 as usize]
+    }
+}
+
+struct Table {
+    is_mask: bool,
+    /// Sorted by value.
+    entries: &'static [Entry],
+    /// Every spelling, sorted.
+    by_name: &'static [(Name, u32)],
+}
+
+/// An enumerant, a bit of a mask, or an instruction.
+pub(crate) struct Entry {
+    pub value: u32,
+    text: Name,
+    standard: Name,
+    pub operands: Operands,
+    /// Any one of these enables it. For a capability, those that it implies.
+    pub capabilities: &'static [Capability],
+}
+
+impl Entry {
+    pub fn text_name(&self) -> &'static str {
+        self.text.as_str()
+    }
+
+    pub fn standard_name(&self) -> &'static str {
+        self.standard.as_str()
+    }
+}
+
+impl Op {
+    /// The form of the instruction, if the opcode is known.
+    #[inline]
+    pub fn grammar(self) -> Option<&'static Grammar> {
+        GRAMMARS.get(usize::from(*SLOTS.get(self.0 as usize)?))
+    }
+
+    pub(crate) fn section(self) -> Section {
+        self.grammar().map_or(Section::Function, |grammar| grammar.section)
+    }
+}
+
+impl OperandKind {
+    /// Whether the operand is a single id.
+    pub fn is_id(self) -> bool {
+        matches!(
+            self,
+            Self::IdRef
+                | Self::IdScope
+                | Self::IdMemorySemantics
+                | Self::IdResultType
+                | Self::IdResult
+        )
+    }
+
+    /// Whether the operand is a set of bits.
+    pub fn is_mask(self) -> bool {
+        table(self).is_some_and(|table| table.is_mask)
+    }
+
+    /// The operands that follow an enumerant or a mask with this value.
+    pub fn parameters(self, value: u32) -> impl Iterator<Item = (Self, Quantifier)> {
+        self.parts(value).flat_map(|entry| entry.operands).copied()
+    }
+
+    /// The known bits of a mask from the lowest up, or the one enumerant.
+    pub(crate) fn parts(self, value: u32) -> impl Iterator<Item = &'static Entry> {
+        let is_mask = self.is_mask();
+        let without_lowest = move |&bits: &u32| {
+            Some(bits & bits.wrapping_sub(1)).filter(|&rest| is_mask && rest != 0)
+        };
+        std::iter::successors(Some(value), without_lowest).filter_map(move |bits| {
+            self.entry(if is_mask { bits & bits.wrapping_neg() } else { bits })
+        })
+    }
+
+    pub(crate) fn entries(self) -> &'static [Entry] {
+        table(self).map_or(&[], |table| table.entries)
+    }
+
+    pub(crate) fn entry(self, value: u32) -> Option<&'static Entry> {
+        let entries = self.entries();
+        let slot = match self {
+            Self::Op => usize::from(*SLOTS.get(value as usize)?),
+            _ => entries.binary_search_by_key(&value, |entry| entry.value).ok()?,
+        };
+        entries.get(slot)
+    }
+
+    pub(crate) fn operands(self, value: u32) -> Operands {
+        self.entry(value).map_or(&[], |entry| entry.operands)
+    }
+
+    /// The value with this name or alias.
+    pub(crate) fn value(self, name: &str) -> Option<u32> {
+        let names = table(self)?.by_name;
+        let found = names.binary_search_by_key(&name, |(name, _)| name.as_str()).ok()?;
+        Some(names[found].1)
+    }
+}

@@ -1,0 +1,196 @@
+//! The order of instructions within each section.
+//!
+//! Compatibility: SPIR-V leaves most of this open, but tests of the text format check it.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::module::encode;
+use crate::operands::Context;
+use crate::{Code, Inst, Op, Section, string_bytes};
+
+/// Appends the instructions of one section, in their final order.
+pub(crate) fn section(code: &Code, bound: u32, out: &mut Vec<u32>) {
+    let word = |inst: Inst<'_>, at: usize| inst.words().get(at).copied();
+    match code.instructions().next().map(|first| first.op().section()) {
+        Some(Section::Import) => sorted(code, out, |inst| Reverse(inst.result())),
+        Some(Section::SourceExtension) => sorted(code, out, |inst| string_bytes(inst.words()).0),
+        Some(Section::ExecutionMode) => sorted(code, out, |inst| (word(inst, 0), word(inst, 1))),
+        Some(Section::Name) => sorted(code, out, |inst| (inst.op(), word(inst, 0))),
+        Some(Section::Global) => Globals::new(code, bound).write(out),
+        _ => out.extend_from_slice(&code.words),
+    }
+}
+
+fn sorted<K: Ord>(code: &Code, out: &mut Vec<u32>, key: impl Fn(Inst<'_>) -> K) {
+    let mut insts: Vec<Inst<'_>> = code.instructions().collect();
+    insts.sort_by_cached_key(|&inst| key(inst));
+    insts.iter().for_each(|inst| encode(out, inst.op(), inst.words()));
+}
+
+/// The runs into which types, constants and variables are sorted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    IntegerType,
+    IntegerConstant,
+    Type,
+    Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Waiting,
+    /// On the path of the search.
+    Open,
+    Placed,
+}
+
+/// A type, constant or variable.
+struct Node<'a> {
+    inst: Inst<'a>,
+    /// Where it ends, with its continuations.
+    end: usize,
+    /// The part of `Globals::operands` that is its own and not yet placed.
+    operands: Range<usize>,
+    /// Never before the group of an operand.
+    group: Group,
+    state: State,
+    /// Whether it is a pointer type that other types may name before its declaration.
+    is_forward: bool,
+}
+
+/// Sorts types, constants and variables by group and id, with each operand before its user.
+struct Globals<'a> {
+    words: &'a [u32],
+    nodes: Vec<Node<'a>>,
+    /// The ids that the nodes use.
+    operands: Vec<u32>,
+    /// The position in `nodes` of each id, from 1.
+    positions: Vec<u32>,
+}
+
+impl<'a> Globals<'a> {
+    fn new(code: &'a Code, bound: u32) -> Self {
+        let positions = vec![0; bound as usize];
+        let mut globals =
+            Self { words: &code.words, nodes: Vec::new(), operands: Vec::new(), positions };
+        let mut forward = Vec::new();
+        for inst in code.instructions() {
+            match inst.op() {
+                Op::TypeForwardPointer => forward.extend(inst.operand(0)),
+                _ => globals.add(inst),
+            }
+        }
+        for id in forward {
+            if let Some(pointer) = globals.find(id) {
+                globals.nodes[pointer].is_forward = true;
+            }
+        }
+        globals
+    }
+
+    fn add(&mut self, inst: Inst<'a>) {
+        let start = self.operands.len();
+        self.operands.extend(inst.result_type().map(|ty| ty.0));
+        inst.walk(Context::default(), |operand| {
+            if operand.kind.is_id() {
+                self.operands.push(operand.words[0]);
+            }
+        });
+        let operands = start..self.operands.len();
+        if let Some(head) = self.nodes.last_mut().filter(|_| inst.op().is_continuation()) {
+            (head.end, head.operands.end) = (inst.end(), operands.end);
+            return;
+        }
+        let group = match inst.op() {
+            Op::TypeInt => Group::IntegerType,
+            _ if inst.result_type().is_none() => Group::Type,
+            // Until its type is seen to be another.
+            _ => Group::IntegerConstant,
+        };
+        self.nodes.push(Node {
+            inst,
+            end: inst.end(),
+            operands,
+            group,
+            state: State::Waiting,
+            is_forward: false,
+        });
+        if let Some(position) = inst.result().and_then(|id| self.positions.get_mut(id.0 as usize)) {
+            *position = self.nodes.len() as u32;
+        }
+    }
+
+    fn find(&self, id: u32) -> Option<usize> {
+        (*self.positions.get(id as usize)? as usize).checked_sub(1)
+    }
+
+    fn write(mut self, out: &mut Vec<u32>) {
+        let mut roots: Vec<usize> = (0..self.nodes.len()).collect();
+        roots.sort_by_cached_key(|&node| self.nodes[node].inst.result());
+        let (mut order, mut path) = (Vec::with_capacity(roots.len()), Vec::new());
+        while !roots.is_empty() {
+            // Breaking a cycle can leave nodes behind that the search has already passed.
+            roots.iter().for_each(|&root| self.place(root, &mut path, &mut order));
+            roots.retain(|&node| self.nodes[node].state != State::Placed);
+        }
+        let nodes = || order.iter().map(|&node| &self.nodes[node]);
+        for group in [Group::IntegerType, Group::IntegerConstant, Group::Type, Group::Value] {
+            for pointer in nodes().filter(|node| group == Group::Type && node.is_forward) {
+                let words = pointer.inst.words();
+                encode(out, Op::TypeForwardPointer, words.get(..2).unwrap_or(words));
+            }
+            for node in nodes().filter(|node| node.group == group) {
+                out.extend_from_slice(&self.words[node.inst.offset()..node.end]);
+            }
+        }
+    }
+
+    /// Appends a node to `order` after all that it uses, by a depth-first search.
+    fn place(&mut self, root: usize, path: &mut Vec<usize>, order: &mut Vec<usize>) {
+        if self.nodes[root].state == State::Waiting {
+            self.nodes[root].state = State::Open;
+            path.push(root);
+        }
+        while let Some(&user) = path.last() {
+            let node = &self.nodes[user];
+            let Some(&id) = self.operands[node.operands.clone()].first() else {
+                self.nodes[user].state = State::Placed;
+                order.extend(path.pop());
+                continue;
+            };
+            let is_type = node.inst.result_type().is_none();
+            let operand =
+                self.find(id).filter(|&operand| !(is_type && self.nodes[operand].is_forward));
+            match operand.map(|operand| (operand, self.nodes[operand].state)) {
+                Some((operand, State::Waiting)) => {
+                    self.nodes[operand].state = State::Open;
+                    path.push(operand);
+                }
+                Some((operand, State::Open)) if is_type && self.break_cycle(operand, path) => {}
+                _ => {
+                    let floor = match operand.map(|operand| self.nodes[operand].group) {
+                        Some(Group::Type) | None if !is_type => Group::Value,
+                        group => group.unwrap_or(Group::Type),
+                    };
+                    let node = &mut self.nodes[user];
+                    node.group = node.group.max(floor);
+                    node.operands.start += 1;
+                }
+            }
+        }
+    }
+
+    /// Declares forward the last pointer of the cycle that leads back to `start`, if there is one.
+    /// The search resumes at the pointer's user.
+    fn break_cycle(&mut self, start: usize, path: &mut Vec<usize>) -> bool {
+        let is_pointer = |node: &Node<'_>| node.inst.op() == Op::TypePointer && !node.is_forward;
+        let found = path.iter().rposition(|&node| node == start || is_pointer(&self.nodes[node]));
+        let Some(at) = found.filter(|&at| is_pointer(&self.nodes[path[at]])) else { return false };
+        self.nodes[path[at]].is_forward = true;
+        if path[at] != start {
+            path.drain(at..).for_each(|node| self.nodes[node].state = State::Waiting);
+        }
+        true
+    }
+}

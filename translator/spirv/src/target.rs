@@ -1,0 +1,105 @@
+//! Versions of SPIR-V, and what a module may use.
+
+use std::fmt;
+use std::str::FromStr;
+
+use error::{Error, Kind};
+
+use crate::needs::Need;
+use crate::{Capability, Decoration, ExecutionMode, Extension, Extensions, Op, OperandKind};
+
+/// A version of SPIR-V. `{}` prints `1.1`, and `{:#}` prints `1.1 (65792)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version(pub(crate) u32);
+
+impl Version {
+    pub const V1_0: Self = Self(0x1_0000);
+    pub const V1_1: Self = Self(0x1_0100);
+    pub const V1_2: Self = Self(0x1_0200);
+    pub const V1_3: Self = Self(0x1_0300);
+    pub const V1_4: Self = Self(0x1_0400);
+    pub const V1_5: Self = Self(0x1_0500);
+    pub const V1_6: Self = Self(0x1_0600);
+    pub const LATEST: Self = Self::V1_6;
+
+    /// Every known version, oldest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (Self::V1_0.0..=Self::LATEST.0).step_by(0x100).map(Self)
+    }
+
+    /// The known version that a header gives so.
+    pub fn from_word(word: u32) -> Option<Self> {
+        Self::all().find(|version| version.0 == word)
+    }
+
+    /// The version as a header gives it.
+    pub fn word(self) -> u32 {
+        self.0
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [_, major, minor, _] = self.0.to_be_bytes();
+        write!(f, "{major}.{minor}")?;
+        if f.alternate() { write!(f, " ({})", self.0) } else { Ok(()) }
+    }
+}
+
+impl FromStr for Version {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::all().find(|version| version.to_string() == text).ok_or_else(|| {
+            let (first, last) = (Self::V1_0, Self::LATEST);
+            Error::new(
+                Kind::Usage,
+                format!("'{text}' is not a SPIR-V version from {first} to {last}"),
+            )
+        })
+    }
+}
+
+/// What a module may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub max_version: Version,
+    pub extensions: Extensions,
+}
+
+impl Target {
+    /// The target that allows everything.
+    pub fn unrestricted() -> Self {
+        Self { max_version: Version::LATEST, extensions: Extensions::all() }
+    }
+
+    #[inline]
+    pub fn allows(self, extension: Extension) -> bool {
+        self.extensions.contains(extension)
+    }
+
+    /// Whether the decoration's version or extension is available.
+    pub fn permits_decoration(self, decoration: Decoration) -> bool {
+        self.permits(OperandKind::Decoration, decoration.0)
+    }
+
+    /// Whether the mode's version or extension is available.
+    pub fn permits_mode(self, mode: ExecutionMode) -> bool {
+        self.permits(OperandKind::ExecutionMode, mode.0)
+    }
+
+    /// Whether the instruction's version or extension is available.
+    pub fn permits_op(self, op: Op) -> bool {
+        self.permits(OperandKind::Op, op.0)
+    }
+
+    /// Whether the capability's version or extension is available.
+    pub fn permits_capability(self, capability: Capability) -> bool {
+        Need::Capability(capability).is_met_by(self)
+    }
+
+    /// Whether the version or extension of an enumerant, or of every bit of a mask, is available.
+    pub fn permits(self, kind: OperandKind, value: u32) -> bool {
+        kind.parts(value).flat_map(|entry| Need::of(kind, entry)).all(|need| need.is_met_by(self))
+    }
+}
