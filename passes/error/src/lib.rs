@@ -116,7 +116,12 @@ impl Error {
     /// An error with no place.
     #[cold]
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), place: Place::default(), help: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            place: Place::default(),
+            help: None,
+        }))
     }
 
     /// The refusal for the extension called `name`, with the flag that allows it.
@@ -217,7 +222,8 @@ mod tests {
 
     #[test]
     fn the_prefix_comes_first_and_the_innermost_place_wins() {
-        let error = Error::requires_extension("SPV_KHR_fma").in_function("inner").in_function("outer");
+        let error =
+            Error::requires_extension("SPV_KHR_fma").in_function("inner").in_function("outer");
         assert_eq!(error.kind().status(), 18);
         assert_eq!(
             error.to_string(),

@@ -1,0 +1,201 @@
+//! Making and reading constants. For constant expressions, use a [`Builder`](crate::Builder) on
+//! constant operands.
+
+use std::borrow::Cow;
+
+use llvm_sys::LLVMInlineAsmDialect;
+use llvm_sys::core::*;
+
+use crate::{Cx, Type, TypeKind, Value, ValueKind, raw_array, shim};
+
+impl<'c> Cx<'c> {
+    pub fn const_bool(self, value: bool) -> Value<'c> {
+        self.bool().const_int(value.into())
+    }
+
+    pub fn const_i32(self, value: u32) -> Value<'c> {
+        self.i32().const_int(value.into())
+    }
+
+    /// An array of these bytes, with no NUL added.
+    pub fn const_bytes(self, bytes: &[u8]) -> Value<'c> {
+        Value::wrap(unsafe {
+            LLVMConstStringInContext2(self.raw(), bytes.as_ptr().cast(), bytes.len(), 1)
+        })
+    }
+}
+
+/// The constructors of numbers repeat the number in each lane of a vector type.
+impl<'c> Type<'c> {
+    pub fn zero(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMConstNull(self.raw()) })
+    }
+
+    pub fn undef(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMGetUndef(self.raw()) })
+    }
+
+    pub fn poison(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMGetPoison(self.raw()) })
+    }
+
+    pub fn all_ones(self) -> Value<'c> {
+        self.const_signed(-1)
+    }
+
+    /// Truncated or zero-extended to the type's width.
+    pub fn const_int(self, value: u64) -> Value<'c> {
+        self.const_words(&[value])
+    }
+
+    /// Truncated or sign-extended to the type's width.
+    pub fn const_signed(self, value: i64) -> Value<'c> {
+        let mut words = vec![(value >> 63) as u64; self.scalar_bits().div_ceil(64).max(1) as usize];
+        words[0] = value as u64;
+        self.const_words(&words)
+    }
+
+    /// From 64-bit words, low first; truncated or zero-extended to the type's width.
+    pub fn const_words(self, words: &[u64]) -> Value<'c> {
+        let scalar = self.scalar();
+        assert!(scalar.is_int() && !words.is_empty());
+        self.splat(Value::wrap(unsafe {
+            LLVMConstIntOfArbitraryPrecision(scalar.raw(), words.len() as u32, words.as_ptr())
+        }))
+    }
+
+    /// The nearest value of a float type.
+    pub fn const_float(self, value: f64) -> Value<'c> {
+        assert!(self.scalar().is_float());
+        Value::wrap(unsafe { LLVMConstReal(self.raw(), value) })
+    }
+
+    pub fn const_float_bits(self, bits: u64) -> Value<'c> {
+        assert!(self.scalar().is_float());
+        let integer = self.with_scalar(self.cx().int(self.scalar_bits())).const_int(bits);
+        Value::wrap(unsafe { LLVMConstBitCast(integer.raw(), self.raw()) })
+    }
+
+    fn splat(self, scalar: Value<'c>) -> Value<'c> {
+        self.lanes().map_or(scalar, |lanes| self.const_aggregate(&vec![scalar; lanes as usize]))
+    }
+
+    /// Whether `members` have the number and the types that this struct, array or vector needs.
+    pub fn has_members(self, members: &[Value<'c>]) -> bool {
+        (self.is_aggregate() || self.is_vector())
+            && self.len() == members.len() as u64
+            && (0..).zip(members).all(|(index, member)| self.member(index) == Some(member.ty()))
+    }
+
+    /// A struct, an array or a vector of constants.
+    pub fn const_aggregate(self, members: &[Value<'c>]) -> Value<'c> {
+        assert!(self.has_members(members) && members.iter().all(|member| member.is_constant()));
+        let (array, count) = (raw_array(members), members.len());
+        Value::wrap(match self.kind() {
+            TypeKind::Struct => unsafe { LLVMConstNamedStruct(self.raw(), array, count as u32) },
+            TypeKind::Array => unsafe {
+                LLVMConstArray2(self.element().raw(), array, count as u64)
+            },
+            _ => unsafe { LLVMConstVector(array, count as u32) },
+        })
+    }
+
+    /// Inline assembly of this function type.
+    pub fn inline_asm(self, text: &str, constraints: &str, side_effects: bool) -> Value<'c> {
+        assert!(self.kind() == TypeKind::Function);
+        let dialect = LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+        let (code, rules) = (text.as_ptr().cast(), constraints.as_ptr().cast());
+        Value::wrap(unsafe {
+            LLVMGetInlineAsm(
+                self.raw(),
+                code,
+                text.len(),
+                rules,
+                constraints.len(),
+                side_effects.into(),
+                0,
+                dialect,
+                0,
+            )
+        })
+    }
+}
+
+impl<'c> Value<'c> {
+    /// Globals and functions are constants too.
+    pub fn is_constant(self) -> bool {
+        unsafe { LLVMIsConstant(self.raw()) != 0 }
+    }
+
+    /// Whether this is a constant with no bit set.
+    pub fn is_zero(self) -> bool {
+        unsafe { LLVMIsNull(self.raw()) != 0 }
+    }
+
+    /// Whether this is `undef` or `poison`.
+    pub fn is_undef(self) -> bool {
+        self.kind() == ValueKind::Undef
+    }
+
+    /// The 64-bit words of a scalar integer constant, low first.
+    pub fn int_words(self) -> Option<&'c [u64]> {
+        (self.kind() == ValueKind::Int && self.ty().is_int()).then(|| {
+            let mut count = 0;
+            let words = unsafe { shim::ir_int_words(self.raw(), &mut count) };
+            unsafe { std::slice::from_raw_parts(words, count) }
+        })
+    }
+
+    /// A scalar integer constant, read as unsigned, if it fits.
+    pub fn as_int(self) -> Option<u64> {
+        let (low, high) = self.int_words()?.split_first()?;
+        high.iter().all(|&word| word == 0).then_some(*low)
+    }
+
+    /// A scalar integer constant of at most 64 bits, read as signed.
+    pub fn as_signed(self) -> Option<i64> {
+        let unused = 64u32.checked_sub(self.ty().int_bits()?)?;
+        Some((self.as_int()? << unused) as i64 >> unused)
+    }
+
+    /// The bit pattern of a scalar float constant.
+    pub fn float_bits(self) -> Option<u64> {
+        (self.kind() == ValueKind::Float && self.ty().is_float())
+            .then(|| unsafe { shim::ir_float_bits(self.raw()) })
+    }
+
+    /// A member of a constant struct, array or vector, also of a zero or undefined one.
+    pub fn member(self, index: u64) -> Option<Self> {
+        let index =
+            u32::try_from(index).ok().filter(|_| self.is_constant() && index < self.ty().len())?;
+        Self::nullable(unsafe { LLVMGetAggregateElement(self.raw(), index) })
+    }
+
+    /// The contents of a constant array of `i8`.
+    pub fn as_bytes(self) -> Option<&'c [u8]> {
+        (self.kind() == ValueKind::Data && unsafe { LLVMIsConstantString(self.raw()) } != 0)
+            .then(|| unsafe { crate::bytes(|length| LLVMGetAsString(self.raw(), length)) })
+    }
+
+    /// The text and the constraints of inline assembly, and whether it has side effects.
+    pub fn as_inline_asm(self) -> Option<(Cow<'c, str>, Cow<'c, str>, bool)> {
+        (self.kind() == ValueKind::InlineAsm).then(|| unsafe {
+            let text = crate::text(|length| LLVMGetInlineAsmAsmString(self.raw(), length));
+            let constraints =
+                crate::text(|length| LLVMGetInlineAsmConstraintString(self.raw(), length));
+            (text, constraints, LLVMGetInlineAsmHasSideEffects(self.raw()) != 0)
+        })
+    }
+
+    /// Puts the instruction that equals this constant expression in front of `before`.
+    pub fn expand_before(self, before: Self) -> Self {
+        assert!(self.kind() == ValueKind::Expression && before.is_instruction());
+        Self::wrap(unsafe { shim::ir_expand_before(self.raw(), before.raw()) })
+    }
+
+    /// Destroys the constants that use this global or function and are themselves unused.
+    pub fn drop_dead_users(self) {
+        assert!(self.is_global_object());
+        unsafe { shim::ir_drop_dead_users(self.raw()) }
+    }
+}

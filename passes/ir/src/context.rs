@@ -1,0 +1,84 @@
+//! The owner of all types, constants and metadata, and the reader of modules.
+
+use std::ffi::c_void;
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use error::{Error, Kind, Result};
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMDiagnosticInfoRef;
+
+use crate::{Module, c_string, handle, owned_text, shim};
+
+/// The version of the linked LLVM, such as `22.1.8`.
+pub fn llvm_version() -> String {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}
+
+/// An LLVM context. Each thread needs its own.
+pub struct Context(inkwell::context::Context);
+
+handle! {
+    /// A borrowed [`Context`], which makes types, constants, attributes and metadata.
+    Cx(llvm_sys::LLVMContext)
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Context {
+    pub fn new() -> Self {
+        // The default handler prints and exits. Whatever matters also comes back as a result.
+        extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
+        let context = inkwell::context::Context::create();
+        unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore), null_mut()) };
+        Self(context)
+    }
+
+    pub fn cx(&self) -> Cx<'_> {
+        Cx::wrap(self.0.raw())
+    }
+
+    /// A module with no name and no contents.
+    pub fn new_module(&self) -> Module<'_> {
+        Module::own(self.0.create_module(""))
+    }
+
+    /// Reads bitcode or text, without verifying it. Messages call the input `name`.
+    pub fn parse(&self, bytes: &[u8], name: &str) -> Result<Module<'_>> {
+        keep_parsers_from_aborting();
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        // The text parser reads up to a NUL behind the input.
+        let terminated = [bytes, &[0]].concat();
+        let (name, mut why) = (c_string(name), null_mut());
+        unsafe {
+            match shim::ir_parse(
+                self.0.raw(),
+                terminated.as_ptr(),
+                bytes.len(),
+                name.as_ptr(),
+                &mut why,
+            ) {
+                module if module.is_null() => {
+                    Err(Error::new(Kind::UnreadableIr, owned_text(why).trim_end()))
+                }
+                module => Ok(Module::own(inkwell::module::Module::new(module))),
+            }
+        }
+    }
+}
+
+/// To upgrade debug information the parsers verify the module, and abort if it is invalid.
+fn keep_parsers_from_aborting() {
+    static DONE: Once = Once::new();
+    DONE.call_once(|| {
+        let arguments = [c"llvm-spirv".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+        unsafe {
+            llvm_sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr())
+        };
+    });
+}

@@ -1,0 +1,1 @@
+//! Debug information nodes and records.

@@ -1,0 +1,123 @@
+//! Global variables, and what they share with functions.
+
+use std::borrow::Cow;
+use std::ops::Deref;
+use std::ptr::null_mut;
+
+use llvm_sys::core::*;
+use llvm_sys::{LLVMLinkage, LLVMUnnamedAddr};
+
+use crate::opcode::mirror;
+use crate::{Type, Value, ValueKind, c_string, c_text, shim};
+
+mirror! {
+    /// How a global or a function links.
+    Linkage: LLVMLinkage, else External {
+        External = LLVMExternalLinkage, AvailableExternally = LLVMAvailableExternallyLinkage,
+        LinkOnce = LLVMLinkOnceAnyLinkage, LinkOnceOdr = LLVMLinkOnceODRLinkage,
+        Weak = LLVMWeakAnyLinkage, WeakOdr = LLVMWeakODRLinkage, Appending = LLVMAppendingLinkage,
+        Internal = LLVMInternalLinkage, Private = LLVMPrivateLinkage,
+        ExternWeak = LLVMExternalWeakLinkage, Common = LLVMCommonLinkage,
+    }
+}
+
+impl Linkage {
+    /// Whether no other module can see the name.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private)
+    }
+}
+
+/// These need a global variable or a function.
+impl<'c> Value<'c> {
+    pub fn is_global_object(self) -> bool {
+        matches!(self.kind(), ValueKind::Global | ValueKind::Function)
+    }
+
+    fn object(self) -> *mut llvm_sys::LLVMValue {
+        assert!(self.is_global_object());
+        self.raw()
+    }
+
+    /// What a variable holds, or a function's signature.
+    pub fn value_type(self) -> Type<'c> {
+        Type::wrap(unsafe { LLVMGlobalGetValueType(self.object()) })
+    }
+
+    pub fn linkage(self) -> Linkage {
+        unsafe { LLVMGetLinkage(self.object()) }.into()
+    }
+
+    pub fn set_linkage(self, linkage: Linkage) {
+        unsafe { LLVMSetLinkage(self.object(), linkage.into()) }
+    }
+
+    pub fn is_declaration(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.object()) != 0 }
+    }
+
+    pub fn section(self) -> Cow<'c, str> {
+        unsafe { c_text(LLVMGetSection(self.object())) }
+    }
+
+    pub fn set_section(self, section: &str) {
+        unsafe { LLVMSetSection(self.object(), c_string(section).as_ptr()) }
+    }
+
+    pub fn set_unnamed_addr(self) {
+        unsafe { LLVMSetUnnamedAddress(self.object(), LLVMUnnamedAddr::LLVMGlobalUnnamedAddr) }
+    }
+
+    /// Copies linkage, alignment, section, convention, attributes and metadata.
+    pub fn copy_properties(self, from: Self) {
+        unsafe { shim::ir_copy_properties(self.object(), from.object()) }
+    }
+}
+
+/// A global variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Global<'c>(pub(crate) Value<'c>);
+
+impl<'c> Deref for Global<'c> {
+    type Target = Value<'c>;
+
+    fn deref(&self) -> &Value<'c> {
+        &self.0
+    }
+}
+
+impl<'c> Global<'c> {
+    pub fn space(self) -> u32 {
+        self.ty().space().expect("a global is a pointer")
+    }
+
+    pub fn initializer(self) -> Option<Value<'c>> {
+        Value::nullable(unsafe { LLVMGetInitializer(self.raw()) })
+    }
+
+    pub fn set_initializer(self, value: Value<'c>) {
+        assert!(value.is_constant() && value.ty() == self.value_type());
+        unsafe { LLVMSetInitializer(self.raw(), value.raw()) }
+    }
+
+    /// Whether it is declared `constant`.
+    pub fn is_read_only(self) -> bool {
+        unsafe { LLVMIsGlobalConstant(self.raw()) != 0 }
+    }
+
+    pub fn set_read_only(self, read_only: bool) {
+        unsafe { LLVMSetGlobalConstant(self.raw(), read_only.into()) }
+    }
+
+    /// Moves it in front of another variable, or to the end.
+    pub fn move_before(self, other: Option<Self>) {
+        unsafe { shim::ir_move_global(self.raw(), other.map_or(null_mut(), |other| other.raw())) }
+    }
+
+    /// It must be unused.
+    pub fn erase(self) {
+        self.drop_dead_users();
+        assert!(!self.is_used());
+        unsafe { LLVMDeleteGlobal(self.raw()) }
+    }
+}

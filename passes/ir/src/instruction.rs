@@ -1,0 +1,364 @@
+//! Reading and changing instructions. Each method needs the opcodes that its name implies.
+
+use std::borrow::Cow;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMValueRef;
+
+use crate::Opcode::{self, *};
+use crate::{AtomicOp, Block, FloatPredicate, Function, IntPredicate, Ordering, Type, Value, shim};
+
+/// Fast-math flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FastMath(pub u32);
+
+impl FastMath {
+    pub const REASSOC: Self = Self(1);
+    pub const NO_NANS: Self = Self(2);
+    pub const NO_INFS: Self = Self(4);
+    pub const NO_SIGNED_ZEROS: Self = Self(8);
+    pub const RECIPROCAL: Self = Self(16);
+    pub const CONTRACT: Self = Self(32);
+    pub const APPROXIMATE: Self = Self(64);
+    pub const FAST: Self = Self(127);
+
+    pub fn contains(self, flags: Self) -> bool {
+        self.0 & flags.0 == flags.0
+    }
+}
+
+const ACCESSES: &[Opcode] = &[Load, Store, AtomicRMW, AtomicCmpXchg];
+const ATOMICS: &[Opcode] = &[Load, Store, AtomicRMW, AtomicCmpXchg, Fence];
+
+impl<'c> Value<'c> {
+    #[inline]
+    fn instruction(self) -> LLVMValueRef {
+        assert!(self.is_instruction());
+        self.raw()
+    }
+
+    #[inline]
+    fn one_of(self, opcodes: &[Opcode]) -> LLVMValueRef {
+        assert!(self.opcode().is_some_and(|opcode| opcodes.contains(&opcode)));
+        self.raw()
+    }
+
+    pub(crate) fn call(self) -> LLVMValueRef {
+        self.one_of(&[Call, Invoke, CallBr])
+    }
+
+    // Position
+
+    pub fn block(self) -> Block<'c> {
+        Block::wrap(unsafe { LLVMGetInstructionParent(self.instruction()) })
+    }
+
+    pub fn function(self) -> Function<'c> {
+        self.block().function()
+    }
+
+    pub fn next(self) -> Option<Self> {
+        Self::nullable(unsafe { LLVMGetNextInstruction(self.instruction()) })
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        Self::nullable(unsafe { LLVMGetPreviousInstruction(self.instruction()) })
+    }
+
+    pub fn move_before(self, other: Self) {
+        unsafe { shim::ir_move_before(self.instruction(), other.instruction()) }
+    }
+
+    /// Moves this instruction and the rest of its block to a new block, which the old one then
+    /// branches to. Phis in the successors follow.
+    pub fn split_block(self, name: &str) -> Block<'c> {
+        assert!(!self.is(Phi) && self.block().terminator().is_some());
+        let block = Block::wrap(unsafe { shim::ir_split_block(self.raw()) });
+        block.value().named(name);
+        block
+    }
+
+    /// Erases an instruction. Whatever still uses it gets poison.
+    pub fn erase(self) {
+        if self.is_used() {
+            self.replace_uses(self.ty().poison());
+        }
+        unsafe { LLVMInstructionEraseFromParent(self.instruction()) }
+    }
+
+    /// Gives this instruction's uses to `with`, and its name if `with` has none, and erases it.
+    pub fn replace(self, with: Self) {
+        if !self.ty().is_void() {
+            self.replace_uses(with);
+            if with.is_instruction() && with.name_bytes().is_empty() {
+                with.take_name(self);
+            }
+        }
+        self.erase();
+    }
+
+    /// `file:line:column`, if the instruction has a debug location.
+    pub fn source_position(self) -> Option<String> {
+        let (raw, mut length) = (self.instruction(), 0);
+        let line = Some(unsafe { LLVMGetDebugLocLine(raw) }).filter(|&line| line != 0)?;
+        unsafe {
+            let start = LLVMGetDebugLocFilename(raw, &mut length);
+            let file = crate::text(|slot| {
+                *slot = length as usize;
+                start
+            });
+            Some(format!("{file}:{line}:{}", LLVMGetDebugLocColumn(raw)))
+        }
+    }
+
+    // Flags
+
+    /// False for whatever cannot have the flag.
+    pub fn has_nsw(self) -> bool {
+        unsafe { shim::ir_wrap_flags(self.raw()) & 1 != 0 }
+    }
+
+    /// False for whatever cannot have the flag.
+    pub fn has_nuw(self) -> bool {
+        unsafe { shim::ir_wrap_flags(self.raw()) & 2 != 0 }
+    }
+
+    /// Does nothing to what cannot have the flags.
+    pub fn set_wrap_flags(self, nsw: bool, nuw: bool) -> Self {
+        if self.is_instruction() && matches!(self.opcode(), Some(Add | Sub | Mul | Shl)) {
+            unsafe { LLVMSetNSW(self.raw(), nsw.into()) };
+            unsafe { LLVMSetNUW(self.raw(), nuw.into()) };
+        }
+        self
+    }
+
+    /// Does nothing to what cannot have the flag.
+    pub fn set_exact(self, exact: bool) -> Self {
+        if self.is_instruction() && matches!(self.opcode(), Some(UDiv | SDiv | LShr | AShr)) {
+            unsafe { LLVMSetExact(self.raw(), exact.into()) };
+        }
+        self
+    }
+
+    fn takes_fast_math(self) -> bool {
+        unsafe { LLVMCanValueUseFastMathFlags(self.raw()) != 0 }
+    }
+
+    /// None for whatever cannot have the flags.
+    pub fn fast_math(self) -> FastMath {
+        FastMath(if self.takes_fast_math() {
+            unsafe { LLVMGetFastMathFlags(self.raw()) }
+        } else {
+            0
+        })
+    }
+
+    /// Does nothing to what cannot have the flags.
+    pub fn set_fast_math(self, flags: FastMath) -> Self {
+        if self.takes_fast_math() {
+            unsafe { LLVMSetFastMathFlags(self.raw(), flags.0) };
+        }
+        self
+    }
+
+    /// Copies the wrap, exact, fast-math and like flags that both can have.
+    pub fn copy_flags(self, from: Self) -> Self {
+        if self.is_instruction() {
+            unsafe { shim::ir_copy_flags(self.raw(), from.raw()) };
+        }
+        self
+    }
+
+    /// Copies the location and all other metadata, if both are instructions.
+    pub fn copy_attachments(self, from: Self) -> Self {
+        if self.is_instruction() && from.is_instruction() {
+            unsafe { shim::ir_copy_attachments(self.raw(), from.raw()) };
+        }
+        self
+    }
+
+    pub fn drop_poison_flags(self) {
+        unsafe { shim::ir_drop_poison_flags(self.instruction()) }
+    }
+
+    // Memory
+
+    fn aligned_thing(self) -> LLVMValueRef {
+        if self.is_global_object() || self.is(Alloca) { self.raw() } else { self.one_of(ACCESSES) }
+    }
+
+    /// Of an access, an alloca or a global. A global without one has 0.
+    pub fn alignment(self) -> u32 {
+        unsafe { LLVMGetAlignment(self.aligned_thing()) }
+    }
+
+    /// Takes the greatest power of two that divides `bytes`. 0 changes nothing.
+    pub fn aligned(self, bytes: u32) -> Self {
+        if bytes != 0 {
+            unsafe { LLVMSetAlignment(self.aligned_thing(), 1 << bytes.trailing_zeros()) };
+        }
+        self
+    }
+
+    pub fn is_volatile(self) -> bool {
+        unsafe { LLVMGetVolatile(self.one_of(ACCESSES)) != 0 }
+    }
+
+    pub fn set_volatile(self, volatile: bool) -> Self {
+        unsafe { LLVMSetVolatile(self.one_of(ACCESSES), volatile.into()) };
+        self
+    }
+
+    /// For a `cmpxchg`, the ordering on success.
+    pub fn ordering(self) -> Ordering {
+        match self.is(AtomicCmpXchg) {
+            true => unsafe { LLVMGetCmpXchgSuccessOrdering(self.raw()) }.into(),
+            false => unsafe { LLVMGetOrdering(self.one_of(ATOMICS)) }.into(),
+        }
+    }
+
+    pub fn failure_ordering(self) -> Ordering {
+        unsafe { LLVMGetCmpXchgFailureOrdering(self.one_of(&[AtomicCmpXchg])) }.into()
+    }
+
+    pub fn set_ordering(self, ordering: Ordering) -> Self {
+        unsafe { LLVMSetOrdering(self.one_of(&[Load, Store, AtomicRMW, Fence]), ordering.into()) };
+        self
+    }
+
+    /// Empty for the whole system.
+    pub fn sync_scope(self) -> Cow<'c, str> {
+        unsafe { crate::text(|length| shim::ir_sync_scope(self.one_of(ATOMICS), length)) }
+    }
+
+    /// A load or a store must be atomic first.
+    pub fn set_sync_scope(self, name: &str) -> Self {
+        assert!(self.ordering() != Ordering::NotAtomic);
+        unsafe {
+            let scope = LLVMGetSyncScopeID(self.cx().raw(), name.as_ptr().cast(), name.len());
+            LLVMSetAtomicSyncScopeID(self.raw(), scope);
+        }
+        self
+    }
+
+    pub fn atomic_op(self) -> AtomicOp {
+        unsafe { LLVMGetAtomicRMWBinOp(self.one_of(&[AtomicRMW])) }.into()
+    }
+
+    pub fn allocated_type(self) -> Type<'c> {
+        Type::wrap(unsafe { LLVMGetAllocatedType(self.one_of(&[Alloca])) })
+    }
+
+    /// What a `getelementptr` indexes, as an instruction or a constant.
+    pub fn source_type(self) -> Type<'c> {
+        Type::wrap(unsafe { LLVMGetGEPSourceElementType(self.one_of(&[GetElementPtr])) })
+    }
+
+    pub fn is_in_bounds(self) -> bool {
+        unsafe { LLVMIsInBounds(self.one_of(&[GetElementPtr])) != 0 }
+    }
+
+    // Operations
+
+    pub fn int_predicate(self) -> IntPredicate {
+        unsafe { LLVMGetICmpPredicate(self.one_of(&[ICmp])) }.into()
+    }
+
+    pub fn float_predicate(self) -> FloatPredicate {
+        unsafe { LLVMGetFCmpPredicate(self.one_of(&[FCmp])) }.into()
+    }
+
+    /// The indices of an `extractvalue` or an `insertvalue`.
+    pub fn path(self) -> &'c [u32] {
+        let raw = self.one_of(&[ExtractValue, InsertValue]);
+        unsafe { std::slice::from_raw_parts(LLVMGetIndices(raw), LLVMGetNumIndices(raw) as usize) }
+    }
+
+    /// The lanes that a `shufflevector` instruction picks; -1 is poison.
+    pub fn shuffle_mask(self) -> Vec<i32> {
+        assert!(self.is_instruction() && self.is(ShuffleVector));
+        let lane = |index| unsafe { LLVMGetMaskValue(self.raw(), index) };
+        (0..unsafe { LLVMGetNumMaskElements(self.raw()) }).map(lane).collect()
+    }
+
+    // Calls
+
+    pub fn callee(self) -> Self {
+        Self::wrap(unsafe { LLVMGetCalledValue(self.call()) })
+    }
+
+    /// The function that this calls directly; `None` also for what is not a call.
+    pub fn called_function(self) -> Option<Function<'c>> {
+        if self.is(Call) { self.callee().as_function() } else { None }
+    }
+
+    /// The signature that the call assumes.
+    pub fn call_type(self) -> Type<'c> {
+        Type::wrap(unsafe { LLVMGetCalledFunctionType(self.call()) })
+    }
+
+    pub fn args(
+        self,
+    ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone + use<'c> {
+        self.operands().take(unsafe { LLVMGetNumArgOperands(self.call()) } as usize)
+    }
+
+    /// Makes it an ordinary call, if it was a tail call.
+    pub fn drop_tail(self) {
+        unsafe { LLVMSetTailCall(self.one_of(&[Call]), 0) }
+    }
+
+    // Control flow
+
+    /// A phi's values, each with its block.
+    pub fn incoming(self) -> impl ExactSizeIterator<Item = (Self, Block<'c>)> + use<'c> {
+        let raw = self.one_of(&[Phi]);
+        let block = move |index| Block::wrap(unsafe { LLVMGetIncomingBlock(raw, index) });
+        self.operands().zip((0..self.operand_count()).map(block))
+    }
+
+    pub fn add_incoming(self, value: Self, block: Block<'c>) {
+        assert!(self.ty() == value.ty());
+        unsafe { LLVMAddIncoming(self.one_of(&[Phi]), &mut value.raw(), &mut block.raw(), 1) }
+    }
+
+    pub fn set_incoming_block(self, index: u32, block: Block<'c>) {
+        assert!(index < self.operand_count());
+        unsafe { shim::ir_set_incoming_block(self.one_of(&[Phi]), index, block.raw()) }
+    }
+
+    pub fn is_terminator(self) -> bool {
+        !unsafe { LLVMIsATerminatorInst(self.raw()) }.is_null()
+    }
+
+    /// A branch's true block comes first, and so does a switch's default.
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'c>> + use<'c> {
+        let count =
+            if self.is_terminator() { unsafe { LLVMGetNumSuccessors(self.raw()) } } else { 0 };
+        (0..count).map(move |index| Block::wrap(unsafe { LLVMGetSuccessor(self.raw(), index) }))
+    }
+
+    pub fn set_successor(self, index: u32, block: Block<'c>) {
+        assert!((index as usize) < self.successors().len());
+        unsafe { LLVMSetSuccessor(self.raw(), index, block.raw()) }
+    }
+
+    /// The condition of a conditional branch; `None` for anything else.
+    pub fn condition(self) -> Option<Self> {
+        (self.is(Br) && self.operand_count() == 3).then(|| self.operand(0))
+    }
+
+    /// A switch's values, each with its block.
+    pub fn cases(self) -> impl Iterator<Item = (Self, Block<'c>)> + use<'c> {
+        let raw = self.one_of(&[Switch]);
+        let case = move |(index, block)| {
+            (Self::wrap(unsafe { LLVMGetSwitchCaseValue(raw, index) }), block)
+        };
+        (0..).zip(self.successors()).skip(1).map(case)
+    }
+
+    pub fn add_case(self, value: Self, block: Block<'c>) {
+        assert!(value.int_words().is_some() && value.ty() == self.operand(0).ty());
+        unsafe { LLVMAddCase(self.one_of(&[Switch]), value.raw(), block.raw()) }
+    }
+}

@@ -1,0 +1,5 @@
+//! Wrappers that wait to be filed by subject.
+
+pub mod catalog;
+pub mod legalize;
+pub mod reverse;

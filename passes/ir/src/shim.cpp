@@ -1,0 +1,276 @@
+// Accessors and constructors that LLVM's C API lacks. shim.rs declares them. No translation here.
+
+#include "llvm-c/Core.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+static const char *expose(StringRef Text, size_t *Length) {
+  *Length = Text.size();
+  return Text.data();
+}
+
+extern "C" {
+
+// Modules
+
+Module *ir_parse(LLVMContext *C, const char *Bytes, size_t Length, const char *Name, char **Why) {
+  SMDiagnostic Problem;
+  auto M = parseIR(MemoryBufferRef(StringRef(Bytes, Length), Name), Problem, *C);
+  if (!M) {
+    std::string Text;
+    raw_string_ostream Stream(Text);
+    Problem.print(nullptr, Stream, false);
+    *Why = strdup(Text.c_str());
+  }
+  return M.release();
+}
+
+bool ir_is_broken(Module *M, bool *DebugInfoIsBroken, char **Why) {
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  bool Broken = verifyModule(*M, &Stream, DebugInfoIsBroken);
+  *Why = strdup(Text.c_str());
+  return Broken;
+}
+
+void ir_erase_named_metadata(NamedMDNode *N) { N->eraseFromParent(); }
+unsigned ir_named_metadata_count(NamedMDNode *N) { return N->getNumOperands(); }
+Metadata *ir_named_metadata_operand(NamedMDNode *N, unsigned I) { return N->getOperand(I); }
+void ir_named_metadata_add(NamedMDNode *N, MDNode *Operand) { N->addOperand(Operand); }
+
+// Metadata
+
+bool ir_metadata_is_node(Metadata *M) { return isa<MDNode>(M); }
+unsigned ir_metadata_count(Metadata *M) { return isa<MDNode>(M) ? cast<MDNode>(M)->getNumOperands() : 0; }
+Metadata *ir_metadata_operand(MDNode *N, unsigned I) { return N->getOperand(I).get(); }
+Value *ir_metadata_value(Metadata *M) {
+  return isa<ValueAsMetadata>(M) ? cast<ValueAsMetadata>(M)->getValue() : nullptr;
+}
+const char *ir_metadata_string(Metadata *M, size_t *Length) {
+  return isa<MDString>(M) ? expose(cast<MDString>(M)->getString(), Length) : nullptr;
+}
+Metadata *ir_distinct_node(LLVMContext *C, Metadata **Operands, size_t Count, bool FirstIsSelf) {
+  MDNode *N = MDNode::getDistinct(*C, ArrayRef(Operands, Count));
+  if (FirstIsSelf)
+    N->replaceOperandWith(0, N);
+  return N;
+}
+const char *ir_metadata_kind_name(LLVMContext *C, unsigned Kind, size_t *Length) {
+  SmallVector<StringRef, 64> Names;
+  C->getMDKindNames(Names);
+  return expose(Names[Kind], Length);
+}
+bool ir_has_attachments(Value *V) {
+  if (auto *I = dyn_cast<Instruction>(V))
+    return I->hasMetadataOtherThanDebugLoc();
+  return isa<GlobalObject>(V) && cast<GlobalObject>(V)->hasMetadata();
+}
+Metadata *ir_attachment(Value *V, unsigned Kind) {
+  if (auto *I = dyn_cast<Instruction>(V))
+    return I->getMetadata(Kind);
+  return isa<GlobalObject>(V) ? cast<GlobalObject>(V)->getMetadata(Kind) : nullptr;
+}
+void ir_attach(Value *V, unsigned Kind, MDNode *N) {
+  if (auto *I = dyn_cast<Instruction>(V))
+    I->setMetadata(Kind, N);
+  else if (auto *G = dyn_cast<GlobalObject>(V))
+    G->setMetadata(Kind, N);
+}
+
+// Values and constants
+
+void ir_take_name(Value *To, Value *From) { To->takeName(From); }
+unsigned ir_operand_number(Use *U) { return U->getOperandNo(); }
+const uint64_t *ir_int_words(ConstantInt *C, size_t *Count) {
+  *Count = C->getValue().getNumWords();
+  return C->getValue().getRawData();
+}
+uint64_t ir_float_bits(ConstantFP *C) {
+  return C->getValueAPF().bitcastToAPInt().getRawData()[0];
+}
+void ir_drop_dead_users(Constant *C) { C->removeDeadConstantUsers(); }
+Value *ir_expand_before(ConstantExpr *E, Instruction *Before) {
+  Instruction *I = E->getAsInstruction();
+  I->insertBefore(Before->getIterator());
+  return I;
+}
+bool ir_constant_offset(Module *M, GEPOperator *G, int64_t *Offset) {
+  const DataLayout &Layout = M->getDataLayout();
+  APInt Sum(Layout.getIndexSizeInBits(G->getPointerAddressSpace()), 0);
+  if (!G->accumulateConstantOffset(Layout, Sum))
+    return false;
+  *Offset = Sum.getSExtValue();
+  return true;
+}
+
+// Attributes. The holder is a function, a call or a variable; a variable has one slot.
+
+static AttributeSet attributesOf(Value *V, unsigned Slot) {
+  if (auto *F = dyn_cast<Function>(V))
+    return F->getAttributes().getAttributes(Slot);
+  if (auto *C = dyn_cast<CallBase>(V))
+    return C->getAttributes().getAttributes(Slot);
+  return isa<GlobalVariable>(V) ? cast<GlobalVariable>(V)->getAttributes() : AttributeSet();
+}
+const Attribute *ir_attributes(Value *V, unsigned Slot, size_t *Count) {
+  AttributeSet Set = attributesOf(V, Slot);
+  *Count = Set.getNumAttributes();
+  return Set.begin();
+}
+void ir_add_attribute(Value *V, unsigned Slot, LLVMAttributeRef A) {
+  if (auto *F = dyn_cast<Function>(V))
+    F->addAttributeAtIndex(Slot, unwrap(A));
+  else if (auto *C = dyn_cast<CallBase>(V))
+    C->addAttributeAtIndex(Slot, unwrap(A));
+  else if (auto *G = dyn_cast<GlobalVariable>(V))
+    G->setAttributes(G->getAttributes().addAttributes(
+        V->getContext(), AttributeSet::get(V->getContext(), {unwrap(A)})));
+}
+const char *ir_attribute_name(LLVMAttributeRef Ref, size_t *Length) {
+  Attribute A = unwrap(Ref);
+  return expose(A.isStringAttribute() ? A.getKindAsString()
+                                      : Attribute::getNameFromAttrKind(A.getKindAsEnum()),
+                Length);
+}
+char *ir_attribute_text(LLVMAttributeRef A) { return strdup(unwrap(A).getAsString().c_str()); }
+// 0: none, 1: a plain keyword, 2: takes an integer, 3: takes a type.
+unsigned ir_attribute_payload(unsigned Number) {
+  auto Kind = Attribute::AttrKind(Number);
+  return Attribute::isEnumAttrKind(Kind) + 2 * Attribute::isIntAttrKind(Kind) +
+         3 * Attribute::isTypeAttrKind(Kind);
+}
+void ir_copy_attributes(Value *To, Value *From) {
+  AttributeList List = isa<Function>(From) ? cast<Function>(From)->getAttributes()
+                                           : cast<CallBase>(From)->getAttributes();
+  if (auto *F = dyn_cast<Function>(To))
+    F->setAttributes(List);
+  else
+    cast<CallBase>(To)->setAttributes(List);
+}
+
+// Instructions
+
+// Unlike the builder's, these constructors never fold.
+Value *ir_insert(IRBuilder<> *B, Instruction *I) { return B->Insert(I); }
+Value *ir_new_binary(unsigned Opcode, Value *L, Value *R) {
+  return BinaryOperator::Create(Instruction::BinaryOps(Opcode), L, R);
+}
+Value *ir_new_cast(unsigned Opcode, Value *V, Type *To) {
+  return CastInst::Create(Instruction::CastOps(Opcode), V, To);
+}
+Value *ir_new_compare(unsigned Predicate, Value *L, Value *R) {
+  auto P = CmpInst::Predicate(Predicate);
+  return CmpInst::Create(CmpInst::isIntPredicate(P) ? Instruction::ICmp : Instruction::FCmp, P, L, R);
+}
+Value *ir_new_select(Value *C, Value *T, Value *F) { return SelectInst::Create(C, T, F); }
+Value *ir_new_extract_element(Value *V, Value *I) { return ExtractElementInst::Create(V, I); }
+Value *ir_new_insert_element(Value *V, Value *E, Value *I) { return InsertElementInst::Create(V, E, I); }
+Value *ir_new_gep(Type *T, Value *Base, Value **Indices, size_t Count) {
+  return GetElementPtrInst::Create(T, Base, ArrayRef(Indices, Count));
+}
+Value *ir_new_alloca(Type *T, unsigned Space, Value *Count, IRBuilder<> *B) {
+  return new AllocaInst(T, Space, Count, B->GetInsertBlock()->getDataLayout().getPrefTypeAlign(T));
+}
+unsigned ir_opcode_number(LLVMOpcode FromCApi) {
+  switch (FromCApi) {
+#define HANDLE_INST(Number, Opcode, Class) \
+  case LLVM##Opcode:                       \
+    return Number;
+#include "llvm/IR/Instruction.def"
+  }
+  return 0;
+}
+bool ir_cast_is_valid(unsigned Opcode, Type *From, Type *To) {
+  return CastInst::castIsValid(Instruction::CastOps(Opcode), From, To);
+}
+Value *ir_build_extract_value(IRBuilder<> *B, Value *V, const unsigned *Path, size_t Depth) {
+  return B->CreateExtractValue(V, ArrayRef(Path, Depth));
+}
+Value *ir_build_insert_value(IRBuilder<> *B, Value *V, Value *E, const unsigned *Path, size_t Depth) {
+  return B->CreateInsertValue(V, E, ArrayRef(Path, Depth));
+}
+Value *ir_build_shuffle(IRBuilder<> *B, Value *L, Value *R, const int *Mask, size_t Count) {
+  return B->CreateShuffleVector(L, R, ArrayRef(Mask, Count));
+}
+void ir_move_before(Instruction *I, Instruction *Before) { I->moveBefore(Before->getIterator()); }
+void ir_copy_flags(Instruction *To, Value *From) { To->copyIRFlags(From); }
+void ir_copy_attachments(Instruction *To, Instruction *From) { To->copyMetadata(*From); }
+void ir_drop_poison_flags(Instruction *I) { I->dropPoisonGeneratingFlags(); }
+unsigned ir_wrap_flags(Value *V) {
+  auto *O = dyn_cast<OverflowingBinaryOperator>(V);
+  return O ? O->hasNoSignedWrap() + 2 * O->hasNoUnsignedWrap() : 0;
+}
+const char *ir_sync_scope(Instruction *I, size_t *Length) {
+  SmallVector<StringRef, 8> Names;
+  I->getContext().getSyncScopeNames(Names);
+  return expose(Names[getAtomicSyncScopeID(I).value_or(SyncScope::System)], Length);
+}
+void ir_set_incoming_block(PHINode *P, unsigned I, BasicBlock *B) { P->setIncomingBlock(I, B); }
+BasicBlock *ir_split_block(Instruction *I) { return I->getParent()->splitBasicBlock(I); }
+
+// Functions
+
+const char *ir_intrinsic_name(Function *F, size_t *Length) {
+  Intrinsic::ID Id = F->getIntrinsicID();
+  return expose(Id ? Intrinsic::getBaseName(Id) : "", Length);
+}
+void ir_take_body(Function *To, Function *From) { To->splice(To->begin(), From); }
+void ir_delete_body(Function *F) { F->deleteBody(); }
+void ir_copy_properties(GlobalObject *To, GlobalObject *From) {
+  if (isa<Function>(To) && isa<Function>(From))
+    cast<Function>(To)->copyAttributesFrom(cast<Function>(From));
+  else if (isa<GlobalVariable>(To) && isa<GlobalVariable>(From))
+    cast<GlobalVariable>(To)->copyAttributesFrom(cast<GlobalVariable>(From));
+  To->setLinkage(From->getLinkage());
+  To->copyMetadata(From, 0);
+}
+Value *ir_add_function(Module *M, FunctionType *T, unsigned Space, const char *Name, size_t Length) {
+  return Function::Create(T, GlobalValue::ExternalLinkage, Space, StringRef(Name, Length), M);
+}
+void ir_move_function(Function *F, Function *Before) {
+  auto &List = F->getParent()->getFunctionList();
+  List.splice(Before ? Before->getIterator() : List.end(), List, F->getIterator());
+}
+void ir_move_global(GlobalVariable *G, GlobalVariable *Before) {
+  Module *M = G->getParent();
+  M->removeGlobalVariable(G);
+  M->insertGlobalVariable(Before ? Before->getIterator() : M->global_end(), G);
+}
+
+DominatorTree *ir_dominators(Function *F) { return new DominatorTree(*F); }
+void ir_dispose_dominators(DominatorTree *T) { delete T; }
+bool ir_dominates(DominatorTree *T, BasicBlock *A, BasicBlock *B) { return T->dominates(A, B); }
+BasicBlock *ir_immediate_dominator(DominatorTree *T, BasicBlock *B) {
+  DomTreeNode *N = T->getNode(B);
+  return N && N->getIDom() ? N->getIDom()->getBlock() : nullptr;
+}
+
+void ir_promote_allocas(Function *F) {
+  DominatorTree Tree(*F);
+  for (;;) {
+    SmallVector<AllocaInst *> Allocas;
+    for (Instruction &I : F->getEntryBlock())
+      if (auto *A = dyn_cast<AllocaInst>(&I); A && isAllocaPromotable(A))
+        Allocas.push_back(A);
+    if (Allocas.empty())
+      return;
+    PromoteMemToReg(Allocas, Tree);
+  }
+}
+
+void ir_simplify_loops(Function *F) {
+  DominatorTree Tree(*F);
+  LoopInfo Loops(Tree);
+  for (Loop *L : Loops)
+    simplifyLoop(L, &Tree, &Loops, nullptr, nullptr, nullptr, false);
+}
+}
