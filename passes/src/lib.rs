@@ -1,1 +1,3 @@
 //! LLVM to LLVM.
+
+pub mod legalize;

@@ -1,0 +1,35 @@
+//! What the target can express, and which rewrites the caller wants.
+
+/// Says what needs no rewriting. The default is core SPIR-V.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Leaves what has no SPIR-V form to be refused. Intrinsics that have always been expanded
+    /// still are.
+    pub refuse: bool,
+    /// Rewrites vector extracts and inserts with a variable index.
+    pub lower_dynamic_vector_index: bool,
+    /// Prefixes of the intrinsics that the driver implements, and that stay calls.
+    pub imported_intrinsics: Vec<String>,
+    /// Integers may have any width.
+    pub any_integer_width: bool,
+    /// Integers may have four bits.
+    pub four_bit_integers: bool,
+    /// Vectors may have any length.
+    pub any_vector_length: bool,
+    /// Vectors may hold pointers, and be gathered and scattered.
+    pub pointer_vectors: bool,
+    /// There is an instruction that reverses bits.
+    pub bit_instructions: bool,
+    /// There are atomic additions of `half`.
+    pub atomic_half_add: bool,
+    /// There are atomic additions of `float` and `double`.
+    pub atomic_float_add: bool,
+    /// There are atomic minima and maxima of floats.
+    pub atomic_float_min_max: bool,
+    /// There are atomics on 16-bit integers and `bfloat`.
+    pub atomic_16_bit: bool,
+    /// A composite may continue in further instructions.
+    pub long_composites: bool,
+    /// Globals may be in address space 0, and vectors have one lane.
+    pub vector_compute: bool,
+}
