@@ -136,6 +136,18 @@ impl<'c> Function<'c> {
     }
 }
 
+impl<'c> Value<'c> {
+    /// The function that this is a parameter of, and its position there.
+    pub fn as_parameter(self) -> Option<(Function<'c>, u32)> {
+        (self.kind() == ValueKind::Argument).then(|| unsafe {
+            (
+                Function(Value::wrap(LLVMGetParamParent(self.raw()))),
+                shim::ir_parameter_number(self.raw()),
+            )
+        })
+    }
+}
+
 /// These need a function or a call.
 impl Value<'_> {
     pub fn convention(self) -> Convention {

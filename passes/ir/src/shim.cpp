@@ -90,6 +90,7 @@ void ir_attach(Value *V, unsigned Kind, MDNode *N) {
 
 void ir_take_name(Value *To, Value *From) { To->takeName(From); }
 unsigned ir_operand_number(Use *U) { return U->getOperandNo(); }
+unsigned ir_parameter_number(Argument *A) { return A->getArgNo(); }
 const uint64_t *ir_int_words(ConstantInt *C, size_t *Count) {
   *Count = C->getValue().getNumWords();
   return C->getValue().getRawData();

@@ -43,6 +43,7 @@ unsafe extern "C" {
 
     pub fn ir_take_name(to: Value, from: Value);
     pub fn ir_operand_number(used: Use) -> u32;
+    pub fn ir_parameter_number(parameter: Value) -> u32;
     pub fn ir_int_words(constant: Value, count: Length) -> *const u64;
     pub fn ir_float_bits(constant: Value) -> u64;
     pub fn ir_drop_dead_users(constant: Value);
