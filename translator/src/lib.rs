@@ -1,5 +1,6 @@
 //! Translation between LLVM IR and OpenCL SPIR-V.
 
+mod annotate;
 mod options;
 
 pub use error::{Error, Kind, Place, Result};

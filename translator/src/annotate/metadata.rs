@@ -1,0 +1,90 @@
+//! The attachments of functions and variables. Each table is in the order in which they print.
+
+use ir::{Cx, Type, TypeKind};
+use spirv::{Decoration, ExecutionMode as Mode, memory_access};
+
+use super::Pairs;
+
+/// Kernel attachments that hold the mode's operands, each as an `i32`. Missing dimensions are 1.
+/// `VecTypeHint` is the exception: see [`vector_hint`].
+pub const MODES: Pairs<Mode, &str> = Pairs(&[
+    (Mode::LocalSize, "reqd_work_group_size"),
+    (Mode::LocalSizeHint, "work_group_size_hint"),
+    (Mode::VecTypeHint, "vec_type_hint"),
+    (Mode::SubgroupSize, "intel_reqd_sub_group_size"),
+    (Mode::MaxWorkgroupSizeINTEL, "max_work_group_size"),
+    (Mode::NoGlobalOffsetINTEL, "no_global_work_offset"),
+    (Mode::MaxWorkDimINTEL, "max_global_work_dim"),
+    (Mode::NumSIMDWorkitemsINTEL, "num_simd_work_items"),
+    (Mode::SchedulerTargetFmaxMhzINTEL, "scheduler_target_fmax_mhz"),
+]);
+
+pub const INTERFACE: &str = "ip_interface";
+
+/// The strings of [`INTERFACE`]. The second is there if the mode's operand is 1.
+pub const INTERFACES: Pairs<Mode, [&str; 2]> = Pairs(&[
+    (Mode::StreamingInterfaceINTEL, ["streaming", "stall_free_return"]),
+    (Mode::RegisterMapInterfaceINTEL, ["csr", "wait_for_done_write"]),
+]);
+
+/// The name of `NamedMaximumRegistersINTEL`'s operand 0.
+pub const AUTOMATIC_REGISTERS: &str = "AutoINTEL";
+
+/// How an attachment holds its decoration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// An `i32` 1, and the decoration has no operand. With 0 there is no decoration.
+    Presence,
+    /// The operands, each as an `i32`.
+    Operands,
+    /// The one operand. With 0 there is no decoration.
+    NonZero,
+    /// The first operand. The attachment of this name holds the second, unless that is 0.
+    FirstOperand(&'static str),
+}
+
+/// Attachments of any function.
+pub const FUNCTION: &[(Decoration, &str, Holds)] = &[
+    (Decoration::StallEnableINTEL, "stall_enable", Holds::Presence),
+    (Decoration::StallFreeINTEL, "stall_free", Holds::Presence),
+    (Decoration::FuseLoopsInFunctionINTEL, "loop_fuse", Holds::Operands),
+    (Decoration::MathOpDSPModeINTEL, "prefer_dsp", Holds::FirstOperand("propagate_dsp_preference")),
+    (Decoration::InitiationIntervalINTEL, "initiation_interval", Holds::NonZero),
+    (Decoration::MaxConcurrencyINTEL, "max_concurrency", Holds::Operands),
+    (Decoration::PipelineEnableINTEL, "pipeline_kernel", Holds::Operands),
+];
+
+/// For each parameter of a kernel the operand of `BufferLocationINTEL`, or -1.
+pub const BUFFER_LOCATION: &str = "kernel_arg_buffer_location";
+/// For each parameter of a kernel an `i1`: whether it has `RuntimeAlignedINTEL`.
+pub const RUNTIME_ALIGNED: &str = "kernel_arg_runtime_aligned";
+/// On a variable, the operand of `IOPipeStorageINTEL`.
+pub const IO_PIPE: &str = "io_pipe_id";
+/// A list of decorations, each a node of its number and its operands.
+pub const DECORATIONS: &str = "spirv.Decorations";
+/// Such a list for each parameter.
+pub const PARAMETER_DECORATIONS: &str = "spirv.ParameterDecorations";
+/// Named metadata: nodes of a kernel, a mode's number and its operands.
+pub const EXECUTION_MODES: &str = "spirv.ExecutionMode";
+
+/// The aliasing attachments, each with its decoration and its bit of a memory access mask.
+pub const ALIASING: [(&str, Decoration, u32); 2] = [
+    ("alias.scope", Decoration::AliasScopeINTEL, memory_access::ALIAS_SCOPE_INTEL_MASK),
+    ("noalias", Decoration::NoAliasINTEL, memory_access::NO_ALIAS_INTEL_MASK),
+];
+
+fn hint_scalars(cx: Cx<'_>) -> [Type<'_>; 7] {
+    [cx.i8(), cx.int(16), cx.i32(), cx.i64(), cx.half(), cx.float(), cx.double()]
+}
+
+/// The operand of `VecTypeHint` for the type of the attachment's first value.
+pub fn vector_hint(ty: Type<'_>) -> Option<u32> {
+    let scalar = hint_scalars(ty.cx()).iter().position(|&scalar| scalar == ty.scalar())?;
+    Some(if ty.kind() == TypeKind::Vector { (ty.len() as u32) << 16 } else { 0 } | scalar as u32)
+}
+
+/// The type that an operand of `VecTypeHint` stands for.
+pub fn hinted_type(cx: Cx<'_>, hint: u32) -> Option<Type<'_>> {
+    let scalar = *hint_scalars(cx).get(hint as usize & 0xffff)?;
+    Some(if hint >> 16 > 1 { scalar.vector(hint >> 16) } else { scalar })
+}

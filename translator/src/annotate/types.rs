@@ -1,0 +1,84 @@
+//! Address spaces, and the names of the types that LLVM does not look into.
+
+use ir::space;
+use spirv::{Op, StorageClass};
+
+use super::Pairs;
+
+/// `DeviceOnlyINTEL` and `HostOnlyINTEL` need their extension, and `CodeSectionINTEL` an option.
+pub const SPACES: Pairs<StorageClass, u32> = Pairs(&[
+    (StorageClass::Function, space::PRIVATE),
+    (StorageClass::CrossWorkgroup, space::GLOBAL),
+    (StorageClass::UniformConstant, space::CONSTANT),
+    (StorageClass::Workgroup, space::LOCAL),
+    (StorageClass::Generic, space::GENERIC),
+    (StorageClass::DeviceOnlyINTEL, space::DEVICE),
+    (StorageClass::HostOnlyINTEL, space::HOST),
+    (StorageClass::Input, space::INPUT),
+    (StorageClass::CodeSectionINTEL, space::CODE),
+    (StorageClass::Private, space::PRIVATE),
+]);
+
+/// The name of the target type that an opcode declares: `spirv.Image` for `TypeImage`.
+pub fn target_name(op: Op) -> Option<String> {
+    let name = op.name()?.strip_prefix("Type")?;
+    let is_opaque = OPAQUE.contains(&op) || name.starts_with("Avc");
+    is_opaque.then(|| format!("spirv.{name}"))
+}
+
+/// The opcode that declares the target type of this name.
+pub fn target_op(name: &str) -> Option<Op> {
+    let op = Op::from_name(&format!("Type{}", name.strip_prefix("spirv.")?))?;
+    target_name(op).map(|_| op)
+}
+
+const OPAQUE: &[Op] = &[
+    Op::TypeImage,
+    Op::TypeSampledImage,
+    Op::TypeVmeImageINTEL,
+    Op::TypeSampler,
+    Op::TypeEvent,
+    Op::TypeDeviceEvent,
+    Op::TypeQueue,
+    Op::TypeReserveId,
+    Op::TypePipe,
+    Op::TypePipeStorage,
+    Op::TypeNamedBarrier,
+    Op::TypeBufferSurfaceINTEL,
+    Op::TypeTaskSequenceINTEL,
+    Op::TypeCooperativeMatrixKHR,
+];
+
+/// The struct whose three fields stand for an `OpConstantPipeStorage`.
+pub const PIPE_STORAGE_STRUCT: &str = "spirv.ConstantPipeStorage";
+
+/// The function that makes a sampler from OpenCL C's bits.
+pub const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
+
+/// OpenCL C's bits for the operands of `OpConstantSampler`.
+pub fn sampler_bits([addressing, normalized, filter]: [u32; 3]) -> u32 {
+    normalized & 1 | (addressing & 7) << 1 | ((filter & 1) + 1) << 4
+}
+
+/// The operands of `OpConstantSampler` for OpenCL C's bits.
+pub fn sampler_operands(bits: u32) -> [u32; 3] {
+    [bits >> 1 & 7, bits & 1, (bits >> 4 & 3).saturating_sub(1)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn target_names_go_both_ways() {
+        assert_eq!(target_name(Op::TypeImage).as_deref(), Some("spirv.Image"));
+        assert_eq!(target_op("spirv.AvcMcePayloadINTEL"), Some(Op::TypeAvcMcePayloadINTEL));
+        assert_eq!(target_op("spirv.Int"), None);
+    }
+
+    #[test]
+    fn a_repeating_normalised_linear_sampler_is_39() {
+        assert_eq!(sampler_bits([3, 1, 1]), 39);
+        assert_eq!(sampler_operands(39), [3, 1, 1]);
+    }
+}
