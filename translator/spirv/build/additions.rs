@@ -3,14 +3,11 @@
 use crate::{Entry, Table, Tables};
 
 pub fn apply(text: &str, tables: &mut Tables) {
-    let mut kind = "";
+    let mut table = &mut Table::default();
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
         match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            Some(heading) => kind = heading,
-            None => {
-                let table = tables.entry(kind.to_owned()).or_default();
-                line.split(", ").for_each(|row| add(row, table));
-            }
+            Some(heading) => table = tables.entry(heading.to_owned()).or_default(),
+            None => line.split(", ").for_each(|row| add(row, table)),
         }
     }
 }
@@ -29,18 +26,8 @@ fn add(row: &str, table: &mut Table) {
     };
     let name = words.next().expect("a row has a name");
     let entry = table.entries.entry(value.expect("a number")).or_insert_with(|| Entry::named(name));
-    let previous = std::mem::replace(&mut entry.text, name.to_owned());
-    if previous != name && !table.is_mask {
-        entry.aliases.push(previous);
-    }
-    for word in words {
-        match word.strip_prefix('=') {
-            Some(standard) => {
-                entry.aliases.push(std::mem::replace(&mut entry.standard, standard.into()))
-            }
-            None => entry.aliases.push(word.to_owned()),
-        }
-    }
+    entry.aliases.push(std::mem::replace(&mut entry.text, name.to_owned()));
+    entry.aliases.extend(words.map(str::to_owned));
     if let Some(operands) = operands {
         entry.operands = operands.split_whitespace().map(operand).collect();
     }

@@ -45,7 +45,7 @@ pub fn constants(tables: &Tables) -> String {
     });
     let masks = list(MASKS, |(kind, module)| {
         let bits = list(&tables[kind].entries, |(bit, entry)| {
-            format!("/// `{}`.\npub const {}: u32 = {bit};\n", entry.standard, entry.aliases[0])
+            format!("/// `{}`.\npub const {}: u32 = {bit};\n", entry.standard, entry.constant)
         });
         format!(
             "/// The bits of a `{kind}` mask.\npub mod {module} {{ pub const NONE: u32 = 0;\n{bits} }}\n"

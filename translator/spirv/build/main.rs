@@ -25,7 +25,9 @@ struct Entry {
     standard: String,
     /// The spelling in the text format.
     text: String,
-    /// Further spellings. For the bit of a mask, the name of its constant.
+    /// For the bit of a mask, the name of its constant.
+    constant: String,
+    /// Further spellings.
     aliases: Vec<String>,
     /// Operand kinds, each followed by `?` if optional or `*` if repeated.
     operands: Vec<String>,
@@ -34,7 +36,13 @@ struct Entry {
 
 impl Entry {
     fn named(name: &str) -> Self {
-        Self { standard: name.to_owned(), text: intel(name), ..Self::default() }
+        // Old assemblers know only the older spelling, and new ones know both.
+        Self {
+            standard: intel(name),
+            text: intel(name),
+            aliases: vec![name.to_owned()],
+            ..Self::default()
+        }
     }
 }
 

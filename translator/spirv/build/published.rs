@@ -21,8 +21,8 @@ pub fn tables() -> Tables {
     macro_rules! masks {
         ($($kind:ident)*) => {$(
             let bits = spirv::$kind::all().iter_names().map(|(constant, bit)| {
-                let aliases = vec![intel(constant)];
-                (bit.bits(), Entry { aliases, ..enumerant(&bit.disassemble(), &bit.into()) })
+                let constant = intel(constant);
+                (bit.bits(), Entry { constant, ..enumerant(&bit.disassemble(), &bit.into()) })
             });
             tables.insert(stringify!($kind).into(), Table { is_mask: true, entries: bits.collect() });
         )*};
@@ -38,6 +38,10 @@ pub fn tables() -> Tables {
     masks! {
         ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemorySemantics
         MemoryAccess CooperativeMatrixOperands MatrixMultiplyAccumulateOperands
+    }
+    // rspirv puts `Dim` before each dimension, since some start with a digit.
+    for entry in tables.entry("Dim".into()).or_default().entries.values_mut() {
+        entry.standard = entry.text.replacen("Dim", "", 1);
     }
     tables.insert("Op".into(), instructions(&grammar::INSTRUCTION_TABLE));
     for (name, set) in [
@@ -59,8 +63,9 @@ fn enumerants(
         let (name, operand) = operand(value)?;
         let stem = VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor)).unwrap_or(&name);
         let aliases = VENDORS.iter().map(|vendor| format!("{stem}{vendor}"));
-        let aliases = aliases.filter(|alias| value_of(alias) == Some(value)).collect();
-        Some((value, Entry { aliases, ..enumerant(&name, &operand) }))
+        let mut entry = enumerant(&name, &operand);
+        entry.aliases.extend(aliases.filter(|alias| value_of(alias) == Some(value)));
+        Some((value, entry))
     });
     Table { is_mask: false, entries: entries.collect() }
 }

@@ -61,8 +61,8 @@ pub struct Builder {
     pub(crate) target: Target,
     pub(crate) bound: u32,
     /// By [`Section`]. The last holds the functions without a body, which must come first.
-    sections: [Code; Section::Function as usize + 1],
-    definitions: Code,
+    pub(crate) sections: [Code; Section::Function as usize + 1],
+    pub(crate) definitions: Code,
     imports: Vec<(String, Id)>,
     needs: Vec<Need>,
 }
@@ -172,7 +172,7 @@ impl Builder {
     }
 }
 
-pub(crate) fn too_long(op: Op, count: usize) -> Error {
+fn too_long(op: Op, count: usize) -> Error {
     let message = format!(
         "Can't encode instruction with word count greater than 65535:\nOp{op} needs {count} words"
     );

@@ -10,7 +10,7 @@ macro_rules! newtype {
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $kind(pub u32);
 
-        #[expect(non_upper_case_globals, reason = "these are the specification's names")]
+        #[allow(non_upper_case_globals, reason = "these are the specification's names")]
         impl $kind {
             $(pub const $name: Self = Self($value);)*
         }
@@ -60,6 +60,11 @@ impl Op {
     /// Whether the instruction ends a block.
     pub fn is_terminator(self) -> bool {
         (Self::Branch..=Self::Unreachable).contains(&self)
+    }
+
+    /// Whether the instruction sets or clears the source position.
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Line | Self::NoLine)
     }
 
     /// The instruction that takes the operands for which this one has no room.

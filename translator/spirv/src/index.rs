@@ -1,6 +1,6 @@
 //! Finds the definition of each id, and checks a module's form by the grammar.
 
-use error::{Error, Kind, Result};
+use error::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use crate::module::invalid;
@@ -93,9 +93,7 @@ impl<'m> Index<'m> {
     #[inline]
     fn define(&mut self, inst: Inst<'_>) -> Result<()> {
         let op = inst.op();
-        let grammar =
-            op.grammar().ok_or_else(|| Error::new(Kind::UnimplementedOpCode, op.to_string()))?;
-        if !grammar.has_result {
+        if !inst.grammar()?.has_result {
             return Ok(());
         }
         let id = inst.result().ok_or_else(|| too_short(inst))?;

@@ -12,7 +12,7 @@ use crate::{Code, Inst, Op, Section, string_bytes};
 /// Appends the instructions of one section, in their final order.
 pub(crate) fn section(code: &Code, bound: u32, out: &mut Vec<u32>) {
     let word = |inst: Inst<'_>, at: usize| inst.words().get(at).copied();
-    match code.instructions().next().map(|first| first.op().section()) {
+    match code.instructions().find(|inst| !inst.op().is_line()).map(|inst| inst.op().section()) {
         Some(Section::Import) => sorted(code, out, |inst| Reverse(inst.result())),
         Some(Section::SourceExtension) => sorted(code, out, |inst| string_bytes(inst.words()).0),
         Some(Section::ExecutionMode) => sorted(code, out, |inst| (word(inst, 0), word(inst, 1))),
@@ -48,8 +48,8 @@ enum State {
 /// A type, constant or variable.
 struct Node<'a> {
     inst: Inst<'a>,
-    /// Where it ends, with its continuations.
-    end: usize,
+    /// Its words, with its source position before and its continuations after.
+    words: Range<usize>,
     /// The part of `Globals::operands` that is its own and not yet placed.
     operands: Range<usize>,
     /// Never before the group of an operand.
@@ -74,12 +74,13 @@ impl<'a> Globals<'a> {
         let positions = vec![0; bound as usize];
         let mut globals =
             Self { words: &code.words, nodes: Vec::new(), operands: Vec::new(), positions };
-        let mut forward = Vec::new();
-        for inst in code.instructions() {
+        let (mut forward, mut start) = (Vec::new(), 0);
+        for inst in code.instructions().filter(|inst| !inst.op().is_line()) {
             match inst.op() {
                 Op::TypeForwardPointer => forward.extend(inst.operand(0)),
-                _ => globals.add(inst),
+                _ => globals.add(inst, start..inst.end()),
             }
+            start = inst.end();
         }
         for id in forward {
             if let Some(pointer) = globals.find(id) {
@@ -89,7 +90,7 @@ impl<'a> Globals<'a> {
         globals
     }
 
-    fn add(&mut self, inst: Inst<'a>) {
+    fn add(&mut self, inst: Inst<'a>, words: Range<usize>) {
         let start = self.operands.len();
         self.operands.extend(inst.result_type().map(|ty| ty.0));
         inst.walk(Context::default(), |operand| {
@@ -99,7 +100,7 @@ impl<'a> Globals<'a> {
         });
         let operands = start..self.operands.len();
         if let Some(head) = self.nodes.last_mut().filter(|_| inst.op().is_continuation()) {
-            (head.end, head.operands.end) = (inst.end(), operands.end);
+            (head.words.end, head.operands.end) = (words.end, operands.end);
             return;
         }
         let group = match inst.op() {
@@ -110,7 +111,7 @@ impl<'a> Globals<'a> {
         };
         self.nodes.push(Node {
             inst,
-            end: inst.end(),
+            words,
             operands,
             group,
             state: State::Waiting,
@@ -141,7 +142,7 @@ impl<'a> Globals<'a> {
                 encode(out, Op::TypeForwardPointer, words.get(..2).unwrap_or(words));
             }
             for node in nodes().filter(|node| node.group == group) {
-                out.extend_from_slice(&self.words[node.inst.offset()..node.end]);
+                out.extend_from_slice(&self.words[node.words.clone()]);
             }
         }
     }

@@ -3,24 +3,33 @@
 //! A [`Builder`] makes a [`Module`], and works out what it must declare. An [`Index`] checks a
 //! module that came from outside, and finds definitions in it. Nothing here knows of LLVM.
 
+mod assembly;
 mod builder;
+mod check;
 mod enums;
 mod extension;
+mod float;
 mod grammar;
 mod index;
 mod layout;
 mod module;
 mod needs;
+mod normalize;
 mod operands;
+mod source;
 mod specialize;
 mod target;
+mod text;
+mod variants;
 
 pub use builder::{Builder, Code};
 pub use enums::*;
 pub use extension::{Extension, Extensions};
+pub use float::FloatFormat;
 pub use grammar::{Grammar, OperandKind, Operands, Quantifier, Section};
 pub use index::Index;
 pub use module::{Id, Inst, Module, push_string, string, string_bytes};
 pub use operands::{InstructionSet, Operand};
-pub use specialize::{Device, Specialization};
+pub use source::Form;
+pub use specialize::{Device, SpecConstant, Specialization};
 pub use target::{Target, Version};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use error::{Error, Kind, Result};
 
-use crate::{Op, Version};
+use crate::{Grammar, Op, Version};
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
 pub(crate) const HEADER_WORDS: usize = 5;
@@ -102,6 +102,11 @@ impl Module {
         self.instructions_from(HEADER_WORDS)
     }
 
+    /// The instructions before the first function.
+    pub fn head(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
+        self.instructions().take_while(|inst| inst.op() != Op::Function)
+    }
+
     /// The instruction that starts at this offset, and all after it.
     pub fn instructions_from(&self, offset: usize) -> impl Iterator<Item = Inst<'_>> + Clone {
         instructions(&self.words, offset)
@@ -187,6 +192,14 @@ impl<'a> Inst<'a> {
     #[inline]
     pub fn op(self) -> Op {
         self.op
+    }
+
+    /// Its form, or the error for an unknown opcode.
+    #[inline]
+    pub(crate) fn grammar(self) -> Result<&'static Grammar> {
+        let unknown =
+            || Error::new(Kind::UnimplementedOpCode, self.op.to_string()).at_word(self.offset());
+        self.op.grammar().ok_or_else(unknown)
     }
 
     /// Where it starts, in words from the start of the module.

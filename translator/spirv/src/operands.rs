@@ -17,6 +17,8 @@ pub enum InstructionSet {
     ShaderDebug,
     /// `NonSemantic.AuxData`.
     AuxData,
+    /// Any other set that may be ignored.
+    OtherNonSemantic,
 }
 
 impl InstructionSet {
@@ -29,6 +31,7 @@ impl InstructionSet {
                 Self::ShaderDebug
             }
             "NonSemantic.AuxData" => Self::AuxData,
+            _ if name.starts_with("NonSemantic.") => Self::OtherNonSemantic,
             _ => return None,
         })
     }
@@ -40,6 +43,7 @@ impl InstructionSet {
             Self::Debug => OperandKind::DebugOp,
             Self::ShaderDebug => OperandKind::ShaderDebugOp,
             Self::AuxData => OperandKind::AuxDataOp,
+            Self::OtherNonSemantic => OperandKind::UnknownOp,
         }
     }
 }
@@ -115,9 +119,9 @@ impl Expected {
         match kind {
             LiteralInteger | LiteralString | LiteralContextDependentNumber | IdRef => {}
             LiteralSpecConstantOpInteger => self.rest = Op.operands(value),
-            LiteralExtInstInteger | ClOp | DebugOp | ShaderDebugOp | AuxDataOp => {
-                self.rest = kind.operands(value)
-            }
+            LiteralExtInstInteger | ClOp | DebugOp => self.rest = kind.operands(value),
+            // The arguments of non-semantic instructions are all ids.
+            ShaderDebugOp | AuxDataOp | UnknownOp => {}
             CountedPairs => {
                 let count = (value as usize).min(crate::module::MAX_WORD_COUNT);
                 self.pending

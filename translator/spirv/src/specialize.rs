@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::{Decoration, Id, Index, Module, Op};
+
 /// Values for specialisation constants, and the device for function variants.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Specialization {
@@ -31,5 +33,48 @@ impl Specialization {
     /// The bit pattern given for this `SpecId`.
     pub fn value(&self, id: u32) -> Option<u64> {
         self.values.get(&id).copied()
+    }
+}
+
+/// A scalar constant that has a `SpecId`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SpecConstant {
+    pub spec_id: u32,
+    /// The width in bits; 1 for a Boolean.
+    pub width: u32,
+    pub is_float: bool,
+}
+
+impl Module {
+    /// The constants that can be given a value, in the module's order.
+    pub fn spec_constants(&self) -> Vec<SpecConstant> {
+        let (index, spec_ids) = (Index::unchecked(self), self.spec_ids());
+        let constants = self.instructions().filter_map(|inst| {
+            let spec_id = *spec_ids.get(&inst.result()?)?;
+            let ty = index.def(inst.result_type()?)?;
+            let width = match inst.op() {
+                Op::SpecConstantTrue | Op::SpecConstantFalse => 1,
+                Op::SpecConstant => ty.operand(0)?,
+                _ => return None,
+            };
+            Some(SpecConstant { spec_id, width, is_float: ty.op() == Op::TypeFloat })
+        });
+        constants.collect()
+    }
+
+    pub(crate) fn spec_ids(&self) -> BTreeMap<Id, u32> {
+        self.decorated(Decoration::SpecId).collect()
+    }
+
+    /// The targets of a decoration that has one parameter, each with the parameter.
+    pub(crate) fn decorated(&self, decoration: Decoration) -> impl Iterator<Item = (Id, u32)> {
+        self.head().filter_map(move |inst| match (inst.op(), inst.words()) {
+            (Op::Decorate | Op::DecorateId, &[target, found, parameter])
+                if found == decoration.0 =>
+            {
+                Some((Id(target), parameter))
+            }
+            _ => None,
+        })
     }
 }

@@ -1,0 +1,187 @@
+//! Parses standard assembly. As in `spirv-as`, ids are numbered in order of appearance.
+
+use error::Result;
+use rustc_hash::FxHashMap;
+
+use super::Number;
+use crate::module::{HEADER_WORDS, MAGIC};
+use crate::operands::Expected;
+use crate::source::{Token, Tokens};
+use crate::{
+    FloatFormat, Inst, InstructionSet, Module, Op, OperandKind, Version, push_string, string,
+};
+
+/// The registered number of the SPIRV-Tools assembler. Consumers choose how to read a module by
+/// its generator, and hand-written assembly should mean the same through either assembler.
+const GENERATOR: u32 = 7 << 16;
+
+impl Module {
+    /// Parses the assembly language of SPIRV-Tools. The version is that of a `; Version: 1.N`
+    /// comment at the top, or else the latest.
+    pub fn from_assembly(text: &[u8]) -> Result<Self> {
+        let mut parser = Parser {
+            tokens: Tokens::new(text),
+            ids: FxHashMap::default(),
+            results: Vec::new(),
+            out: Vec::new(),
+        };
+        let version = declared_version(parser.tokens).unwrap_or(Version::LATEST);
+        parser.out.extend::<[u32; HEADER_WORDS]>([MAGIC, version.word(), GENERATOR, 0, 0]);
+        while parser.tokens.peek().is_some() {
+            parser.instruction()?;
+        }
+        if let Some(&Err(offset)) = parser.results.iter().find(|result| result.is_err()) {
+            return Err(parser.tokens.error(offset, "this id is not defined"));
+        }
+        parser.out[3] = parser.results.len() as u32 + 1;
+        Self::from_words(parser.out)
+    }
+}
+
+fn declared_version(mut tokens: Tokens<'_>) -> Option<Version> {
+    let text = tokens.rest();
+    tokens.skip_space();
+    let comments = String::from_utf8_lossy(&text[..tokens.offset]);
+    comments.lines().find_map(|line| line.strip_prefix("; Version:")?.trim().parse().ok())
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    ids: FxHashMap<&'a str, u32>,
+    /// For each id from 1, the offset of its definition in `out`, or else of its first use in
+    /// the text.
+    results: Vec<Result<usize, usize>>,
+    out: Vec<u32>,
+}
+
+impl<'a> Parser<'a> {
+    fn id(&mut self, token: Token<'a>) -> Result<u32> {
+        if token.text.len() < 2 || !token.text.starts_with('%') {
+            return Err(self.tokens.expected(token, "an id"));
+        }
+        Ok(*self.ids.entry(token.text).or_insert_with(|| {
+            self.results.push(Err(token.offset));
+            self.results.len() as u32
+        }))
+    }
+
+    fn def(&self, id: u32) -> Option<Inst<'_>> {
+        Inst::at(&self.out, self.results.get((id as usize).checked_sub(1)?)?.ok()?)
+    }
+
+    fn is_at_end(&mut self) -> bool {
+        let mut ahead = self.tokens;
+        let first = ahead.word().text;
+        let is_opcode =
+            first.strip_prefix("Op").is_some_and(|name| name.starts_with(char::is_uppercase));
+        is_opcode
+            || first.starts_with('%') && ahead.word().text == "="
+            || self.tokens.peek().is_none()
+    }
+
+    fn instruction(&mut self) -> Result<()> {
+        let first = self.tokens.word();
+        let result = first.text.starts_with('%').then_some(first);
+        if result.is_some() && self.tokens.word().text != "=" {
+            return Err(self.tokens.expected(first, "an instruction"));
+        }
+        let name = if result.is_some() { self.tokens.word() } else { first };
+        let op = name.text.strip_prefix("Op").and_then(Op::from_name);
+        let (op, grammar) = op
+            .zip(op.and_then(Op::grammar))
+            .ok_or_else(|| self.tokens.expected(name, "an opcode"))?;
+        if grammar.has_result != result.is_some() {
+            let verb = if grammar.has_result { "needs a" } else { "has no" };
+            return Err(self.tokens.error(first.offset, &format!("{} {verb} result", name.text)));
+        }
+
+        let mut words = Vec::new();
+        if grammar.has_result_type {
+            let ty = self.tokens.word();
+            words.push(self.id(ty)?);
+        }
+        if let Some(result) = result {
+            let id = self.id(result)?;
+            if std::mem::replace(&mut self.results[id as usize - 1], Ok(self.out.len())).is_ok() {
+                return Err(self.tokens.error(result.offset, "this id is already defined"));
+            }
+            words.push(id);
+        }
+        if !self.operands(op, &mut words)? {
+            return Err(self
+                .tokens
+                .error(name.offset, &format!("{} has too few operands", name.text)));
+        }
+        self.tokens.encode(first.offset, op, &words, &mut self.out)
+    }
+
+    /// Says whether all that the grammar requires were there.
+    fn operands(&mut self, op: Op, words: &mut Vec<u32>) -> Result<bool> {
+        let import = self.ids.get({ self.tokens }.word().text).and_then(|&id| self.def(id));
+        let import = import.filter(|import| import.op() == Op::ExtInstImport);
+        let mut expected = Expected::of(
+            op,
+            import.and_then(|set| InstructionSet::from_name(&string(set.operands()).0)),
+        );
+        // After a raw word, as for `spirv-as`, each operand is what it looks like.
+        let mut is_raw = false;
+        while !self.is_at_end() {
+            let kind = expected.next();
+            if self.tokens.peek() == Some(b'"')
+                && (is_raw
+                    || matches!(kind, OperandKind::LiteralString | OperandKind::LiteralInteger))
+            {
+                push_string(words, &self.tokens.string(|_| true)?);
+                continue;
+            }
+            let token = self.tokens.word();
+            is_raw |= token.text.starts_with('!');
+            if token.text.starts_with('%') && is_raw || kind.is_id() && !is_raw {
+                words.push(self.id(token)?);
+                continue;
+            }
+            let parsed = match token.text.strip_prefix('!') {
+                Some(word) => Number::WORD.parse(word, words),
+                None => self.literal(op, kind, token.text, words),
+            };
+            parsed.ok_or_else(|| self.tokens.expected(token, &describe(kind)))?;
+            words.last().into_iter().for_each(|&value| expected.saw(kind, value));
+        }
+        Ok(is_raw || expected.is_satisfied())
+    }
+
+    fn literal(&self, op: Op, kind: OperandKind, text: &str, words: &mut Vec<u32>) -> Option<()> {
+        let table = match kind {
+            OperandKind::LiteralString => return None,
+            OperandKind::LiteralFloat => {
+                return Number::Float { width: 32, format: FloatFormat::SINGLE }.parse(text, words);
+            }
+            OperandKind::LiteralContextDependentNumber => {
+                let first = self.def(*words.first()?)?;
+                let ty = if op == Op::Switch { self.def(first.result_type()?.0)? } else { first };
+                return Number::of(ty).parse(text, words);
+            }
+            OperandKind::LiteralSpecConstantOpInteger => OperandKind::Op,
+            kind => kind,
+        };
+        let part = |name| table.value(name).or((table.is_mask() && name == "None").then_some(0));
+        match text.split('|').try_fold(0, |bits, name| Some(bits | part(name)?)) {
+            Some(value) if table.is_mask() || !text.contains('|') => words.push(value),
+            _ => Number::WORD.parse(text, words)?,
+        }
+        Some(())
+    }
+}
+
+fn describe(kind: OperandKind) -> String {
+    match kind {
+        OperandKind::LiteralString => "a string".to_owned(),
+        OperandKind::LiteralContextDependentNumber => "a number that suits the type".to_owned(),
+        OperandKind::LiteralSpecConstantOpInteger => "an opcode without `Op`".to_owned(),
+        OperandKind::ClOp | OperandKind::DebugOp | OperandKind::ShaderDebugOp => {
+            "an instruction of the set".to_owned()
+        }
+        _ if kind.entries().is_empty() => "a number".to_owned(),
+        _ => format!("a value of {kind:?}"),
+    }
+}

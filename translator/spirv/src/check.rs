@@ -1,0 +1,60 @@
+//! Checks what a module declares against what its reader accepts.
+
+use error::{Error, Kind, Result};
+
+use crate::module::invalid;
+use crate::{
+    AddressingModel, Extension, Inst, InstructionSet, MemoryModel, Module, Op, Section, Target,
+    string,
+};
+
+impl Module {
+    /// Checks the version, the extensions, the instruction sets and the models.
+    pub fn check_target(&self, target: Target) -> Result<()> {
+        if self.version() > target.max_version {
+            return Err(invalid(format!(
+                "incorrect SPIR-V version number {:#} - it conflicts with maximum allowed version \
+                 which is set to {:#}",
+                self.version(),
+                target.max_version
+            )));
+        }
+        self.instructions()
+            .take_while(|inst| inst.op() == Op::Nop || inst.op().section() <= Section::MemoryModel)
+            .try_for_each(|inst| check(inst, target))
+    }
+}
+
+fn check(inst: Inst<'_>, target: Target) -> Result<()> {
+    match (inst.op(), inst.operands()) {
+        (Op::Extension, name) => check_extension(&string(name).0, target),
+        (Op::ExtInstImport, name) => {
+            let name = string(name).0;
+            InstructionSet::from_name(&name)
+                .map(drop)
+                .ok_or_else(|| actual(Kind::InvalidBuiltinSetName, name))
+        }
+        (Op::MemoryModel, &[addressing, _]) if addressing > AddressingModel::Physical64.0 => {
+            Err(actual(Kind::InvalidAddressingModel, addressing))
+        }
+        (Op::MemoryModel, &[_, memory]) if memory > MemoryModel::Vulkan.0 => {
+            Err(actual(Kind::InvalidMemoryModel, memory))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_extension(name: &str, target: Target) -> Result<()> {
+    match Extension::from_name(name) {
+        Some(extension) if target.allows(extension) => Ok(()),
+        Some(_) => Err(invalid(format!(
+            "input SPIR-V module uses extension '{name}' which were disabled by --spirv-ext option"
+        ))
+        .needing(name)),
+        None => Err(invalid(format!("input SPIR-V module uses unknown extension '{name}'"))),
+    }
+}
+
+fn actual(kind: Kind, value: impl std::fmt::Display) -> Error {
+    Error::new(kind, format!("Actual is {value}"))
+}
