@@ -98,7 +98,8 @@ impl Op {
         GRAMMARS.get(usize::from(*SLOTS.get(self.0 as usize)?))
     }
 
-    pub(crate) fn section(self) -> Section {
+    /// Where the instruction belongs when it is outside a function.
+    pub fn section(self) -> Section {
         self.grammar().map_or(Section::Function, |grammar| grammar.section)
     }
 }

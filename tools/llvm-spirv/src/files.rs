@@ -1,0 +1,94 @@
+//! Reads inputs, and writes outputs so that a failure never leaves half a file.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+/// The name of standard input and standard output.
+pub const STANDARD: &str = "-";
+
+/// The size of the largest input.
+pub const MAX_BYTES: u64 = 1 << 30;
+
+/// The contents of a file, or of a pipe. More than [`MAX_BYTES`] is `FileTooLarge`.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (source, size): (Box<dyn Read>, u64) = if path == STANDARD {
+        (Box::new(io::stdin().lock()), 0)
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    let mut bytes = Vec::new();
+    if size <= MAX_BYTES {
+        bytes.reserve_exact(size as usize + 1);
+        source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if size.max(bytes.len() as u64) > MAX_BYTES {
+        Err(ErrorKind::FileTooLarge.into())
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Replaces a regular file in one step. Anything else, such as a device or a pipe, is written to.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if path == STANDARD {
+        let mut stdout = io::stdout().lock();
+        return stdout.write_all(bytes).and_then(|()| stdout.flush());
+    }
+    let mut existing = match File::options().write(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return replace(&follow(path), None, bytes);
+        }
+        opened => opened?,
+    };
+    let (metadata, target) = (existing.metadata()?, follow(path));
+    if metadata.is_file() {
+        // A file that is named by its descriptor, or in a closed directory, cannot be replaced.
+        if !is_descriptor(&target) {
+            match replace(&target, Some(metadata.permissions()), bytes) {
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::PermissionDenied | ErrorKind::ResourceBusy
+                    ) => {}
+                result => return result,
+            }
+        }
+        existing.set_len(0)?;
+    }
+    existing.write_all(bytes)
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/proc") || path.starts_with("/dev/fd")
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there.
+fn follow(path: &Path) -> PathBuf {
+    /// Linux gives up after as many.
+    const MAX_LINKS: usize = 40;
+    let next = |link: &PathBuf| {
+        Some(link.with_file_name(fs::read_link(link).ok().filter(|_| !is_descriptor(link))?))
+    };
+    std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::Result<()> {
+    let create = |name: &Path| File::create_new(name);
+    let directory = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().prefix(".llvm-spirv-").make_in(directory, create)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(Permissions::from_mode(permissions.mode() & 0o777))?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// The system's description of an error, without its number.
+pub fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}

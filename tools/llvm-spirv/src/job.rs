@@ -1,0 +1,272 @@
+//! What the flags ask for, checked and put in the library's terms.
+
+use std::path::PathBuf;
+
+use translator::spirv::{Device, Extension, Extensions, Form, Version};
+use translator::{Contraction, DebugFormat, Environment, Result, ToLlvm, ToSpirv};
+
+use crate::args::{self, Arguments, Modes, Variants};
+use crate::spec_const::{self, Assignment};
+use crate::spelling::closest;
+use crate::usage;
+
+/// What to do with each input.
+pub enum Job {
+    Forward {
+        options: ToSpirv,
+        form: Form,
+    },
+    Regularize {
+        options: ToSpirv,
+        as_text: bool,
+    },
+    Reverse {
+        options: ToLlvm,
+        constants: Vec<Assignment>,
+        save_spirv: Option<PathBuf>,
+        as_text: bool,
+    },
+    Convert(Form),
+    Report {
+        constants: bool,
+        module: bool,
+    },
+}
+
+impl Job {
+    pub fn new(args: &Arguments) -> Result<Self> {
+        let Arguments { modes, forms, .. } = args;
+        // Mistakes in these count in every mode.
+        let (forward, reverse) = (to_spirv(args)?, to_llvm(args)?);
+        check_modes(modes)?;
+        let form = match (forms.spirv_tools_dis, forms.spirv_text || modes.to_text) {
+            (true, _) => Form::Assembly,
+            (_, true) => Form::Text,
+            _ => Form::Binary,
+        };
+        Ok(match *modes {
+            Modes { to_text: true, .. } => Self::Convert(form),
+            Modes { to_binary: true, .. } => Self::Convert(Form::Binary),
+            Modes { reverse: true, .. } => Self::Reverse {
+                options: reverse,
+                constants: spec_const::parse(
+                    args.reverse.spec_const.as_deref().unwrap_or_default(),
+                )?,
+                save_spirv: args.variants.fnvar_spv_out.clone(),
+                as_text: forms.llvm_text,
+            },
+            Modes { regularize: true, .. } => {
+                Self::Regularize { options: forward, as_text: forms.llvm_text }
+            }
+            Modes { spec_const_info: false, spirv_print_report: false, .. } if forms.llvm_text => {
+                return Err(usage("-S writes LLVM IR, and needs -r or -s")
+                    .help("for SPIR-V as text, use --spirv-tools-dis or --spirv-text"));
+            }
+            Modes { spec_const_info: false, spirv_print_report: false, .. } => {
+                Self::Forward { options: forward, form }
+            }
+            Modes { spec_const_info, spirv_print_report, .. } => {
+                Self::Report { constants: spec_const_info, module: spirv_print_report }
+            }
+        })
+    }
+
+    /// The suffix of the default output. Reports have none, and go to standard output.
+    pub fn suffix(&self) -> Option<&'static str> {
+        Some(match *self {
+            Self::Forward { form, .. } | Self::Convert(form) => match form {
+                Form::Binary => "spv",
+                Form::Text => "spt",
+                Form::Assembly => "spvasm",
+            },
+            Self::Regularize { as_text: true, .. } => "regularized.ll",
+            Self::Regularize { .. } => "regularized.bc",
+            Self::Reverse { as_text: true, .. } => "ll",
+            Self::Reverse { .. } => "bc",
+            Self::Report { .. } => return None,
+        })
+    }
+}
+
+/// A note for each option that belongs to the other direction.
+pub fn ignored_options(Arguments { modes, forward, reverse, .. }: &Arguments) -> Vec<String> {
+    let (direction, options): (_, &[_]) = match modes.reverse {
+        true => (
+            "LLVM IR to SPIR-V",
+            &[
+                ("spirv-ext-inst", !forward.spirv_ext_inst.is_empty()),
+                (
+                    "spirv-allow-unknown-intrinsics",
+                    !forward.spirv_allow_unknown_intrinsics.is_empty(),
+                ),
+                (
+                    "spirv-replace-fmuladd-with-ocl-mad",
+                    forward.spirv_replace_fmuladd_with_ocl_mad.is_some(),
+                ),
+                ("spirv-debug-info-version", forward.spirv_debug_info_version.is_some()),
+            ],
+        ),
+        false => (
+            "SPIR-V to LLVM IR",
+            &[
+                ("spirv-target-env", reverse.spirv_target_env.is_some()),
+                ("spirv-builtin-format", reverse.spirv_builtin_format.is_some()),
+            ],
+        ),
+    };
+    let given = options.iter().filter(|(_, is_given)| *is_given);
+    given
+        .map(|(name, _)| {
+            format!("Note: --{name} option ignored as it only affects translation from {direction}")
+        })
+        .collect()
+}
+
+/// The first complaint whose condition holds.
+fn refuse(rules: &[(bool, &str)]) -> Result<()> {
+    rules
+        .iter()
+        .find(|(is_broken, _)| *is_broken)
+        .map_or(Ok(()), |(_, complaint)| Err(usage(*complaint)))
+}
+
+fn check_modes(&Modes { reverse, regularize, to_text, to_binary, .. }: &Modes) -> Result<()> {
+    refuse(&[
+        (
+            to_text && (to_binary || reverse || regularize),
+            "Cannot use -to-text with -to-binary, -r, -s",
+        ),
+        (to_binary && (reverse || regularize), "Cannot use -to-binary with -to-text, -r, -s"),
+        (reverse && regularize, "Cannot have both -r and -s options"),
+    ])
+}
+
+fn version(text: Option<&str>) -> Result<Option<Version>> {
+    text.map(str::parse).transpose()
+}
+
+fn to_spirv(Arguments { both, forward, .. }: &Arguments) -> Result<ToSpirv> {
+    let mut options = ToSpirv::default();
+    options.debug_format = match forward.spirv_debug_info_version {
+        None | Some(args::DebugFormat::OpenCl100) => DebugFormat::OpenCl100,
+        Some(args::DebugFormat::Legacy) => DebugFormat::Legacy,
+        Some(args::DebugFormat::NonSemantic100) => DebugFormat::NonSemantic100,
+        Some(args::DebugFormat::NonSemantic200) => DebugFormat::NonSemantic200,
+    };
+    if both.spirv_preserve_auxdata
+        || matches!(options.debug_format, DebugFormat::NonSemantic100 | DebugFormat::NonSemantic200)
+    {
+        options.extensions.insert(Extension::KHR_non_semantic_info);
+    }
+    options.extensions = extensions(options.extensions, &both.spirv_ext)?;
+
+    let ceiling = version(both.spirv_max_version.as_deref())?.unwrap_or(Version::LATEST);
+    let exact = version(forward.spirv_version.as_deref())?;
+    let (sets, as_mad) = (&forward.spirv_ext_inst, forward.spirv_replace_fmuladd_with_ocl_mad);
+    refuse(&[
+        (exact > Some(ceiling), "Error: --spirv-version is above --spirv-max-version"),
+        (sets.len() > 1, "Error: --spirv-ext-inst cannot be used more than once"),
+        (
+            !sets.is_empty() && as_mad.is_some(),
+            "Error: --spirv-ext-inst and --spirv-replace-fmuladd-with-ocl-mad cannot be used together. \
+             Both choose how llvm.fmuladd is translated.",
+        ),
+    ])?;
+    options.max_version = exact.unwrap_or(ceiling);
+    options.exact_version = exact.is_some();
+    options.fmuladd_as_mad = as_mad.unwrap_or(*sets != [args::InstructionSet::None]);
+    options.triple = forward.mtriple.clone();
+    options.contraction = match forward.spirv_fp_contract {
+        args::Contraction::On => Contraction::On,
+        args::Contraction::Off => Contraction::Off,
+        args::Contraction::Fast => Contraction::Fast,
+    };
+    options.unknown_intrinsics = forward.spirv_allow_unknown_intrinsics.clone();
+    options.mem2reg = forward.spirv_mem2reg;
+    options.legalize = forward.spirv_legalize;
+    options.lower_dynamic_vector_index = forward.spirv_lower_dynamic_vector_index;
+    options.lower_constant_expressions = forward.spirv_lower_const_expr;
+    options.erase_opencl_metadata = forward.spirv_erase_cl_md;
+    options.extra_debug_expressions = forward.spirv_allow_extra_diexpressions
+        || options.debug_format == DebugFormat::NonSemantic200;
+    options.preserve_auxdata = both.spirv_preserve_auxdata;
+    options.kernel_arg_type_strings = both.kernel_arg_type_strings;
+    options.function_address_space = both.spirv_emit_function_ptr_addr_space;
+    Ok(options)
+}
+
+fn to_llvm(Arguments { modes, both, reverse, variants, .. }: &Arguments) -> Result<ToLlvm> {
+    let mut options = ToLlvm::default();
+    options.max_version = version(both.spirv_max_version.as_deref())?.unwrap_or(Version::LATEST);
+    options.extensions = extensions(options.extensions, &both.spirv_ext)?;
+    options.environment = match reverse.spirv_target_env {
+        None | Some(args::Environment::OpenCl12) => Environment::OpenCl12,
+        Some(args::Environment::OpenCl20) => Environment::OpenCl20,
+        Some(args::Environment::SpirvIr) => Environment::SpirvIr,
+    };
+    options.builtins_as_globals = reverse.spirv_builtin_format == Some(args::BuiltinFormat::Global);
+    options.specialization.device = device(variants, modes.reverse)?;
+    options.kernel_arg_names = reverse.spirv_gen_kernel_arg_name_md;
+    options.preserve_auxdata = both.spirv_preserve_auxdata;
+    options.kernel_arg_type_strings = both.kernel_arg_type_strings;
+    options.function_address_space = both.spirv_emit_function_ptr_addr_space;
+    Ok(options)
+}
+
+fn device(flags: &Variants, is_reverse: bool) -> Result<Option<Device>> {
+    if *flags == Variants::default() {
+        return Ok(None);
+    }
+    let device = Device {
+        category: flags.fnvar_category,
+        family: flags.fnvar_family,
+        architecture: flags.fnvar_arch,
+        target: flags.fnvar_target,
+        features: flags.fnvar_features.clone(),
+        capabilities: flags.fnvar_capabilities.clone(),
+    };
+    refuse(&[
+        (!is_reverse, "--fnvar-xxx flags can be used only with -r"),
+        (!flags.fnvar_spec_enable, "--fnvar-xxx flags need to be enabled with --fnvar-spec-enable"),
+        (
+            device.category.is_none() && device.family.or(device.architecture).is_some(),
+            "FnVar: Device category must be specified if the family or architecture are specified.",
+        ),
+        (
+            device.family.is_none() && device.architecture.is_some(),
+            "FnVar: Device family must be specified if the architecture is specified.",
+        ),
+        (
+            device.target.is_none() && device.features.is_some(),
+            "Device target must be specified if the features are specified.",
+        ),
+    ])?;
+    Ok(Some(device))
+}
+
+/// Applies the items of `--spirv-ext` to a set.
+fn extensions(mut set: Extensions, items: &[String]) -> Result<Extensions> {
+    for item in items {
+        match item.split_at_checked(1).filter(|(_, name)| !name.is_empty()) {
+            Some(("+", "all")) => set = Extensions::all(),
+            Some(("-", "all")) => set = Extensions::none(),
+            Some(("+", name)) => set.insert(extension(name)?),
+            Some(("-", name)) => set.remove(extension(name)?),
+            _ => {
+                return Err(usage(
+                    "Invalid value of --spirv-ext, expected format is:\n\t--spirv-ext=+EXT_NAME,-EXT_NAME",
+                ));
+            }
+        }
+    }
+    Ok(set)
+}
+
+fn extension(name: &str) -> Result<Extension> {
+    Extension::from_name(name).ok_or_else(|| {
+        let guess = closest(name, Extension::all().map(Extension::name));
+        let guess = guess.map(|guess| format!("did you mean {guess}? ")).unwrap_or_default();
+        usage(format!("Unknown extension '{name}' was specified via --spirv-ext option"))
+            .help(format!("{guess}--spirv-ext=help lists the names"))
+    })
+}
