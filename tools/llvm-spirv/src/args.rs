@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{ArgAction, Args, Parser, ValueEnum};
+use clap::{Arg, ArgAction, Args, Parser, ValueEnum};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -114,6 +114,7 @@ pub struct Both {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args = switch_with_default)]
 pub struct Forward {
     /// Write exactly this SPIR-V version, not the lowest that serves
     #[arg(long, value_name = "VERSION", value_parser = VERSIONS, hide_possible_values = true)]
@@ -128,7 +129,7 @@ pub struct Forward {
     #[arg(long, value_name = "PREFIXES", num_args = 0..=1, require_equals = true, default_missing_value = "", value_delimiter = ',')]
     pub spirv_allow_unknown_intrinsics: Vec<String>,
     /// Translate llvm.fmuladd to mad, not to a multiplication and an addition [default: true]
-    #[arg(long, value_name = "BOOL", hide_possible_values = true)]
+    #[arg(long, value_name = "BOOL")]
     pub spirv_replace_fmuladd_with_ocl_mad: Option<bool>,
     /// The same choice, by naming the set that mad comes from
     #[arg(long, value_name = "SET")]
@@ -137,16 +138,16 @@ pub struct Forward {
     #[arg(long)]
     pub spirv_mem2reg: bool,
     /// Rewrite IR that SPIR-V cannot express, rather than refuse it
-    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true, hide_possible_values = true)]
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true)]
     pub spirv_legalize: bool,
     /// Rewrite vector extracts and inserts so that no index is variable
     #[arg(long)]
     pub spirv_lower_dynamic_vector_index: bool,
     /// Turn constant expressions in functions into instructions
-    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true, hide_possible_values = true)]
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true)]
     pub spirv_lower_const_expr: bool,
     /// Remove the opencl.* metadata that -s replaces
-    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true, hide_possible_values = true)]
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true)]
     pub spirv_erase_cl_md: bool,
     /// The instruction set for debug information [default: ocl-100]
     #[arg(long, value_name = "SET")]
@@ -198,6 +199,14 @@ pub struct Variants {
     /// Also save the SPIR-V that remains
     #[arg(long, value_name = "FILE")]
     pub fnvar_spv_out: Option<PathBuf>,
+}
+
+/// A switch that is on by default takes its value only after `=`, like the other switches.
+fn switch_with_default(arg: Arg) -> Arg {
+    match arg.get_value_names().is_some_and(|names| names == ["BOOL"]) {
+        true => arg.num_args(0..=1).require_equals(true).hide_possible_values(true),
+        false => arg,
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -87,7 +87,26 @@ impl<'a> Globals<'a> {
                 globals.nodes[pointer].is_forward = true;
             }
         }
+        globals.skip_result_types();
         globals
+    }
+
+    /// Values follow all types anyway, so a value does not pull its type forward. That holds
+    /// unless the length of an array is computed, which can put a type among the values.
+    fn skip_result_types(&mut self) {
+        let op =
+            |globals: &Self, id: Option<u32>| Some(globals.nodes[globals.find(id?)?].inst.op());
+        let mut arrays = self.nodes.iter().filter(|node| node.inst.op() == Op::TypeArray);
+        if arrays.any(|array| op(self, array.inst.operand(1)) == Some(Op::SpecConstantOp)) {
+            return;
+        }
+        for position in 0..self.nodes.len() {
+            if let Some(ty) = op(self, self.nodes[position].inst.result_type().map(|ty| ty.0)) {
+                let node = &mut self.nodes[position];
+                node.operands.start += 1;
+                node.group = if ty == Op::TypeInt { Group::IntegerConstant } else { Group::Value };
+            }
+        }
     }
 
     fn add(&mut self, inst: Inst<'a>, words: Range<usize>) {

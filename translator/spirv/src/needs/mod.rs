@@ -1,7 +1,9 @@
 //! Works out the capabilities, extensions and version that a module must declare.
 
-mod rules;
+mod instructions;
+mod scan;
 mod table;
+mod types;
 
 use std::collections::BTreeSet;
 

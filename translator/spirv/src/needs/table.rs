@@ -74,6 +74,8 @@ pub(super) fn implied(capability: Capability) -> impl Iterator<Item = Capability
         C::SubgroupAvcMotionEstimationIntraINTEL | C::SubgroupAvcMotionEstimationChromaINTEL => {
             &[C::SubgroupAvcMotionEstimationINTEL]
         }
+        // Drivers check declared capabilities, and many have this one without device-side enqueue.
+        C::SubgroupDispatch => &[],
         _ if is_non_uniform(capability) => &[],
         _ => OperandKind::Capability.entry(capability.0).map_or(&[], |entry| entry.capabilities),
     };

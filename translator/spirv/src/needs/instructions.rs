@@ -1,0 +1,237 @@
+//! What instructions need because of their operands' types and values.
+
+use error::{Error, Kind, Result};
+
+use super::Need;
+use super::scan::Scan;
+use super::types::{BFLOAT, Scalar};
+use crate::operands::Context;
+use crate::{
+    Capability as C, ClOp, Decoration, ExecutionMode, Extension, GroupOperation, Id, Inst,
+    InstructionSet, Op, OperandKind, Scope, Version, image_operands, string,
+};
+
+impl<'a> Scan<'a> {
+    pub(super) fn by_rule(&mut self, inst: Inst<'a>) -> Result<()> {
+        match (inst.op(), inst.operands()) {
+            (Op::Extension, name) => self.declared_extension(&string(name).0),
+            (Op::ExtInstImport, name) if string(name).0.starts_with("NonSemantic.") => {
+                self.needs.add(Need::Extension(Extension::KHR_non_semantic_info))
+            }
+            (Op::EntryPoint, _) => {
+                self.has_entry_point = true;
+                Ok(())
+            }
+            (Op::ExecutionMode, &[_, mode, ..]) => self.mode(ExecutionMode(mode)),
+            (Op::Decorate, &[target, decoration, ..]) => {
+                self.decoration(Id(target), Decoration(decoration))
+            }
+            (Op::DecorateId, _) if self.needs.target.max_version >= Version::V1_2 => {
+                self.version(Version::V1_2)
+            }
+            (Op::TypeInt, &[width, ..]) => self.integer(width),
+            (Op::TypeFloat, _) => self.float(inst),
+            (Op::TypeVector, &[element, count]) => self.vector(Id(element), count),
+            (Op::TypeImage, operands) => self.image(operands),
+            (Op::TypeCooperativeMatrixKHR, _) => self.matrix(inst),
+            (Op::SpecConstantOp, &[op, ..]) => self.enumerant(OperandKind::Op, op),
+            (Op::CopyMemory | Op::CopyMemorySized, _) => self.copy(inst),
+            (Op::Select, &[condition, ..]) => self.select(inst, Id(condition)),
+            (Op::ImageSampleExplicitLod, &[_, _, mask, lod, ..]) => {
+                self.level_of_detail(mask, Id(lod))
+            }
+            (Op::ImageRead, &[_, _, mask, lod, ..])
+            | (Op::ImageWrite, &[_, _, _, mask, lod, ..]) => self.level_of_detail(mask, Id(lod)),
+            (Op::ControlBarrier, &[scope, ..]) => self.barrier(Id(scope)),
+            (Op::GroupNonUniformBroadcast, &[_, _, lane]) if self.constant(Id(lane)).is_none() => {
+                self.version(Version::V1_5)
+            }
+            (Op::Dot, _) if self.result_scalar(inst) == BFLOAT => {
+                self.capability(C::BFloat16DotProductKHR)
+            }
+            (Op::ConvertFToBF16INTEL | Op::ConvertBF16ToFINTEL, _) => {
+                self.on_matrix(inst, C::CooperativeMatrixBFloat16ComponentTypeINTEL)
+            }
+            (Op::RoundFToTF32INTEL, _) => {
+                self.on_matrix(inst, C::CooperativeMatrixTF32ComponentTypeINTEL)
+            }
+            (op, &[vector, ..]) if (Op::SDot..=Op::SUDotAccSat).contains(&op) => {
+                self.dot_product(Id(vector))
+            }
+            (op, &[_, operation, ..])
+                if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) =>
+            {
+                self.group_operation(GroupOperation(operation))
+            }
+            (op, _) if is_atomic(op) => self.atomic(inst),
+            _ => Ok(()),
+        }
+    }
+
+    /// The low word of a scalar constant.
+    fn constant(&self, id: Id) -> Option<u32> {
+        let def = self.index.def(id)?;
+        match def.op() {
+            Op::Constant => def.operand(0),
+            Op::ConstantNull => Some(0),
+            _ => None,
+        }
+    }
+
+    fn declared_extension(&mut self, name: &str) -> Result<()> {
+        let extension =
+            Extension::from_name(name).ok_or_else(|| Error::new(Kind::RequiresExtension, name))?;
+        self.needs.add(Need::Extension(extension))
+    }
+
+    fn mode(&mut self, mode: ExecutionMode) -> Result<()> {
+        let is_lifetime = matches!(mode, ExecutionMode::Initializer | ExecutionMode::Finalizer);
+        if is_lifetime && self.needs.target.max_version < Version::V1_1 {
+            return Err(Error::new(Kind::Requires1_1, "Initializer/Finalizer Execution Mode"));
+        }
+        Ok(())
+    }
+
+    fn decoration(&mut self, target: Id, decoration: Decoration) -> Result<()> {
+        let op = || self.index.def(target).map(Inst::op);
+        match decoration {
+            Decoration::FPRoundingMode
+                if op() == Some(Op::FDiv) && self.allows(Extension::INTEL_rounded_divide_sqrt) =>
+            {
+                self.capability(C::RoundedDivideSqrtINTEL)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `Float16Buffer` and `BFloat16TypeKHR` allow storage and conversion only.
+    pub(super) fn small_float_arithmetic(&mut self, inst: Inst<'a>) -> Result<()> {
+        let within = |first, last| (first..=last).contains(&inst.op());
+        let ty = match inst.op() {
+            Op::ExtInst
+                if inst.operand(0).and_then(|set| self.index.set(Id(set)))
+                    == Some(InstructionSet::OpenCl) =>
+            {
+                let is_load = inst
+                    .operand(1)
+                    .and_then(|op| ClOp(op).name())
+                    .is_some_and(|name| name.starts_with("vload"));
+                self.result_type(inst).filter(|_| !is_load)
+            }
+            Op::FmaKHR => self.result_type(inst),
+            _ if within(Op::FNegate, Op::VectorTimesScalar) => self.result_type(inst),
+            _ if within(Op::IsNan, Op::Unordered)
+                || within(Op::FOrdEqual, Op::FUnordGreaterThanEqual) =>
+            {
+                inst.operand(0).and_then(|value| self.index.type_of(Id(value)))
+            }
+            _ => None,
+        };
+        match self.scalar(ty.filter(|ty| ty.op() != Op::TypeCooperativeMatrixKHR)) {
+            Scalar::Float(16) => {
+                self.has_half = false;
+                self.capability(C::Float16)
+            }
+            BFLOAT => self.capability(C::BFloat16ArithmeticINTEL),
+            _ => Ok(()),
+        }
+    }
+
+    fn level_of_detail(&mut self, mask: u32, level: Id) -> Result<()> {
+        let is_mipmapped = mask & image_operands::GRAD != 0
+            || mask & image_operands::LOD != 0 && self.constant(level) != Some(0);
+        if is_mipmapped { self.capability(C::ImageMipmap) } else { Ok(()) }
+    }
+
+    fn on_matrix(&mut self, inst: Inst<'a>, capability: C) -> Result<()> {
+        match self.result_type(inst).map(Inst::op) {
+            Some(Op::TypeCooperativeMatrixKHR) => self.capability(capability),
+            _ => Ok(()),
+        }
+    }
+
+    fn copy(&mut self, inst: Inst<'a>) -> Result<()> {
+        let mut masks = 0;
+        inst.walk(Context::default(), |operand| {
+            masks += usize::from(operand.kind == OperandKind::MemoryAccess)
+        });
+        if masks > 1 { self.version(Version::V1_4) } else { Ok(()) }
+    }
+
+    /// One condition may choose between composites only since 1.4.
+    fn select(&mut self, inst: Inst<'a>, condition: Id) -> Result<()> {
+        let is_composite = self
+            .result_type(inst)
+            .is_some_and(|ty| matches!(ty.op(), Op::TypeVector | Op::TypeArray | Op::TypeStruct));
+        match is_composite
+            && self.index.type_of(condition).is_some_and(|ty| ty.op() == Op::TypeBool)
+        {
+            true => self.version(Version::V1_4),
+            false => Ok(()),
+        }
+    }
+
+    fn barrier(&mut self, scope: Id) -> Result<()> {
+        let may_span_device = self.constant(scope).is_none_or(|scope| scope == Scope::Device.0);
+        match may_span_device && self.allows(Extension::INTEL_device_barrier) {
+            true => self.capability(C::DeviceBarrierINTEL),
+            false => Ok(()),
+        }
+    }
+
+    fn dot_product(&mut self, vector: Id) -> Result<()> {
+        let ty = self.index.type_of(vector);
+        self.capability(match ty.map(|ty| (ty.op(), ty.operand(1))) {
+            Some((Op::TypeInt, _)) => C::DotProductInput4x8BitPacked,
+            Some((_, Some(4))) if self.scalar(ty) == Scalar::Int(8) => C::DotProductInput4x8Bit,
+            _ => C::DotProductInputAll,
+        })
+    }
+
+    fn group_operation(&mut self, operation: GroupOperation) -> Result<()> {
+        match operation {
+            GroupOperation::ClusteredReduce => self.capability(C::GroupNonUniformClustered),
+            _ => Ok(()),
+        }
+    }
+
+    fn atomic(&mut self, inst: Inst<'a>) -> Result<()> {
+        let scalar = match inst.op() {
+            Op::AtomicStore => {
+                self.scalar(inst.operand(3).and_then(|value| self.index.type_of(Id(value))))
+            }
+            _ => self.result_scalar(inst),
+        };
+        let only_moves = (Op::AtomicLoad..=Op::AtomicCompareExchangeWeak).contains(&inst.op());
+        if inst.op() == Op::AtomicFAddEXT {
+            self.needs.add(Need::Extension(Extension::EXT_shader_atomic_float_add))?;
+        }
+        let capability = match (inst.op(), scalar) {
+            (Op::AtomicFAddEXT, BFLOAT) => C::AtomicBFloat16AddINTEL,
+            (Op::AtomicFAddEXT, Scalar::Float(16)) => C::AtomicFloat16AddEXT,
+            (Op::AtomicFAddEXT, Scalar::Float(64)) => C::AtomicFloat64AddEXT,
+            (Op::AtomicFAddEXT, _) => C::AtomicFloat32AddEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, _) => {
+                self.needs.add(Need::Extension(Extension::EXT_shader_atomic_float_min_max))?;
+                match scalar {
+                    BFLOAT => C::AtomicBFloat16MinMaxINTEL,
+                    Scalar::Float(16) => C::AtomicFloat16MinMaxEXT,
+                    Scalar::Float(64) => C::AtomicFloat64MinMaxEXT,
+                    _ => C::AtomicFloat32MinMaxEXT,
+                }
+            }
+            (_, BFLOAT) => C::AtomicBFloat16LoadStoreINTEL,
+            (_, Scalar::Int(64)) => C::Int64Atomics,
+            (_, Scalar::Int(16)) if !self.allows(Extension::INTEL_16bit_atomics) => return Ok(()),
+            (_, Scalar::Int(16)) if only_moves => C::AtomicInt16CompareExchangeINTEL,
+            (_, Scalar::Int(16)) => C::Int16AtomicsINTEL,
+            _ => return Ok(()),
+        };
+        self.capability(capability)
+    }
+}
+
+pub(super) fn is_atomic(op: Op) -> bool {
+    (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
+        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+}

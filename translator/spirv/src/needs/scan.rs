@@ -1,0 +1,143 @@
+//! One pass over a module, which asks the grammar and the rules what each instruction needs.
+
+use error::{Error, Result};
+use rustc_hash::FxHashSet;
+
+use super::instructions::is_atomic;
+use super::{Need, Needs};
+use crate::operands::Context;
+use crate::{
+    Capability as C, Decoration, ExecutionMode, Extension, Id, Index, Inst, Module, Op,
+    OperandKind, Version, image_operands, string,
+};
+
+/// The bits of a matrix multiplication's operands that mark 8-bit and 4-bit floats.
+const MATRIX_FLOAT8: u32 = 0x3_c000;
+const MATRIX_FLOAT4: u32 = 0xc_0000;
+
+pub(super) struct Scan<'a> {
+    pub needs: &'a mut Needs,
+    pub index: Index<'a>,
+    /// For each opcode seen so far, whether it has operands with needs of their own.
+    ops: Vec<Option<bool>>,
+    enumerants: FxHashSet<(OperandKind, u32)>,
+    pub has_entry_point: bool,
+    pub has_bfloat: bool,
+    /// Whether there is a `half` type, and `Float16` is not yet known to be needed.
+    pub has_half: bool,
+}
+
+impl Needs {
+    /// Adds all that the instructions of a laid-out module need.
+    pub fn scan(&mut self, module: &Module) -> Result<()> {
+        let mut scan = Scan {
+            needs: self,
+            index: Index::unchecked(module),
+            ops: Vec::new(),
+            enumerants: FxHashSet::default(),
+            has_entry_point: false,
+            has_bfloat: false,
+            has_half: false,
+        };
+        let mut function = None;
+        for inst in module.instructions() {
+            if inst.op() == Op::Function {
+                function = inst.result();
+            }
+            scan.instruction(inst).map_err(|error| locate(error, module, inst, function))?;
+        }
+        if !scan.has_entry_point {
+            scan.capability(C::Linkage)?;
+        }
+        scan.capability(C::Addresses)
+    }
+}
+
+fn locate(error: Error, module: &Module, inst: Inst<'_>, function: Option<Id>) -> Error {
+    let name = module.instructions().find_map(|inst| match (inst.op(), inst.words()) {
+        (Op::EntryPoint, [_, id, name @ ..]) | (Op::Name, [id, name @ ..])
+            if Some(Id(*id)) == function =>
+        {
+            Some(string(name).0)
+        }
+        _ => None,
+    });
+    let what = match (inst.op(), inst.operand(1)) {
+        (Op::Decorate | Op::DecorateId, Some(value)) => {
+            format!("the decoration {}", Decoration(value))
+        }
+        (Op::ExecutionMode, Some(value)) => format!("the execution mode {}", ExecutionMode(value)),
+        (op, _) => format!("Op{op}"),
+    };
+    name.into_iter().fold(error.at_instruction(format!("needed by {what}")), Error::in_function)
+}
+
+impl<'a> Scan<'a> {
+    pub fn capability(&mut self, capability: C) -> Result<()> {
+        self.needs.add(Need::Capability(capability))
+    }
+
+    pub fn version(&mut self, version: Version) -> Result<()> {
+        self.needs.add(Need::Version(version))
+    }
+
+    pub fn allows(&self, extension: Extension) -> bool {
+        self.needs.target.allows(extension)
+    }
+
+    fn instruction(&mut self, inst: Inst<'a>) -> Result<()> {
+        self.by_rule(inst)?;
+        if self.has_half || self.has_bfloat {
+            self.small_float_arithmetic(inst)?;
+        }
+        if !self.opcode(inst.op())? {
+            return Ok(());
+        }
+        let mut result = Ok(());
+        inst.walk(Context::default(), |operand| {
+            if result.is_ok() && !operand.kind.entries().is_empty() {
+                result = self.enumerant(operand.kind, operand.words[0]);
+            }
+        });
+        result
+    }
+
+    /// Adds the needs of an opcode when it is first seen, and says whether its operands have any.
+    fn opcode(&mut self, op: Op) -> Result<bool> {
+        let slot = op.0 as usize;
+        if let Some(&Some(known)) = self.ops.get(slot) {
+            return Ok(known);
+        }
+        if !is_atomic(op) {
+            self.enumerant(OperandKind::Op, op.0)?;
+        }
+        let operands = OperandKind::Op.operands(op.0);
+        let has_enumerants = op == Op::LoopControlINTEL
+            || operands.iter().any(|(kind, _)| !kind.entries().is_empty());
+        self.ops.resize(self.ops.len().max(slot + 1), None);
+        Ok(*self.ops[slot].insert(has_enumerants))
+    }
+
+    pub fn enumerant(&mut self, kind: OperandKind, value: u32) -> Result<()> {
+        if !self.enumerants.insert((kind, value)) {
+            return Ok(());
+        }
+        match kind {
+            OperandKind::Capability => self.capability(C(value)),
+            // The grammar's capabilities for these are those of graphics.
+            OperandKind::Dim | OperandKind::ImageFormat => Ok(()),
+            OperandKind::ImageOperands if value & image_operands::MIN_LOD != 0 => Ok(()),
+            OperandKind::MatrixMultiplyAccumulateOperands => [
+                (MATRIX_FLOAT8, Extension::INTEL_subgroup_matrix_multiply_accumulate_float8),
+                (MATRIX_FLOAT4, Extension::INTEL_subgroup_matrix_multiply_accumulate_float4),
+            ]
+            .into_iter()
+            .filter(|(bits, _)| value & bits != 0)
+            .try_for_each(|(_, extension)| self.needs.add(Need::Extension(extension))),
+            _ => kind
+                .parts(value)
+                .flat_map(|entry| Need::of(kind, entry))
+                .try_for_each(|need| self.needs.add(need)),
+        }
+    }
+}
