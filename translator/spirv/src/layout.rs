@@ -149,11 +149,7 @@ impl<'a> Globals<'a> {
         let mut roots: Vec<usize> = (0..self.nodes.len()).collect();
         roots.sort_by_cached_key(|&node| self.nodes[node].inst.result());
         let (mut order, mut path) = (Vec::with_capacity(roots.len()), Vec::new());
-        while !roots.is_empty() {
-            // Breaking a cycle can leave nodes behind that the search has already passed.
-            roots.iter().for_each(|&root| self.place(root, &mut path, &mut order));
-            roots.retain(|&node| self.nodes[node].state != State::Placed);
-        }
+        roots.into_iter().for_each(|root| self.place(root, &mut path, &mut order));
         let nodes = || order.iter().map(|&node| &self.nodes[node]);
         for group in [Group::IntegerType, Group::IntegerConstant, Group::Type, Group::Value] {
             for pointer in nodes().filter(|node| group == Group::Type && node.is_forward) {
@@ -204,7 +200,7 @@ impl<'a> Globals<'a> {
     /// Declares forward the last pointer of the cycle that leads back to `start`, if there is one.
     /// The search resumes at the pointer's user.
     fn break_cycle(&mut self, start: usize, path: &mut Vec<usize>) -> bool {
-        let is_pointer = |node: &Node<'_>| node.inst.op() == Op::TypePointer && !node.is_forward;
+        let is_pointer = |node: &Node<'_>| node.inst.op() == Op::TypePointer;
         let found = path.iter().rposition(|&node| node == start || is_pointer(&self.nodes[node]));
         let Some(at) = found.filter(|&at| is_pointer(&self.nodes[path[at]])) else { return false };
         self.nodes[path[at]].is_forward = true;

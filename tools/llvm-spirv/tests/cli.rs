@@ -1,0 +1,188 @@
+//! What scripts rely on beyond a file's contents: exit statuses, file names, and safe output.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+const IR: &str = "target triple = \"spir64-unknown-unknown\"
+define spir_kernel void @k() {
+  ret void
+}
+";
+const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
+
+/// A directory that holds `k.ll`.
+struct Sandbox(TempDir);
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        sandbox.write("k.ll", IR);
+        sandbox
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: &str) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.path("")).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn pipe(&self, line: &str, input: &[u8]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_llvm-spirv"));
+        command.args(line.split_whitespace()).current_dir(self.path(""));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        child.wait_with_output().unwrap()
+    }
+
+    /// The standard output of a run that must succeed.
+    fn run(&self, line: &str) -> Vec<u8> {
+        let output = self.pipe(line, b"");
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
+    fn fails(&self, line: &str, status: i32, message: &str) {
+        let output = self.pipe(line, b"");
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(stderr.contains(message), "{line}: {stderr}");
+        assert_eq!(output.status.code(), Some(status), "{line}");
+    }
+}
+
+#[test]
+fn each_mistake_has_its_status_and_message() {
+    let sandbox = Sandbox::new();
+    sandbox.run("k.ll");
+    sandbox.write("empty", "");
+    sandbox.write("junk", "neither one nor the other");
+    sandbox.write("loop", "@loop");
+    for (line, status, message) in [
+        ("--spirv-txet", 1, "Did you mean '--spirv-text'?"),
+        (
+            "--spirv-target-env=CL9",
+            1,
+            "for the --spirv-target-env option: Cannot find option named 'CL9'!",
+        ),
+        ("--fnvar-arch=x", 1, "for the --fnvar-arch option: 'x' value invalid"),
+        ("k.ll -o", 1, "for the -o option: requires a value!"),
+        ("k.ll k.ll", 1, "Too many positional arguments specified!"),
+        ("@loop", 1, "too many argument files"),
+        ("missing.bc", 1, "Could not open input file: No such file or directory"),
+        ("junk", 1, "expected top-level entity"),
+        ("k.spv -o -", 1, "k.spv is SPIR-V, not LLVM IR"),
+        ("-r missing.spv", 10, "header parsing error"),
+        ("-r junk", 10, "invalid magic number"),
+        ("-r k.ll", 10, "the input is LLVM IR"),
+        ("-r empty", 255, "Can't translate, file is empty"),
+        ("--spirv-ext=+SPV_KHR_fam", 255, "did you mean SPV_KHR_fma?"),
+        ("--spirv-ext=SPV_KHR_fma", 255, "Invalid value of --spirv-ext"),
+        ("-r -s", 255, "Cannot have both -r and -s options"),
+        ("-to-text -r", 255, "Cannot use -to-text with"),
+        ("-to-binary -s", 255, "Cannot use -to-binary with"),
+        ("-S k.ll", 255, "needs -r or -s"),
+        ("--spirv-version=1.4 --spirv-max-version=1.2", 255, "above --spirv-max-version"),
+        ("--spirv-ext-inst=none --spirv-ext-inst=none", 255, "cannot be used more than once"),
+        ("--fnvar-spec-enable", 255, "can be used only with -r"),
+        ("-r --fnvar-target=1", 255, "need to be enabled with --fnvar-spec-enable"),
+        ("-r --fnvar-spec-enable --fnvar-family=1", 255, "category must be specified"),
+        ("k.ll -o missing/k.spv", 255, "Fails to open output file: No such file or directory"),
+        ("k.ll -o /dev/full", 255, "No space left on device"),
+    ] {
+        sandbox.fails(line, status, message);
+    }
+}
+
+#[test]
+fn the_default_output_is_named_after_the_input() {
+    let sandbox = Sandbox::new();
+    for line in ["k.ll", "k.ll -spirv-text", "k.ll -spirv-tools-dis", "-s k.ll", "-r k.spv"] {
+        sandbox.run(line);
+    }
+    assert_eq!(sandbox.names(), ["k.bc", "k.ll", "k.regularized.bc", "k.spt", "k.spv", "k.spvasm"]);
+}
+
+#[test]
+fn both_directions_work_on_pipes() {
+    let sandbox = Sandbox::new();
+    let spirv = sandbox.pipe("", IR.as_bytes()).stdout;
+    assert_eq!(spirv, sandbox.run("k.ll -o /dev/stdout"));
+    let ir = String::from_utf8(sandbox.pipe("-r -S", &spirv).stdout).unwrap();
+    assert!(ir.contains("define spir_kernel void @k()"), "{ir}");
+}
+
+#[test]
+fn an_argument_file_may_come_from_any_editor() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inner", "-o\r\n\"two words\"");
+    sandbox.write("outer", "\u{feff}k.ll\r\n\r\n@inner\r\n");
+    sandbox.run("@outer");
+    assert!(sandbox.read("two words").starts_with(SPIRV_MAGIC));
+}
+
+#[test]
+fn a_failure_leaves_the_old_output_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out", "old");
+    sandbox.fails("k.ll --mtriple=x86_64 -o out", 1, "InvalidTargetTriple");
+    assert_eq!((sandbox.read("out"), sandbox.names().len()), (b"old".into(), 2));
+}
+
+#[test]
+fn output_is_replaced_through_links_and_keeps_its_mode() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real", "old");
+    fs::set_permissions(sandbox.path("real"), PermissionsExt::from_mode(0o640)).unwrap();
+    let reader = fs::File::open(sandbox.path("real")).unwrap();
+    for (link, target) in [("link", "real"), ("dangling", "new")] {
+        symlink(target, sandbox.path(link)).unwrap();
+        sandbox.run(&format!("k.ll -o {link}"));
+        assert!(sandbox.path(link).is_symlink() && sandbox.read(target).starts_with(SPIRV_MAGIC));
+    }
+    assert_eq!(fs::metadata(sandbox.path("real")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+}
+
+#[test]
+fn a_batch_goes_on_after_a_bad_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.ll", "junk");
+    sandbox.write("other.ll", &IR.replace("@k", "@other"));
+    sandbox.fails("--out-dir out -j2 bad.ll k.ll other.ll", 255, "1 of 3 files failed:\n  bad.ll");
+    assert_eq!(sandbox.read("out/k.spv"), sandbox.run("k.ll -o -"));
+    assert_eq!(sandbox.read("out/other.spv"), sandbox.run("other.ll -o -"));
+}
+
+#[test]
+fn a_batch_with_one_output_for_two_inputs_is_refused_at_once() {
+    let sandbox = Sandbox::new();
+    sandbox.fails(
+        "--out-dir out k.ll k.bc",
+        255,
+        "k.ll and k.bc would both be written to out/k.spv",
+    );
+    assert_eq!(sandbox.names(), ["k.ll"]);
+}
