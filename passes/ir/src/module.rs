@@ -202,6 +202,17 @@ impl<'c> Module<'c> {
         }
     }
 
+    /// Declares the overload of an intrinsic that has this signature, if there is one. The name
+    /// is as [`Function::intrinsic_name`] gives it.
+    pub fn intrinsic_of_type(&self, name: &str, signature: Type<'c>) -> Option<Function<'c>> {
+        assert!(signature.kind() == TypeKind::Function);
+        let name = format!("llvm.{name}");
+        let raw = unsafe {
+            shim::ir_intrinsic_of_type(self.raw(), name.as_ptr(), name.len(), signature.raw())
+        };
+        Value::nullable(raw).map(Function)
+    }
+
     /// Appends an external variable with no initialiser.
     pub fn add_global(&self, name: &str, ty: Type<'c>, space: u32) -> Global<'c> {
         let raw = unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), c"".as_ptr(), space) };

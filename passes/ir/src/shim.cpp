@@ -2,6 +2,7 @@
 
 #include "llvm-c/Core.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -97,6 +98,30 @@ const uint64_t *ir_int_words(ConstantInt *C, size_t *Count) {
 }
 uint64_t ir_float_bits(ConstantFP *C) {
   return C->getValueAPF().bitcastToAPInt().getRawData()[0];
+}
+void ir_describe_in_pieces(Value *Whole, Value **Pieces, size_t Count, unsigned Bits) {
+  auto *Local = LocalAsMetadata::getIfExists(Whole);
+  if (!Local)
+    return;
+  for (DbgVariableRecord *Record : Local->getAllDbgVariableRecordUsers()) {
+    auto Size = Record->getFragmentSizeInBits();
+    if (!Record->isDbgValue() || Record->getExpression()->isComplex() || !Size)
+      continue;
+    if (*Size <= Bits) {
+      Record->replaceVariableLocationOp(Whole, Pieces[0]);
+      continue;
+    }
+    for (uint64_t I = 0; I < Count && I * Bits < *Size; ++I) {
+      auto Fragment = DIExpression::createFragmentExpression(
+          Record->getExpression(), I * Bits, std::min<uint64_t>(Bits, *Size - I * Bits));
+      if (!Fragment)
+        continue;
+      DbgVariableRecord *Piece = Record->clone();
+      Piece->replaceVariableLocationOp(Whole, Pieces[I]);
+      Piece->setExpression(*Fragment);
+      Piece->insertAfter(Record);
+    }
+  }
 }
 void ir_drop_dead_users(Constant *C) { C->removeDeadConstantUsers(); }
 Value *ir_expand_before(ConstantExpr *E, Instruction *Before) {
@@ -223,6 +248,13 @@ BasicBlock *ir_split_block(Instruction *I) { return I->getParent()->splitBasicBl
 const char *ir_intrinsic_name(Function *F, size_t *Length) {
   Intrinsic::ID Id = F->getIntrinsicID();
   return expose(Id ? Intrinsic::getBaseName(Id) : "", Length);
+}
+Function *ir_intrinsic_of_type(Module *M, const char *Name, size_t Length, FunctionType *T) {
+  Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(StringRef(Name, Length));
+  SmallVector<Type *, 4> Overloads;
+  if (!Id || !Intrinsic::getIntrinsicSignature(Id, T, Overloads))
+    return nullptr;
+  return Intrinsic::getOrInsertDeclaration(M, Id, Overloads);
 }
 void ir_take_body(Function *To, Function *From) { To->splice(To->begin(), From); }
 void ir_delete_body(Function *F) { F->deleteBody(); }

@@ -46,6 +46,7 @@ unsafe extern "C" {
     pub fn ir_parameter_number(parameter: Value) -> u32;
     pub fn ir_int_words(constant: Value, count: Length) -> *const u64;
     pub fn ir_float_bits(constant: Value) -> u64;
+    pub fn ir_describe_in_pieces(whole: Value, pieces: *mut Value, count: usize, bits: u32);
     pub fn ir_drop_dead_users(constant: Value);
     pub fn ir_expand_before(expression: Value, before: Value) -> Value;
     pub fn ir_constant_offset(module: Module, gep: Value, offset: *mut i64) -> bool;
@@ -98,6 +99,7 @@ unsafe extern "C" {
     pub fn ir_split_block(instruction: Value) -> Block;
 
     pub fn ir_intrinsic_name(function: Value, length: Length) -> Text;
+    pub fn ir_intrinsic_of_type(module: Module, name: *const u8, length: usize, ty: Type) -> Value;
     pub fn ir_take_body(to: Value, from: Value);
     pub fn ir_delete_body(function: Value);
     pub fn ir_copy_properties(to: Value, from: Value);

@@ -196,6 +196,15 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// Debug variables that simply hold this value are also told of its pieces, which have `bits`
+    /// each and come low first. So they outlive the value.
+    pub fn describe_in_pieces(self, pieces: &[Self], bits: u32) {
+        assert!(!pieces.is_empty() && bits > 0);
+        unsafe {
+            shim::ir_describe_in_pieces(self.raw(), crate::raw_array(pieces), pieces.len(), bits)
+        }
+    }
+
     /// The value behind bitcasts and address space casts of a pointer.
     pub fn strip_casts(mut self) -> Self {
         // The bound ends a cast of itself, which unreachable code may hold.

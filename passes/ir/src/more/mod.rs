@@ -1,5 +1,4 @@
 //! Wrappers that wait to be filed by subject.
 
 pub mod catalog;
-pub mod legalize;
 pub mod reverse;
