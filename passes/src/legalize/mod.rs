@@ -1,11 +1,36 @@
 //! Rewrites valid IR into the subset that maps one to one to SPIR-V.
+//!
+//! [`expand`] replaces instructions by simpler ones, of whatever types. Then [`split`] has only a
+//! few kinds of instruction left in which to replace the types that SPIR-V lacks.
 
+mod builtins;
+mod expand;
 mod options;
+mod private_constants;
+mod split;
+mod storage;
+mod target;
 
 use error::Result;
 pub use options::Options;
+use target::Target;
 
-/// Afterwards the module holds only types, instructions and intrinsics that SPIR-V has.
-pub fn legalize(_module: &ir::Module<'_>, _options: &Options) -> Result<()> {
+/// Afterwards the module holds only types, instructions and intrinsics that SPIR-V has, or that
+/// have no meaning on a device.
+pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
+    let target = Target::new(module, options);
+    storage::reshape_globals(&target)?;
+    storage::reshape_pointees(&target);
+    private_constants::relocate(&target);
+    let unsplit = expand::expand_instructions(&target)?;
+    split::split_values(&target, &unsplit)?;
+    drop_unused_intrinsics(module);
     Ok(())
+}
+
+fn drop_unused_intrinsics(module: &ir::Module<'_>) {
+    module
+        .functions()
+        .filter(|function| !function.is_used() && function.intrinsic_name().is_some())
+        .for_each(ir::Function::erase);
 }

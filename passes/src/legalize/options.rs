@@ -8,7 +8,7 @@ pub struct Options {
     pub refuse: bool,
     /// Rewrites vector extracts and inserts with a variable index.
     pub lower_dynamic_vector_index: bool,
-    /// Prefixes of the intrinsics that the driver implements, and that stay calls.
+    /// Prefixes of the intrinsics that the driver implements, and that so need no expansion.
     pub imported_intrinsics: Vec<String>,
     /// Integers may have any width.
     pub any_integer_width: bool,
@@ -30,6 +30,4 @@ pub struct Options {
     pub atomic_16_bit: bool,
     /// A composite may continue in further instructions.
     pub long_composites: bool,
-    /// Globals may be in address space 0, and vectors have one lane.
-    pub vector_compute: bool,
 }

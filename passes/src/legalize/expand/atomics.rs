@@ -1,0 +1,199 @@
+//! Atomic accesses that SPIR-V lacks, from a compare-exchange of a 32-bit or 64-bit word.
+
+use ir::{AtomicOp, IntPredicate, Opcode, Ordering, Type, TypeKind, Value, space};
+
+use super::{Rule, Site, memory};
+use crate::legalize::Options;
+use crate::legalize::target::Target;
+
+/// The type in memory, and the pointer to it.
+fn accessed(access: Value<'_>) -> (Type<'_>, Value<'_>) {
+    match access.opcode() {
+        Some(Opcode::Load | Opcode::Store) => memory::accessed(access),
+        _ => (access.operand(1).ty(), access.operand(0)),
+    }
+}
+
+pub fn rule<'c>(target: &Target<'_, 'c>, access: Value<'c>) -> Option<Rule> {
+    let (options, ty) = (target.options, accessed(access).0);
+    let size = target.module.store_size_of(ty);
+    let operation = access.is(Opcode::AtomicRMW).then(|| access.atomic_op());
+    if options.refuse || size > 8 || has_instruction(options, operation, ty) {
+        return None;
+    }
+    Some(match access.opcode()? {
+        Opcode::Load => load,
+        Opcode::Store => store,
+        Opcode::AtomicCmpXchg => compare_exchange,
+        _ => modify,
+    })
+}
+
+/// `operation` is none for a load, a store or a compare-exchange.
+fn has_instruction(options: &Options, operation: Option<AtomicOp>, ty: Type<'_>) -> bool {
+    use AtomicOp::*;
+    let is_short = ty.scalar_bits() == 16;
+    match (operation, ty.kind()) {
+        (Some(FAdd | FSub | FMin | FMax), TypeKind::BFloat) => options.atomic_16_bit,
+        (Some(FAdd | FSub), TypeKind::Half) => options.atomic_half_add,
+        (Some(FAdd | FSub), TypeKind::Float | TypeKind::Double) => options.atomic_float_add,
+        (Some(FMin | FMax), _) => ty.is_float() && options.atomic_float_min_max,
+        (None | Some(Xchg | Add | Sub | And | Or | Xor | Min | Max | UMin | UMax), _) => {
+            !ty.is_vector() && (ty.scalar_bits() >= 32 || is_short && options.atomic_16_bit)
+        }
+        _ => false,
+    }
+}
+
+/// The accessed value, as a field of the aligned word that holds it.
+struct Field<'s, 'a, 'c> {
+    site: &'s Site<'a, 'c>,
+    ty: Type<'c>,
+    /// The integer as wide as the value.
+    bits: Type<'c>,
+    word: Type<'c>,
+    pointer: Value<'c>,
+    /// Where the value starts in the word, if it is narrower.
+    shift: Option<Value<'c>>,
+}
+
+impl<'s, 'a, 'c> Field<'s, 'a, 'c> {
+    fn new(site: &'s Site<'a, 'c>) -> Self {
+        let (ty, pointer) = accessed(site.instruction);
+        let bits = site.cx().int(8 * site.target.module.store_size_of(ty) as u32);
+        let whole = Self { site, ty, bits, word: bits, pointer, shift: None };
+        if bits.scalar_bits() >= 32 || whole.is_private() {
+            return whole;
+        }
+        let (word, address) = (site.cx().i32(), site.address(pointer));
+        let bytes = site.and(address, address.ty().const_int(3));
+        let shift = Some(site.shifted(bytes, 3, word));
+        Self { word, pointer: site.offset(pointer, site.neg(bytes), false), shift, ..whole }
+    }
+
+    /// No other work-item reaches a private variable, and it may have no word around it.
+    fn is_private(&self) -> bool {
+        self.pointer.strip_casts().ty().space() == Some(space::PRIVATE)
+    }
+
+    fn to_bits(&self, value: Value<'c>) -> Value<'c> {
+        let site = self.site;
+        site.bitcast(if self.ty.space().is_some() { site.address(value) } else { value }, self.bits)
+    }
+
+    fn value_in(&self, word: Value<'c>) -> Value<'c> {
+        let site = self.site;
+        let lowered = self.shift.map_or(word, |shift| site.lshr(word, shift));
+        let bits = site.resize(lowered, self.bits, false);
+        if self.ty.space().is_none() {
+            return site.bitcast(bits, self.ty);
+        }
+        let address = site.bitcast(bits, self.ty.with_scalar(site.target.module.size_type()));
+        site.cast(Opcode::IntToPtr, address, self.ty)
+    }
+
+    fn word_with(&self, word: Value<'c>, value: Value<'c>) -> Value<'c> {
+        let (site, bits) = (self.site, self.to_bits(value));
+        let Some(shift) = self.shift else { return bits };
+        let place = |bits| site.shl(site.resize(bits, self.word, false), shift);
+        site.or(site.and(word, site.not(place(self.bits.all_ones()))), place(bits))
+    }
+
+    /// Gives an access to the word the scope and the volatility of the instruction.
+    fn scoped(&self, access: Value<'c>) -> Value<'c> {
+        let model = self.site.instruction;
+        access.aligned(self.word.scalar_bits() / 8).set_volatile(model.is_volatile());
+        access.set_sync_scope(&model.sync_scope())
+    }
+
+    fn load_word(&self, ordering: Ordering) -> Value<'c> {
+        let word = self.site.load(self.word, self.pointer);
+        if self.is_private() { word } else { self.scoped(word.set_ordering(ordering)) }
+    }
+
+    /// Atomically replaces the value by what `change` makes of it, and returns the old one.
+    fn update(&self, change: impl FnOnce(Value<'c>) -> Value<'c>) -> Value<'c> {
+        let site = self.site;
+        let first = self.load_word(Ordering::Monotonic);
+        let changed = |word| self.word_with(word, change(self.value_in(word)));
+        if self.is_private() {
+            site.store(changed(first), self.pointer);
+            return self.value_in(first);
+        }
+        let orderings = [success_ordering(site.instruction), Ordering::Monotonic];
+        let [old] = site.iterate(None, [first], |[word]| {
+            let outcome = self.scoped(site.cmpxchg(self.pointer, word, changed(word), orderings));
+            let [seen, succeeded] = [0, 1].map(|index| site.extract_value(outcome, &[index]));
+            ([seen], site.not(succeeded))
+        });
+        self.value_in(old)
+    }
+}
+
+/// The ordering of an exchange that stands for all outcomes of the access.
+fn success_ordering(access: Value<'_>) -> Ordering {
+    use Ordering::*;
+    let on_failure = access.is(Opcode::AtomicCmpXchg).then(|| access.failure_ordering());
+    match (access.ordering(), on_failure) {
+        (SeqCst, _) | (_, Some(SeqCst)) => SeqCst,
+        (Release, Some(Acquire)) => AcqRel,
+        (Monotonic, Some(Acquire)) => Acquire,
+        (Unordered, _) => Monotonic,
+        (ordering, _) => ordering,
+    }
+}
+
+fn load<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let field = Field::new(site);
+    field.value_in(field.load_word(site.instruction.ordering()))
+}
+
+fn store<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    Field::new(site).update(|_| site.arg(0));
+    site.nothing()
+}
+
+fn compare_exchange<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let ([_, expected, new], field) = (site.args(), Field::new(site));
+    let matches = |old| site.icmp(IntPredicate::Eq, field.to_bits(old), field.to_bits(expected));
+    let old = field.update(|old| site.select(matches(old), new, old));
+    site.members(&[old, matches(old)])
+}
+
+fn modify<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    Field::new(site).update(|old| combine(site, old, site.arg(1)))
+}
+
+fn combine<'c>(site: &Site<'_, 'c>, old: Value<'c>, value: Value<'c>) -> Value<'c> {
+    use IntPredicate::{Uge, Ugt};
+    let call = |name| site.compute(name, &[old, value]);
+    let one = || old.ty().const_int(1);
+    match site.instruction.atomic_op() {
+        AtomicOp::Xchg => value,
+        AtomicOp::Add => site.add(old, value),
+        AtomicOp::Sub => site.sub(old, value),
+        AtomicOp::And => site.and(old, value),
+        AtomicOp::Nand => site.not(site.and(old, value)),
+        AtomicOp::Or => site.or(old, value),
+        AtomicOp::Xor => site.xor(old, value),
+        AtomicOp::Max => call("smax"),
+        AtomicOp::Min => call("smin"),
+        AtomicOp::UMax => call("umax"),
+        AtomicOp::UMin => call("umin"),
+        AtomicOp::FAdd => site.fadd(old, value),
+        AtomicOp::FSub => site.fsub(old, value),
+        AtomicOp::FMax => call("maxnum"),
+        AtomicOp::FMin => call("minnum"),
+        AtomicOp::FMaximum => call("maximum"),
+        AtomicOp::FMinimum => call("minimum"),
+        AtomicOp::USubSat => call("usub.sat"),
+        AtomicOp::USubCond => site.select(site.icmp(Uge, old, value), site.sub(old, value), old),
+        AtomicOp::UIncWrap => {
+            site.select(site.icmp(Uge, old, value), old.ty().zero(), site.add(old, one()))
+        }
+        AtomicOp::UDecWrap => {
+            let wraps = site.or(site.is_zero(old), site.icmp(Ugt, old, value));
+            site.select(wraps, value, site.sub(old, one()))
+        }
+    }
+}

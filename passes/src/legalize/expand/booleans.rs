@@ -1,0 +1,55 @@
+//! Arithmetic on `i1`, which in SPIR-V is a truth value and no number.
+
+use ir::{IntPredicate, Opcode, Value};
+
+use super::{Rule, Site};
+use crate::legalize::target::integers_like;
+
+#[inline]
+pub fn rule(instruction: Value<'_>, opcode: Opcode) -> Option<Rule> {
+    use Opcode::*;
+    let rule: Rule = match opcode {
+        Add | Sub => |site| site.xor(site.arg(0), site.arg(1)),
+        Mul => |site| site.and(site.arg(0), site.arg(1)),
+        // These are defined only for a divisor that is set, and a shift by nothing.
+        UDiv | SDiv | AShr => |site| site.arg(0),
+        URem | SRem => |site| site.ty().zero(),
+        Shl | LShr => shift,
+        ICmp => compare,
+        _ => return None,
+    };
+    let is_equality = || matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne);
+    let on_booleans = instruction.operand(0).ty().scalar().is_bool();
+    (on_booleans && !(opcode == ICmp && is_equality())).then_some(rule)
+}
+
+// Compatibility: `-s` shows a shift to the right of `i32`s. As only a shift by nothing is
+// defined, the direction makes no difference.
+fn shift<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let words = integers_like(site.ty(), 32);
+    let [value, amount] = site.args().map(|bit| site.select(bit, words.const_int(1), words.zero()));
+    let shifted = site.lshr(value, amount);
+    for user in site.instruction.users() {
+        if user.is(Opcode::ZExt) && user.ty() == words {
+            site.replace_user(user, |_| shifted);
+        }
+    }
+    site.is_nonzero(shifted)
+}
+
+fn compare<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    use IntPredicate::*;
+    let [left, right] = site.args();
+    // As a signed number, true is -1.
+    match site.instruction.int_predicate() {
+        Ugt | Slt => site.and(left, site.not(right)),
+        Ult | Sgt => site.and(site.not(left), right),
+        Uge | Sle => site.or(left, site.not(right)),
+        _ => site.or(site.not(left), right),
+    }
+}
+
+pub fn lowest_bit<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let value = site.arg(0);
+    site.unfolded(|| site.is_nonzero(site.and(value, value.ty().const_int(1))))
+}

@@ -1,0 +1,67 @@
+//! The `matrix.*` intrinsics. A matrix is a vector that holds one column after another.
+
+use ir::{Opcode, Value};
+
+use super::vectors::generate;
+use super::{Rule, Site};
+
+pub fn rule(name: &str) -> Option<Rule> {
+    Some(match name {
+        "matrix.transpose" => transpose,
+        "matrix.multiply" => multiply,
+        "matrix.column.major.load" => load,
+        "matrix.column.major.store" => store,
+        _ => return None,
+    })
+}
+
+fn transpose<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let [rows, columns] = [1, 2].map(|index| site.immediate(index) as u32);
+    generate(site, |lane| site.lane(site.arg(0), lane % columns * rows + lane / columns))
+}
+
+fn multiply<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let [rows, inner] = [2, 3].map(|index| site.immediate(index) as u32);
+    let is_float = site.ty().element().is_float();
+    let [times, plus] =
+        if is_float { [Opcode::FMul, Opcode::FAdd] } else { [Opcode::Mul, Opcode::Add] };
+    let apply = |opcode, left, right| site.binary(opcode, left, right).copy_flags(site.instruction);
+    generate(site, |lane| {
+        let term = |step| {
+            let left = site.lane(site.arg(0), step * rows + lane % rows);
+            apply(times, left, site.lane(site.arg(1), lane / rows * inner + step))
+        };
+        (1..inner).fold(term(0), |sum, step| apply(plus, sum, term(step)))
+    })
+}
+
+/// Gives `access` the address of a lane. The pointer is argument `first`; the stride, whether the
+/// access is volatile and the number of rows follow it.
+fn access_lane<'c>(
+    site: &Site<'_, 'c>,
+    element: ir::Type<'c>,
+    first: u32,
+    lane: u32,
+    access: impl FnOnce(Value<'c>) -> Value<'c>,
+) -> Value<'c> {
+    let (module, rows) = (site.target.module, site.immediate(first + 3));
+    let number = |number| module.size_type().const_int(number);
+    let stride = site.resize(site.arg(first + 1), module.size_type(), false);
+    let (column, row) = (u64::from(lane) / rows, u64::from(lane) % rows);
+    let index = site.add(site.mul(stride, number(column)), number(row));
+    let address = site.unfolded(|| site.gep(element, site.arg(first), &[index], false));
+    let alignment = site.alignment_of(first) | module.size_of(element) as u32;
+    access(address).aligned(alignment).set_volatile(site.immediate(first + 2) != 0)
+}
+
+fn load<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let element = site.ty().element();
+    generate(site, |lane| access_lane(site, element, 0, lane, |at| site.load(element, at)))
+}
+
+fn store<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    for (lane, value) in (0..).zip(site.lanes(site.arg(0))) {
+        access_lane(site, value.ty(), 1, lane, |at| site.store(value, at));
+    }
+    site.nothing()
+}

@@ -1,0 +1,167 @@
+//! Replaces each value of a type that SPIR-V lacks by its parts.
+//!
+//! The parts of an integer are its limbs, low first, with every bit above its width clear. The
+//! parts of a vector or an aggregate are those of its members. Any other value is its own part.
+
+mod limbs;
+mod parts;
+mod signatures;
+
+use error::{Error, Kind, Result};
+use ir::{Block, Builder, Function, Opcode, Ordering, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::target::Target;
+pub use signatures::is_built_in;
+
+/// Afterwards no value has a type that SPIR-V lacks. Only `functions` hold such instructions.
+pub fn split_values<'c>(target: &Target<'_, 'c>, functions: &[Function<'c>]) -> Result<()> {
+    let listed: FxHashSet<_> = functions.iter().copied().collect();
+    for function in target.module.functions() {
+        let changes = signatures::must_change(target, function)?;
+        if !changes && !listed.contains(&function) {
+            continue;
+        }
+        let mut splitter = Splitter::new(target);
+        let new = if changes { splitter.change_signature(function) } else { function };
+        splitter.split_body(new)?;
+        if changes {
+            function.erase();
+        }
+    }
+    Ok(())
+}
+
+type Parts<'c> = Vec<Value<'c>>;
+
+/// The state for one function.
+struct Splitter<'a, 'c> {
+    target: &'a Target<'a, 'c>,
+    builder: Builder<'c>,
+    known: FxHashMap<Value<'c>, Parts<'c>>,
+}
+
+impl<'a, 'c> Splitter<'a, 'c> {
+    fn new(target: &'a Target<'a, 'c>) -> Self {
+        Self { target, builder: Builder::new(target.module.cx()), known: FxHashMap::default() }
+    }
+
+    fn split_body(&mut self, function: Function<'c>) -> Result<()> {
+        let blocks = definitions_first(function);
+        let instructions = || blocks.iter().flat_map(|block| block.instructions());
+        let touches_split = |&instruction: &Value<'c>| {
+            instruction
+                .opcode()
+                .is_some_and(|opcode| self.target.touches_split(instruction, opcode))
+        };
+        let old: Vec<_> = instructions().filter(touches_split).collect();
+        for &instruction in &old {
+            self.builder.go_before(instruction);
+            let parts = self.split(instruction).map_err(|error| instruction.locate(error))?;
+            self.define(instruction, parts);
+        }
+        for &phi in old.iter().filter(|instruction| instruction.is(Opcode::Phi)) {
+            self.complete_phi(phi).map_err(|error| phi.locate(error))?;
+        }
+        old.into_iter().rev().for_each(Value::erase);
+        // Many lanes and limbs are computed and never read.
+        let all: Vec<_> = instructions().collect();
+        all.into_iter().rev().filter(|&instruction| is_dead(instruction)).for_each(Value::erase);
+        Ok(())
+    }
+
+    fn define(&mut self, value: Value<'c>, parts: Parts<'c>) {
+        let ty = value.ty();
+        if self.target.splits(ty) {
+            let (bits, limb_bits) = (ty.scalar_bits(), parts[0].ty().scalar_bits());
+            if ty.is_int() || bits > 1 && bits % limb_bits == 0 {
+                value.describe_in_pieces(&parts, limb_bits);
+            }
+            self.known.insert(value, parts);
+        } else if !ty.is_void() {
+            value.replace_uses(parts[0]);
+        }
+    }
+
+    fn split(&mut self, instruction: Value<'c>) -> Result<Parts<'c>> {
+        use Opcode::*;
+        let operand = |index| self.parts(instruction.operand(index));
+        let (builder, ty) = (&self.builder, instruction.ty());
+        Ok(match instruction.opcode().unwrap_or(Other) {
+            Phi => self.part_types(ty).into_iter().map(|part| builder.phi(part)).collect(),
+            Freeze => {
+                let frozen = operand(0)?.into_iter().map(|part| builder.freeze(part));
+                self.normalized(ty, frozen.collect())
+            }
+            Select => {
+                let choose = |(yes, no)| builder.select(instruction.operand(0), yes, no);
+                operand(1)?.into_iter().zip(operand(2)?).map(choose).collect()
+            }
+            ExtractElement | ExtractValue => self.extract(instruction)?,
+            InsertElement | InsertValue => self.insert(instruction)?,
+            Call => self.call(instruction)?,
+            Ret => vec![builder.ret(Some(self.pack(instruction.operand(0))?))],
+            Trunc | ZExt | SExt => self.resize(instruction, operand(0)?),
+            ICmp => vec![self.compare(instruction, [operand(0)?, operand(1)?])],
+            opcode @ (Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr) => {
+                self.binary(opcode, ty, operand(0)?, operand(1)?)
+            }
+            _ => return Err(self.refusal(instruction)),
+        })
+    }
+
+    fn complete_phi(&self, phi: Value<'c>) -> Result<()> {
+        let new_phis = self.parts(phi)?;
+        for (value, block) in phi.incoming() {
+            let pairs = new_phis.iter().zip(self.parts(value)?);
+            pairs.for_each(|(new_phi, part)| new_phi.add_incoming(part, block));
+        }
+        Ok(())
+    }
+
+    /// The error for an instruction that cannot work on parts, such as a built-in or an atomic.
+    fn refusal(&self, instruction: Value<'c>) -> Error {
+        let mut types = instruction.operands().chain([instruction]).map(Value::ty);
+        let splits = |&ty: &Type<'c>| self.target.splits(ty);
+        let mut ty = types.find(splits).unwrap_or(instruction.ty());
+        while let Some(inner) =
+            (0..ty.len().max(1)).filter_map(|index| ty.member(index)).find(splits)
+        {
+            ty = inner;
+        }
+        if let Some(bits) = ty.int_bits() {
+            Error::new(Kind::InvalidBitWidth, bits.to_string())
+                .needing("SPV_INTEL_arbitrary_precision_integers")
+        } else if ty.space().is_some() && !self.target.options.pointer_vectors {
+            Error::requires_extension("SPV_INTEL_masked_gather_scatter")
+        } else if ty.is_vector() {
+            Error::requires_extension("SPV_EXT_long_vector")
+        } else {
+            Error::new(Kind::InvalidInstruction, "An array of length zero cannot be passed here.")
+        }
+    }
+}
+
+fn is_dead(instruction: Value<'_>) -> bool {
+    use Opcode::*;
+    let is_pure = |opcode: Opcode| match opcode {
+        Load => !instruction.is_volatile() && instruction.ordering() == Ordering::NotAtomic,
+        ICmp | FCmp | Select | Freeze | Phi | GetElementPtr => true,
+        ExtractElement | InsertElement | ExtractValue | InsertValue => true,
+        _ => opcode.is_binary() || opcode.is_cast(),
+    };
+    !instruction.is_used() && instruction.opcode().is_some_and(is_pure)
+}
+
+/// The blocks, each reachable one after those that dominate it.
+fn definitions_first(function: Function<'_>) -> Vec<Block<'_>> {
+    let mut seen: FxHashSet<_> = function.entry().into_iter().collect();
+    let (mut order, mut next) = (Vec::from_iter(function.entry()), 0);
+    // Every path to a block passes its dominators, so a search by breadth finds them first.
+    while let Some(&block) = order.get(next) {
+        order.extend(block.successors().filter(|&successor| seen.insert(successor)));
+        next += 1;
+    }
+    order.extend(function.blocks().filter(|block| !seen.contains(block)));
+    order
+}

@@ -1,0 +1,116 @@
+//! Finding the parts of a value, and of its members.
+
+use std::ops::Range;
+
+use error::{Error, Kind, Result};
+use ir::{Opcode, Type, TypeKind, Value};
+
+use super::{Parts, Splitter};
+use crate::legalize::target::limb_type;
+
+impl<'c> Splitter<'_, 'c> {
+    /// The types that are not split further, in order: integers, empty arrays and legal types.
+    fn leaves(&self, ty: Type<'c>, into: &mut Vec<Type<'c>>) {
+        if !self.target.splits(ty) || ty.is_empty() {
+            return into.push(ty);
+        }
+        (0..ty.len()).filter_map(|index| ty.member(index)).for_each(|ty| self.leaves(ty, into));
+    }
+
+    pub(super) fn part_types(&self, ty: Type<'c>) -> Vec<Type<'c>> {
+        let mut leaves = Vec::new();
+        self.leaves(ty, &mut leaves);
+        let parts = leaves.into_iter().flat_map(|leaf| {
+            // An empty array has a byte that stands for it.
+            let part = if self.target.splits(leaf) { limb_type(leaf) } else { leaf };
+            std::iter::repeat_n(part, self.target.part_count(leaf))
+        });
+        parts.collect()
+    }
+
+    /// Clears the bits above the width of each integer.
+    pub(super) fn normalized(&self, ty: Type<'c>, mut parts: Parts<'c>) -> Parts<'c> {
+        let (mut leaves, mut end) = (Vec::new(), 0);
+        self.leaves(ty, &mut leaves);
+        for leaf in leaves {
+            end += self.target.part_count(leaf);
+            let top_bits = leaf.int_bits().unwrap_or(0) % 64;
+            if top_bits != 0 && self.target.splits(leaf) {
+                let top = &mut parts[end - 1];
+                *top = self.apply(Opcode::And, *top, top.ty().const_int((1 << top_bits) - 1));
+            }
+        }
+        parts
+    }
+
+    pub(super) fn parts(&self, value: Value<'c>) -> Result<Parts<'c>> {
+        let ty = value.ty();
+        if !self.target.splits(ty) {
+            Ok(vec![value])
+        } else if let Some(parts) = self.known.get(&value) {
+            Ok(parts.clone())
+        } else if let Some(words) = value.int_words() {
+            Ok(words.iter().map(|&word| limb_type(ty).const_int(word)).collect())
+        } else if value.member(0).is_some() {
+            let members = (0..ty.len()).filter_map(|index| value.member(index));
+            Ok(members.map(|member| self.parts(member)).collect::<Result<Vec<_>>>()?.concat())
+        } else if value.kind() == ir::ValueKind::Expression {
+            let message = format!("The constant {value} cannot be split into parts.");
+            Err(Error::new(Kind::InvalidInstruction, message))
+        } else {
+            // Undefined, or used by unreachable code ahead of its definition.
+            Ok(self.part_types(ty).into_iter().map(Type::zero).collect())
+        }
+    }
+
+    /// The parts that hold the member which an instruction names, and the rest of its path if the
+    /// member is inside one part.
+    fn locate(&self, access: Value<'c>) -> Result<(Range<usize>, Vec<u32>)> {
+        let mut ty = access.operand(0).ty();
+        let path = match ty.is_vector() {
+            true => {
+                let lane = access.operands().next_back().and_then(Value::as_int);
+                vec![lane.filter(|&lane| lane < ty.len()).ok_or_else(|| self.refusal(access))?
+                    as u32]
+            }
+            false => access.path().to_vec(),
+        };
+        let (mut start, mut path) = (0, path.as_slice());
+        while let [index, rest @ ..] = path
+            && self.target.splits(ty)
+        {
+            let (count, index) = (|ty| self.target.part_count(ty), *index as usize);
+            let member = ty.member(index as u64).expect("the verifier has checked the path");
+            start += match ty.kind() {
+                TypeKind::Struct => ty.fields().take(index).map(count).sum(),
+                _ => index * count(member),
+            };
+            (ty, path) = (member, rest);
+        }
+        Ok((start..start + self.target.part_count(ty), path.to_vec()))
+    }
+
+    pub(super) fn extract(&self, access: Value<'c>) -> Result<Parts<'c>> {
+        let ((range, rest), whole) = (self.locate(access)?, access.operand(0));
+        // Taking out each lane in turn must not copy or split the whole each time.
+        let parts = match self.known.get(&whole) {
+            Some(parts) => parts[range].to_vec(),
+            None => self.parts(whole)?[range].to_vec(),
+        };
+        Ok(if rest.is_empty() { parts } else { vec![self.builder.extract_value(parts[0], &rest)] })
+    }
+
+    pub(super) fn insert(&mut self, access: Value<'c>) -> Result<Parts<'c>> {
+        let ((range, rest), whole) = (self.locate(access)?, access.operand(0));
+        // Nor must a chain of inserts keep a copy for each link.
+        let is_spent = whole.only_user().is_some() && !whole.is(Opcode::Phi);
+        let spent = if is_spent { self.known.remove(&whole) } else { None };
+        let mut parts = spent.map_or_else(|| self.parts(whole), Ok)?;
+        let mut member = self.parts(access.operand(1))?;
+        if !rest.is_empty() {
+            member = vec![self.builder.insert_value(parts[range.start], member[0], &rest)];
+        }
+        parts[range].copy_from_slice(&member);
+        Ok(parts)
+    }
+}

@@ -1,0 +1,157 @@
+//! Gives memory whose type SPIR-V lacks another type, with every byte in the same place.
+
+use error::{Kind, Result};
+use ir::{Global, Slot, Type, TypeKind, Value};
+
+use super::target::{MAX_MEMBERS, Target};
+
+/// The most members that a struct may have in any SPIR-V implementation.
+const MAX_FIELDS: usize = 16383;
+
+/// An array of bytes as large as `ty`.
+pub fn bytes_for<'c>(target: &Target<'_, 'c>, ty: Type<'c>) -> Type<'c> {
+    ty.cx().i8().array(target.module.size_of(ty).max(1))
+}
+
+/// Whether a constant spells out an array that is too long for one instruction.
+pub fn is_too_long<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> bool {
+    target.flaws(constant.ty()).long && constant.is_constant() && !is_blank(constant)
+}
+
+fn is_blank(constant: Value<'_>) -> bool {
+    constant.is_zero() || constant.is_undef()
+}
+
+/// Afterwards each global variable has a type and an initialiser that SPIR-V can express.
+pub fn reshape_globals(target: &Target<'_, '_>) -> Result<()> {
+    for global in target.module.globals() {
+        let flaws = target.flaws(global.value_type());
+        // In a blank variable, the space that an empty array takes moves no contents.
+        let has_contents = global.initializer().is_some_and(|value| !is_blank(value));
+        if (flaws.foreign || has_contents && (flaws.hollow || flaws.long))
+            && !global.name_bytes().starts_with(b"llvm.")
+        {
+            reshape_global(target, global)?;
+        }
+    }
+    Ok(())
+}
+
+fn reshape_global<'c>(target: &Target<'_, 'c>, old: Global<'c>) -> Result<()> {
+    let (module, ty) = (target.module, old.value_type());
+    target.check_depth(ty, *old)?;
+    let unknown =
+        || old.error(Kind::InvalidInstruction, "An address cannot be split into integers.");
+    let contents = old.initializer().map(|value| reshaped(target, value).ok_or_else(unknown));
+    let contents = contents.transpose()?;
+    let new_type = contents.map_or_else(|| bytes_for(target, ty), Value::ty);
+    let new = module.add_global("", new_type, old.space());
+    new.copy_properties(*old);
+    new.set_read_only(old.is_read_only());
+    new.aligned(if old.alignment() == 0 { module.align_of(ty) } else { old.alignment() });
+    contents.into_iter().for_each(|contents| new.set_initializer(contents));
+    new.move_before(Some(old));
+    new.take_name(*old);
+    old.replace_uses(*new);
+    old.erase();
+    Ok(())
+}
+
+/// A constant with the same size and bytes. There is none if those are known only at link time.
+pub fn reshaped<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> Option<Value<'c>> {
+    let (module, ty) = (target.module, constant.ty());
+    if !target.splits(ty) && !is_too_long(target, constant) {
+        return Some(constant);
+    }
+    if is_blank(constant) {
+        let bytes = bytes_for(target, ty);
+        return Some(if constant.is_undef() { bytes.undef() } else { bytes.zero() });
+    }
+    if ty.scalar().is_int() {
+        return integer_bytes(constant, module.size_of(ty));
+    }
+    let padding = |bytes| (bytes > 0).then(|| ty.cx().i8().array(bytes).zero());
+    let (mut pieces, mut end) = (Vec::new(), 0);
+    for index in 0..ty.len() {
+        let member = constant.member(index)?;
+        let size = module.size_of(member.ty());
+        let is_field = ty.kind() == TypeKind::Struct;
+        let start = if is_field { module.offset_of(ty, index as u32) } else { end };
+        if size > 0 {
+            pieces.extend(padding(start - end));
+            pieces.push(reshaped(target, member)?);
+            end = start + size;
+        }
+    }
+    pieces.extend(padding(module.size_of(ty).max(1) - end));
+    Some(sequence(&pieces))
+}
+
+/// The bytes of an integer, or of a vector of integers, whose lanes lie bit by bit.
+fn integer_bytes(constant: Value<'_>, size: u64) -> Option<Value<'_>> {
+    let (ty, mut bytes) = (constant.ty(), vec![0u8; size as usize]);
+    let width = ty.scalar_bits() as usize;
+    for lane in 0..ty.len().max(1) {
+        let value = if ty.is_vector() { constant.member(lane)? } else { constant };
+        if value.is_undef() {
+            continue;
+        }
+        let words = value.int_words()?;
+        for bit in (0..width).filter(|bit| words[bit / 64] >> (bit % 64) & 1 != 0) {
+            let at = lane as usize * width + bit;
+            bytes[at / 8] |= 1 << (at % 8);
+        }
+    }
+    let runs = bytes.chunks(MAX_MEMBERS as usize).map(|run| ty.cx().const_bytes(run));
+    Some(sequence(&runs.collect::<Vec<_>>()))
+}
+
+/// One constant that holds the pieces with no gap.
+fn sequence<'c>(pieces: &[Value<'c>]) -> Value<'c> {
+    let first = pieces[0].ty();
+    if let [only] = pieces {
+        *only
+    } else if pieces.len() > MAX_FIELDS {
+        sequence(&pieces.chunks(MAX_FIELDS).map(sequence).collect::<Vec<_>>())
+    } else if pieces.iter().all(|piece| piece.ty() == first) {
+        first.array(pieces.len() as u64).const_aggregate(pieces)
+    } else {
+        let fields: Vec<_> = pieces.iter().map(|piece| piece.ty()).collect();
+        first.cx().literal_struct(&fields, true).const_aggregate(pieces)
+    }
+}
+
+/// Afterwards the `byval` and `sret` types of the module's own functions are ones that SPIR-V has.
+pub fn reshape_pointees(target: &Target<'_, '_>) {
+    for function in target.module.functions() {
+        for slot in (0..function.params().len() as u32).map(Slot::Param) {
+            let misfit = function.attributes(slot).iter().find_map(|attribute| {
+                let ty = attribute.ty().filter(|&ty| target.splits(ty))?;
+                Some((["byval", "sret"].into_iter().find(|&name| attribute.name() == name)?, ty))
+            });
+            if let Some((name, ty)) = misfit.filter(|_| !super::split::is_built_in(function)) {
+                for holder in function.calls().into_iter().chain([*function]) {
+                    reshape_pointee(target, holder, slot, name, ty);
+                }
+            }
+        }
+    }
+}
+
+fn reshape_pointee<'c>(
+    target: &Target<'_, 'c>,
+    holder: Value<'c>,
+    slot: Slot,
+    name: &'static str,
+    ty: Type<'c>,
+) {
+    if !holder.has_attribute(slot, name) {
+        return;
+    }
+    holder.remove_attribute(slot, name);
+    holder.add_attribute(slot, ty.cx().type_attribute(name, bytes_for(target, ty)));
+    if !holder.has_attribute(slot, "align") {
+        let alignment = target.module.align_of(ty).into();
+        holder.add_attribute(slot, ty.cx().int_attribute("align", alignment));
+    }
+}
