@@ -1,1 +1,28 @@
-fn main() {}
+//! The project's chores, run as `cargo xtask CHORE`. Each has its own file.
+
+mod lit;
+mod shell;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    Lit(lit::Lit),
+}
+
+fn main() -> ExitCode {
+    let result = match Chore::parse() {
+        Chore::Lit(chore) => chore.run(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("xtask: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

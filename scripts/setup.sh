@@ -1,0 +1,86 @@
+# Functions that install what is missing on Debian 12. Source this file from the project's root.
+# shellcheck shell=bash
+
+target=${CARGO_TARGET_DIR:-$PWD/target}
+# What Debian does not have goes here, not into the system.
+tools=$target/tools
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+need_packages() {
+    local package missing=()
+    for package; do
+        [ "$(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} != 0 ] || return 0
+    echo "Installing ${missing[*]}"
+    # A source that is out of reach matters only if the installation then fails.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+has_recent_rust() {
+    local needed found
+    needed=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    found=$(rustc --version 2>/dev/null | cut -d' ' -f2)
+    command -v cargo >/dev/null && printf '%s\n' "$needed" "$found" | sort --check=quiet -V
+}
+
+need_rust() {
+    has_recent_rust && return
+    # Debian 12 keeps a recent Rust under these names. It goes before an older one of rustup's.
+    need_packages rustc-web cargo-web ca-certificates
+    PATH=/usr/bin:$PATH
+    hash -r
+}
+
+# need_llvm MAJOR: what a build against that LLVM needs, and its clang.
+need_llvm() {
+    need_packages "llvm-$1-dev" "libpolly-$1-dev" "clang-$1" libzstd-dev zlib1g-dev g++
+}
+
+need_spirv_tools() {
+    command -v spirv-val >/dev/null || need_packages spirv-tools
+}
+
+# need_python PACKAGE...: afterwards python3 is one that has them.
+need_python() {
+    if [ ! -x "$tools/python/bin/pip" ]; then
+        need_packages python3-venv ca-certificates
+        /usr/bin/python3 -m venv "$tools/python"
+    fi
+    "$tools/python/bin/pip" install --quiet --disable-pip-version-check "$@"
+    PATH=$tools/python/bin:$PATH
+}
+
+# need_conda NAME SPEC: installs a package of conda-forge in $tools/NAME.
+need_conda() {
+    local prefix=$tools/$1
+    [ ! -e "$prefix/.complete" ] || return 0
+    echo "Installing $2 in $prefix"
+    rm -rf "$prefix"
+    if command -v micromamba >/dev/null; then
+        micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$2"
+    else
+        need_python 'py-rattler~=0.28.0'
+        python3 scripts/conda_install.py "$prefix" "$2"
+    fi
+    touch "$prefix/.complete"
+}
+
+# Debian 12's PoCL cannot load SPIR-V. This one also brings llvm-spirv-19.
+need_pocl() {
+    need_conda pocl pocl-cpu=7.1
+}
+
+# Uses the runtime that OCL_ICD_VENDORS selects, or else PoCL.
+need_opencl() {
+    need_packages ocl-icd-opencl-dev
+    [ -z "${OCL_ICD_VENDORS:-}" ] || return 0
+    need_pocl
+    export OCL_ICD_VENDORS=$tools/pocl/etc/OpenCL/vendors
+}

@@ -1,0 +1,48 @@
+//! The project's folders, and running other programs.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+/// The folder of the workspace.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is in tools/")
+}
+
+/// Where Cargo builds.
+pub fn target() -> PathBuf {
+    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// Cargo, in the workspace.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(root());
+    cargo
+}
+
+/// Builds llvm-spirv with the profile `dev` or `release`, and gives its path.
+pub fn build_tool(profile: &str) -> Result<PathBuf> {
+    run(cargo().args(["build", "--package", "llvm-spirv", "--profile", profile]))?;
+    Ok(target().join(if profile == "dev" { "debug" } else { profile }).join("llvm-spirv"))
+}
+
+/// The folder of the programs of that LLVM.
+pub fn llvm_programs(major: u32) -> Result<PathBuf> {
+    Ok(output_of(Command::new(format!("llvm-config-{major}")).arg("--bindir"))?.into())
+}
+
+/// Runs a command that must succeed.
+pub fn run(command: &mut Command) -> Result<()> {
+    output_of(command.stdout(Stdio::inherit())).map(drop)
+}
+
+/// Runs a command that must succeed, and gives what it prints.
+pub fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {:?}", command.get_program()))?;
+    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?.trim_end().to_owned())
+}
