@@ -40,7 +40,7 @@ impl Run<'_> {
         }
     }
 
-    fn translate(&self, cx: &ir::Context, input: Vec<u8>) -> Result<Vec<u8>> {
+    pub fn translate(&self, cx: &ir::Context, input: Vec<u8>) -> Result<Vec<u8>> {
         match self.job {
             Job::Forward { options, form } => {
                 let module = self.read_llvm(cx, input)?;

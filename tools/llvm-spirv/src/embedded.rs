@@ -1,0 +1,59 @@
+//! The program's flags applied to bytes in memory. Nothing here touches a file or prints.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use translator::{Result, ir};
+
+use crate::args::Arguments;
+use crate::job::{self, Job};
+use crate::run::Run;
+use crate::spelling::{self, Stop};
+use crate::{on_large_stack, usage};
+
+/// What a run of the program would write.
+pub struct Output {
+    /// The contents of the output file.
+    pub bytes: Vec<u8>,
+    /// The lines on standard error.
+    pub warnings: Vec<String>,
+}
+
+/// Does what `flags`, quoted as for a shell, ask for. `constants` are pairs of a `SpecId` and a
+/// bit pattern; those that the module lacks are ignored.
+pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<Output> {
+    let args = parse(flags)?;
+    let mut job = Job::new(&args)?;
+    if let Job::Reverse { options, .. } = &mut job {
+        constants.iter().for_each(|&(id, bits)| options.specialization.set(id, bits));
+    }
+    if input.is_empty() {
+        return Err(usage("Can't translate, the input is empty"));
+    }
+    on_large_stack(|| {
+        let warnings = RefCell::new(job::ignored_options(&args));
+        let warn = &|warning: &str| warnings.borrow_mut().push(warning.to_owned());
+        let name = Path::new("<input>");
+        let run = Run { job: &job, input: name, output: name, is_last: false, warn };
+        let bytes = run.translate(&ir::Context::new(), input.to_vec())?;
+        Ok(Output { bytes, warnings: warnings.take() })
+    })
+}
+
+fn parse(flags: &str) -> Result<Arguments> {
+    let only_for_the_program =
+        || usage(format!("the library takes no file names, --help or --version: {flags}"));
+    let words = shlex::split(flags).ok_or_else(|| usage("a quotation does not end"))?;
+    if words.iter().any(|word| word.starts_with('@')) {
+        return Err(only_for_the_program());
+    }
+    let args = spelling::parse(words.into_iter().map(Into::into)).map_err(|stop| match stop {
+        Stop::Help(_) => only_for_the_program(),
+        Stop::Mistake(message) => usage(message),
+    })?;
+    let files = [&args.output, &args.out_dir, &args.variants.fnvar_spv_out];
+    match args.version || !args.inputs.is_empty() || files.iter().any(|file| file.is_some()) {
+        true => Err(only_for_the_program()),
+        false => Ok(args),
+    }
+}
