@@ -234,10 +234,7 @@ impl<'c> Value<'c> {
     /// A load or a store must be atomic first.
     pub fn set_sync_scope(self, name: &str) -> Self {
         assert!(self.ordering() != Ordering::NotAtomic);
-        unsafe {
-            let scope = LLVMGetSyncScopeID(self.cx().raw(), name.as_ptr().cast(), name.len());
-            LLVMSetAtomicSyncScopeID(self.raw(), scope);
-        }
+        unsafe { shim::ir_set_sync_scope(self.raw(), name.as_ptr(), name.len()) };
         self
     }
 
@@ -351,9 +348,8 @@ impl<'c> Value<'c> {
     /// A switch's values, each with its block.
     pub fn cases(self) -> impl Iterator<Item = (Self, Block<'c>)> + use<'c> {
         let raw = self.one_of(&[Switch]);
-        let case = move |(index, block)| {
-            (Self::wrap(unsafe { LLVMGetSwitchCaseValue(raw, index) }), block)
-        };
+        let case =
+            move |(index, block)| (Self::wrap(unsafe { shim::ir_case_value(raw, index) }), block);
         (0..).zip(self.successors()).skip(1).map(case)
     }
 

@@ -6,6 +6,11 @@
 //! it, is not used after its value is erased or renamed, or its module dropped.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "llvm19")]
+extern crate llvm_sys_191 as llvm_sys;
+#[cfg(feature = "llvm22")]
+extern crate llvm_sys_221 as llvm_sys;
+
 mod attribute;
 mod builder;
 mod constant;

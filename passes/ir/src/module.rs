@@ -152,14 +152,12 @@ impl<'c> Module<'c> {
     }
 
     pub fn function(&self, name: &str) -> Option<Function<'c>> {
-        let raw =
-            unsafe { LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len()) };
+        let raw = unsafe { shim::ir_find_function(self.raw(), name.as_ptr(), name.len()) };
         Value::nullable(raw).map(Function)
     }
 
     pub fn global(&self, name: &str) -> Option<Global<'c>> {
-        let raw =
-            unsafe { LLVMGetNamedGlobalWithLength(self.raw(), name.as_ptr().cast(), name.len()) };
+        let raw = unsafe { shim::ir_find_global(self.raw(), name.as_ptr(), name.len()) };
         Value::nullable(raw).map(Global)
     }
 

@@ -5,8 +5,11 @@ use llvm_sys::{
 };
 
 /// Defines an enum that corresponds to one of llvm-sys. Values without a name become `$other`.
+/// A `cfg` marks a value that only some LLVMs have: with the others, it is never read.
 macro_rules! mirror {
-    ($(#[$doc:meta])* $name:ident: $raw:ident, else $other:ident { $($ours:ident = $theirs:ident),* $(,)? }) => {
+    ($(#[$doc:meta])* $name:ident: $raw:ident, else $other:ident {
+        $($(#[$only:meta])? $ours:ident = $theirs:ident),* $(,)?
+    }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name { $($ours),* }
@@ -15,13 +18,17 @@ macro_rules! mirror {
             #[inline]
             #[allow(unreachable_patterns)]
             fn from(raw: $raw) -> Self {
-                match raw { $($raw::$theirs => Self::$ours,)* _ => Self::$other }
+                match raw { $($(#[$only])? $raw::$theirs => Self::$ours,)* _ => Self::$other }
             }
         }
 
         impl From<$name> for $raw {
+            #[allow(unreachable_patterns)]
             fn from(ours: $name) -> Self {
-                match ours { $($name::$ours => Self::$theirs),* }
+                match ours {
+                    $($(#[$only])? $name::$ours => Self::$theirs,)*
+                    _ => panic!("this LLVM has no {ours:?}"),
+                }
             }
         }
     };
@@ -42,7 +49,8 @@ mirror! {
         Fence = LLVMFence, AtomicCmpXchg = LLVMAtomicCmpXchg, AtomicRMW = LLVMAtomicRMW,
         Trunc = LLVMTrunc, ZExt = LLVMZExt, SExt = LLVMSExt, FPToUI = LLVMFPToUI,
         FPToSI = LLVMFPToSI, UIToFP = LLVMUIToFP, SIToFP = LLVMSIToFP, FPTrunc = LLVMFPTrunc,
-        FPExt = LLVMFPExt, PtrToInt = LLVMPtrToInt, PtrToAddr = LLVMPtrToAddr,
+        FPExt = LLVMFPExt, PtrToInt = LLVMPtrToInt,
+        #[cfg(not(feature = "llvm19"))] PtrToAddr = LLVMPtrToAddr,
         IntToPtr = LLVMIntToPtr, BitCast = LLVMBitCast, AddrSpaceCast = LLVMAddrSpaceCast,
         ICmp = LLVMICmp, FCmp = LLVMFCmp, Phi = LLVMPHI, Call = LLVMCall, Select = LLVMSelect,
         ExtractElement = LLVMExtractElement, InsertElement = LLVMInsertElement,
@@ -111,8 +119,10 @@ mirror! {
         UMax = LLVMAtomicRMWBinOpUMax, UMin = LLVMAtomicRMWBinOpUMin,
         FAdd = LLVMAtomicRMWBinOpFAdd, FSub = LLVMAtomicRMWBinOpFSub,
         FMax = LLVMAtomicRMWBinOpFMax, FMin = LLVMAtomicRMWBinOpFMin,
-        FMaximum = LLVMAtomicRMWBinOpFMaximum, FMinimum = LLVMAtomicRMWBinOpFMinimum,
+        #[cfg(not(feature = "llvm19"))] FMaximum = LLVMAtomicRMWBinOpFMaximum,
+        #[cfg(not(feature = "llvm19"))] FMinimum = LLVMAtomicRMWBinOpFMinimum,
         UIncWrap = LLVMAtomicRMWBinOpUIncWrap, UDecWrap = LLVMAtomicRMWBinOpUDecWrap,
-        USubCond = LLVMAtomicRMWBinOpUSubCond, USubSat = LLVMAtomicRMWBinOpUSubSat,
+        #[cfg(not(feature = "llvm19"))] USubCond = LLVMAtomicRMWBinOpUSubCond,
+        #[cfg(not(feature = "llvm19"))] USubSat = LLVMAtomicRMWBinOpUSubSat,
     }
 }

@@ -1,6 +1,7 @@
 // Accessors and constructors that LLVM's C API lacks. shim.rs declares them. No translation here.
 
 #include "llvm-c/Core.h"
+#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -41,6 +42,13 @@ bool ir_is_broken(Module *M, bool *DebugInfoIsBroken, char **Why) {
   bool Broken = verifyModule(*M, &Stream, DebugInfoIsBroken);
   *Why = strdup(Text.c_str());
   return Broken;
+}
+
+Value *ir_find_function(Module *M, const char *Name, size_t Length) {
+  return M->getFunction(StringRef(Name, Length));
+}
+Value *ir_find_global(Module *M, const char *Name, size_t Length) {
+  return M->getNamedGlobal(StringRef(Name, Length));
 }
 
 void ir_erase_named_metadata(NamedMDNode *N) { N->eraseFromParent(); }
@@ -227,7 +235,9 @@ Value *ir_build_insert_value(IRBuilder<> *B, Value *V, Value *E, const unsigned 
 Value *ir_build_shuffle(IRBuilder<> *B, Value *L, Value *R, const int *Mask, size_t Count) {
   return B->CreateShuffleVector(L, R, ArrayRef(Mask, Count));
 }
-void ir_move_before(Instruction *I, Instruction *Before) { I->moveBefore(Before->getIterator()); }
+void ir_move_before(Instruction *I, Instruction *Before) {
+  I->moveBefore(*Before->getParent(), Before->getIterator());
+}
 void ir_copy_flags(Instruction *To, Value *From) { To->copyIRFlags(From); }
 void ir_copy_attachments(Instruction *To, Instruction *From) { To->copyMetadata(*From); }
 void ir_drop_poison_flags(Instruction *I) { I->dropPoisonGeneratingFlags(); }
@@ -240,6 +250,14 @@ const char *ir_sync_scope(Instruction *I, size_t *Length) {
   I->getContext().getSyncScopeNames(Names);
   return expose(Names[getAtomicSyncScopeID(I).value_or(SyncScope::System)], Length);
 }
+void ir_set_sync_scope(Instruction *I, const char *Name, size_t Length) {
+  SyncScope::ID Scope = I->getContext().getOrInsertSyncScopeID(StringRef(Name, Length));
+  TypeSwitch<Instruction *>(I).Case<LoadInst, StoreInst, FenceInst, AtomicRMWInst, AtomicCmpXchgInst>(
+      [&](auto *Atomic) { Atomic->setSyncScopeID(Scope); });
+}
+Value *ir_case_value(SwitchInst *S, unsigned Successor) {
+  return SwitchInst::CaseHandle(S, Successor - 1).getCaseValue();
+}
 void ir_set_incoming_block(PHINode *P, unsigned I, BasicBlock *B) { P->setIncomingBlock(I, B); }
 BasicBlock *ir_split_block(Instruction *I) { return I->getParent()->splitBasicBlock(I); }
 
@@ -250,11 +268,11 @@ const char *ir_intrinsic_name(Function *F, size_t *Length) {
   return expose(Id ? Intrinsic::getBaseName(Id) : "", Length);
 }
 Function *ir_intrinsic_of_type(Module *M, const char *Name, size_t Length, FunctionType *T) {
-  Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(StringRef(Name, Length));
+  Intrinsic::ID Id = LLVMLookupIntrinsicID(Name, Length);
   SmallVector<Type *, 4> Overloads;
   if (!Id || !Intrinsic::getIntrinsicSignature(Id, T, Overloads))
     return nullptr;
-  return Intrinsic::getOrInsertDeclaration(M, Id, Overloads);
+  return unwrap<Function>(LLVMGetIntrinsicDeclaration(wrap(M), Id, wrap(Overloads.data()), Overloads.size()));
 }
 void ir_take_body(Function *To, Function *From) { To->splice(To->begin(), From); }
 void ir_delete_body(Function *F) { F->deleteBody(); }

@@ -20,6 +20,8 @@ unsafe extern "C" {
         why: *mut *mut c_char,
     ) -> Module;
     pub fn ir_is_broken(module: Module, debug_info: *mut bool, why: *mut *mut c_char) -> bool;
+    pub fn ir_find_function(module: Module, name: *const u8, length: usize) -> Value;
+    pub fn ir_find_global(module: Module, name: *const u8, length: usize) -> Value;
     pub fn ir_erase_named_metadata(named: Named);
     pub fn ir_named_metadata_count(named: Named) -> u32;
     pub fn ir_named_metadata_operand(named: Named, index: u32) -> Metadata;
@@ -95,6 +97,8 @@ unsafe extern "C" {
     pub fn ir_drop_poison_flags(instruction: Value);
     pub fn ir_wrap_flags(value: Value) -> u32;
     pub fn ir_sync_scope(instruction: Value, length: Length) -> Text;
+    pub fn ir_set_sync_scope(atomic: Value, name: *const u8, length: usize);
+    pub fn ir_case_value(switch: Value, successor: u32) -> Value;
     pub fn ir_set_incoming_block(phi: Value, index: u32, block: Block);
     pub fn ir_split_block(instruction: Value) -> Block;
 
