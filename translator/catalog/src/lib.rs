@@ -1,4 +1,26 @@
-//! What corresponds to what.
+//! What corresponds to what in OpenCL C, LLVM IR and SPIR-V.
+//!
+//! A *row* ties a built-in function to an instruction, and serves both directions. What a row
+//! cannot say is in its *shape*: a pair of functions, `lower` to SPIR-V and `raise` from it.
+
+mod call;
+mod convention;
+mod ext;
+mod handle;
+mod lower;
+pub mod mangle;
+mod name;
+mod opencl;
+mod pattern;
+mod plain;
+mod raise;
+mod row;
+mod undo;
+
+pub use call::{Arg, Call, Operation};
+pub use handle::{handle_of, handle_type, result_handle, spelling_of};
+pub use lower::lower;
+pub use raise::Raiser;
 
 /// How built-in calls are spelled in LLVM IR.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

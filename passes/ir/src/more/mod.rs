@@ -1,4 +1,3 @@
 //! Wrappers that wait to be filed by subject.
 
-pub mod catalog;
 pub mod reverse;

@@ -1,0 +1,71 @@
+//! `SPV_INTEL_arbitrary_precision_fixed_point` and `_floating_point`. Their operands have widths
+//! that mangled names cannot spell, so the calls are named as LLVM's intrinsics are.
+
+use ir::{Convention, Slot, Value};
+use spirv::Op;
+
+use crate::lower::Lowering;
+use crate::raise::Raising;
+use crate::row::{Row, Shape, rows};
+use crate::{Call, Operation};
+
+pub static ROWS: &[Row] = rows! {
+    Op, ARBITRARY {
+        "intel_arbitrary_*" "_: ..." ArbitraryFloatSinCosPiINTEL ArbitraryFloatPowNINTEL
+            FixedSqrtINTEL FixedExpINTEL;
+    }
+};
+
+pub static ARBITRARY: Shape = Shape { lower, raise };
+
+fn name(op: Op) -> Option<String> {
+    let name = op.name()?.strip_suffix("INTEL")?;
+    let (family, action) = match name.strip_prefix("Fixed") {
+        Some(action) => ("fixed", action),
+        None => ("float", name.strip_prefix("ArbitraryFloat")?),
+    };
+    let is_cast = action.starts_with("Cast");
+    let action = if is_cast { crate::name::snake_case(action) } else { action.to_lowercase() };
+    Some(format!("intel_arbitrary_{family}_{action}"))
+}
+
+/// The position of the operand that says whether a number is signed.
+fn sign_position(op: Op) -> Option<usize> {
+    match op {
+        Op::ArbitraryFloatCastFromIntINTEL | Op::ArbitraryFloatCastToIntINTEL => Some(2),
+        Op::ArbitraryFloatPowNINTEL => Some(3),
+        _ => (op >= Op::FixedSqrtINTEL).then_some(1),
+    }
+}
+
+fn lower<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let mut ops = Op::all().filter(|&op| site.row.covers(op.into()));
+    let operation = ops.find(|&op| name(op).as_deref() == Some(site.name))?.into();
+    Some(site.last_instruction(Call { operation, ..call }))
+}
+
+fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let (b, cx, Operation::Core(op)) = (site.b, site.b.cx(), call.operation) else { return None };
+    let mut name = format!("{}.i{}", name(op)?, call.result.int_bits()?);
+    for (arg, (kind, _)) in call.args.iter().zip(op.grammar()?.operands) {
+        if kind.is_id() {
+            name += &format!(".i{}", arg.ty().int_bits()?);
+        }
+    }
+    let mut args = call.values().to_vec();
+    if let Some(sign) = sign_position(op).and_then(|position| args.get_mut(position)) {
+        *sign = cx.const_bool(!sign.is_zero());
+    }
+    let is_wide = call.result.scalar_bits() > 64;
+    let destination = is_wide.then(|| site.generic_temporary(call.result).1);
+    args.splice(..0, destination);
+    let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
+    let result = if is_wide { cx.void() } else { call.result };
+    let callee = site.declare(name, result.function(&params, false), call.operation);
+    callee.set_convention(Convention::C);
+    if is_wide {
+        callee.add_attribute(Slot::Param(0), cx.type_attribute("sret", call.result));
+    }
+    let value = crate::raise::invoke(b, callee, &args);
+    Some(destination.map_or(value, |pointer| b.load(call.result, pointer)))
+}
