@@ -193,6 +193,12 @@ impl<'c> Value<'c> {
         Self::wrap(unsafe { shim::ir_expand_before(self.raw(), before.raw()) })
     }
 
+    /// The constant that an instruction on constants yields, if LLVM can work it out.
+    pub fn folded(self) -> Option<Self> {
+        assert!(self.is_instruction());
+        Self::nullable(unsafe { shim::ir_fold(self.raw()) })
+    }
+
     /// Destroys the constants that use this global or function and are themselves unused.
     pub fn drop_dead_users(self) {
         assert!(self.is_global_object());

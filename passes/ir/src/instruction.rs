@@ -123,6 +123,14 @@ impl<'c> Value<'c> {
         unsafe { shim::ir_wrap_flags(self.raw()) & 2 != 0 }
     }
 
+    /// Those of `nsw`, `nuw`, `exact`, `disjoint` and `nneg` that it has.
+    pub fn integer_flags(self) -> impl Iterator<Item = &'static str> {
+        let bits =
+            unsafe { shim::ir_wrap_flags(self.raw()) | shim::ir_other_flags(self.raw()) << 2 };
+        let names = (0..).zip(["nsw", "nuw", "exact", "disjoint", "nneg"]);
+        names.filter(move |(bit, _)| bits >> bit & 1 != 0).map(|(_, name)| name)
+    }
+
     /// Does nothing to what cannot have the flags.
     pub fn set_wrap_flags(self, nsw: bool, nuw: bool) -> Self {
         if self.is_instruction() && matches!(self.opcode(), Some(Add | Sub | Mul | Shl)) {

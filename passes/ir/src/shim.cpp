@@ -2,6 +2,7 @@
 
 #include "llvm-c/Core.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -137,6 +138,7 @@ Value *ir_expand_before(ConstantExpr *E, Instruction *Before) {
   I->insertBefore(Before->getIterator());
   return I;
 }
+Value *ir_fold(Instruction *I) { return ConstantFoldInstruction(I, I->getDataLayout()); }
 bool ir_constant_offset(Module *M, GEPOperator *G, int64_t *Offset) {
   const DataLayout &Layout = M->getDataLayout();
   APInt Sum(Layout.getIndexSizeInBits(G->getPointerAddressSpace()), 0);
@@ -244,6 +246,13 @@ void ir_drop_poison_flags(Instruction *I) { I->dropPoisonGeneratingFlags(); }
 unsigned ir_wrap_flags(Value *V) {
   auto *O = dyn_cast<OverflowingBinaryOperator>(V);
   return O ? O->hasNoSignedWrap() + 2 * O->hasNoUnsignedWrap() : 0;
+}
+unsigned ir_other_flags(Value *V) {
+  auto *Exact = dyn_cast<PossiblyExactOperator>(V);
+  auto *Disjoint = dyn_cast<PossiblyDisjointInst>(V);
+  auto *NonNegative = dyn_cast<PossiblyNonNegInst>(V);
+  return (Exact && Exact->isExact()) + 2 * (Disjoint && Disjoint->isDisjoint()) +
+         4 * (NonNegative && NonNegative->hasNonNeg());
 }
 const char *ir_sync_scope(Instruction *I, size_t *Length) {
   SmallVector<StringRef, 8> Names;

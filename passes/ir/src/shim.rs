@@ -50,6 +50,7 @@ unsafe extern "C" {
     pub fn ir_float_bits(constant: Value) -> u64;
     pub fn ir_describe_in_pieces(whole: Value, pieces: *mut Value, count: usize, bits: u32);
     pub fn ir_drop_dead_users(constant: Value);
+    pub fn ir_fold(instruction: Value) -> Value;
     pub fn ir_expand_before(expression: Value, before: Value) -> Value;
     pub fn ir_constant_offset(module: Module, gep: Value, offset: *mut i64) -> bool;
 
@@ -96,6 +97,7 @@ unsafe extern "C" {
     pub fn ir_copy_attachments(to: Value, from: Value);
     pub fn ir_drop_poison_flags(instruction: Value);
     pub fn ir_wrap_flags(value: Value) -> u32;
+    pub fn ir_other_flags(value: Value) -> u32;
     pub fn ir_sync_scope(instruction: Value, length: Length) -> Text;
     pub fn ir_set_sync_scope(atomic: Value, name: *const u8, length: usize);
     pub fn ir_case_value(switch: Value, successor: u32) -> Value;
