@@ -200,7 +200,8 @@ impl<'a> Globals<'a> {
     /// Declares forward the last pointer of the cycle that leads back to `start`, if there is one.
     /// The search resumes at the pointer's user.
     fn break_cycle(&mut self, start: usize, path: &mut Vec<usize>) -> bool {
-        let is_pointer = |node: &Node<'_>| node.inst.op() == Op::TypePointer;
+        // One that is declared forward already is on the path through a value, and breaks nothing.
+        let is_pointer = |node: &Node<'_>| node.inst.op() == Op::TypePointer && !node.is_forward;
         let found = path.iter().rposition(|&node| node == start || is_pointer(&self.nodes[node]));
         let Some(at) = found.filter(|&at| is_pointer(&self.nodes[path[at]])) else { return false };
         self.nodes[path[at]].is_forward = true;

@@ -1,6 +1,6 @@
 use llvm_spirv_module::*;
 
-use crate::build;
+use crate::{assemble, build};
 
 fn globals(text: &str) -> Vec<String> {
     let module = build(Target::unrestricted(), text).unwrap();
@@ -69,4 +69,14 @@ fn a_long_struct_is_continued_or_refused() {
         [(Op::TypeBool, 0), (Op::TypeStruct, 65_533), (Op::TypeStructContinuedINTEL, 2)]
     );
     assert_eq!(finish(Extensions::none()).unwrap_err().kind().status(), 15);
+}
+
+#[test]
+fn a_cycle_through_a_value_is_laid_out_whole() {
+    let text = "%value = OpUndef %pointer  %pointer = OpTypePointer Function %array
+                %array = OpTypeArray %array %value";
+    let module = assemble(text).normalize().unwrap();
+    for op in [Op::Undef, Op::TypePointer, Op::TypeArray] {
+        assert_eq!(module.instructions().filter(|inst| inst.op() == op).count(), 1, "{op}");
+    }
 }
