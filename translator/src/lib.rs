@@ -1,6 +1,7 @@
 //! Translation between LLVM IR and OpenCL SPIR-V.
 
 mod annotate;
+pub mod compare;
 mod options;
 
 pub use error::{Error, Kind, Place, Result};

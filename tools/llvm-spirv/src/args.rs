@@ -12,6 +12,7 @@ Examples:
   llvm-spirv --spirv-ext=+all kernel.bc        allow every extension
   llvm-spirv -r -S kernel.spv -o -             show the LLVM IR of a SPIR-V module
   llvm-spirv --out-dir out *.bc                translate many files on all cores
+  llvm-spirv --round-trip kernel.bc            check that translation keeps the program
 
 Every option takes one dash or two. @FILE reads further arguments from FILE.";
 
@@ -31,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "fnvar_spv_out", "spec_const_info", "spirv_print_report"])]
     pub out_dir: Option<PathBuf>,
     /// How many inputs to translate at once [default: one for each core]
-    #[arg(short, value_name = "N", requires = "out_dir")]
+    #[arg(short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Print the version of this program and of its LLVM
     #[arg(long)]
@@ -39,6 +40,8 @@ pub struct Arguments {
 
     #[command(flatten, next_help_heading = "Modes (default: LLVM IR to SPIR-V)")]
     pub modes: Modes,
+    #[command(flatten, next_help_heading = "Checking a round trip")]
+    pub check: Check,
     #[command(flatten, next_help_heading = "Output forms")]
     pub forms: Forms,
     #[command(flatten, next_help_heading = "Both directions")]
@@ -78,6 +81,19 @@ pub struct Modes {
     /// List the version, models, capabilities and extensions of a SPIR-V module
     #[arg(long)]
     pub spirv_print_report: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// Translate there and back, and say whether the program is the same (status 0) or not (1)
+    #[arg(long, conflicts_with = "Modes")]
+    pub round_trip: bool,
+    /// Check this SPIR-V module, made from the input earlier or by another tool
+    #[arg(long, value_name = "FILE", requires = "round_trip")]
+    pub against: Option<PathBuf>,
+    /// Report in JSON, one line for each input
+    #[arg(long, requires = "round_trip")]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]

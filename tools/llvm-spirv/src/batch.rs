@@ -1,99 +1,99 @@
-//! Translates many files into one directory, on several threads.
+//! Works through many files, on several threads.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use indicatif::ProgressBar;
-use translator::{Error, Result};
+use translator::Result;
 
 use crate::job::Job;
 use crate::run::Run;
-use crate::{complain, files, output_name, usage, worker};
+use crate::{complain, files, input, usage, worker};
 
-struct Item<'a> {
-    input: &'a Path,
-    output: PathBuf,
-    failure: OnceLock<Error>,
-}
-
-/// A failure does not stop the other files. The error names every file that failed.
-pub fn run(
+/// Translates each input into the directory. A failure does not stop the other files.
+pub fn translate(
     job: &Job,
     inputs: &[PathBuf],
     directory: &Path,
     threads: Option<NonZeroUsize>,
 ) -> Result<()> {
-    let items = plan(job, inputs, directory)?;
-    std::fs::create_dir_all(directory).map_err(|error| {
-        usage(format!("Cannot create {}: {}", directory.display(), files::reason(&error)))
-    })?;
+    let outputs = prepare(inputs, directory, job.suffix().unwrap_or_default())?;
+    let results = map(inputs.len(), threads, |index, warn| {
+        Run { job, input: &inputs[index], output: &outputs[index], is_last: false, warn }.execute()
+    });
+    summarize(inputs, &results)
+}
 
-    let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(items.len() as u64));
-    let work = || {
-        while let Some(Item { input, output, failure }) =
-            items.get(next.fetch_add(1, Ordering::Relaxed))
+/// The results of `work` for the numbers below `count`, in their order. `work` gets a way to warn
+/// that does not disturb the progress bar.
+pub fn map<T: Send + Sync>(
+    count: usize,
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(usize, &dyn Fn(&str)) -> Result<T> + Sync,
+) -> Vec<Result<T>> {
+    let results: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
+    let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(count as u64));
+    let warn = |warning: &str| progress.suspend(|| complain(warning));
+    let work_through = || {
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(result) = results.get(index)
         {
-            let warn = |warning: &str| progress.suspend(|| complain(warning));
-            if let Err(error) = (Run { job, input, output, is_last: false, warn: &warn }).execute()
-            {
-                failure.get_or_init(|| error);
-            }
+            // A panic has been reported, and leaves its result unset.
+            catch_unwind(AssertUnwindSafe(|| result.get_or_init(|| work(index, &warn)))).ok();
             progress.inc(1);
         }
     };
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
     thread::scope(|scope| {
         // If the system refuses a thread, the others take its share.
-        (1..threads.min(items.len())).find(|_| worker().spawn_scoped(scope, work).is_err());
-        work();
+        (1..threads.min(count)).find(|_| worker().spawn_scoped(scope, work_through).is_err());
+        work_through();
     });
     progress.finish_and_clear();
-    summarize(&items)
+    let crashed = || Err(usage("internal error: the translator panicked"));
+    results.into_iter().map(|result| result.into_inner().unwrap_or_else(crashed)).collect()
 }
 
-fn plan<'a>(job: &Job, inputs: &'a [PathBuf], directory: &Path) -> Result<Vec<Item<'a>>> {
+/// Creates the directory, and names the output of each input in it.
+pub fn prepare(inputs: &[PathBuf], directory: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
     if inputs.is_empty() {
         return Err(usage("--out-dir needs at least one input file"));
     }
-    let mut writers = HashMap::new();
-    let item = |input: &'a PathBuf| {
-        let name = output_name(job, input);
-        let name = name.file_name().filter(|&name| name != files::STANDARD);
-        let output = directory.join(name.ok_or_else(|| {
+    let (mut outputs, mut writers) = (Vec::new(), HashMap::new());
+    for input in inputs {
+        let name = input.file_name().filter(|&name| name != files::STANDARD).ok_or_else(|| {
             usage(format!("--out-dir cannot name the output of '{}'", input.display()))
-        })?);
-        match writers.insert(output.clone(), input) {
-            Some(other) => Err(usage(format!(
-                "{} and {} would both be written to {}",
-                other.display(),
-                input.display(),
-                output.display()
-            ))),
-            None => Ok(Item { input, output, failure: OnceLock::new() }),
+        })?;
+        let output = directory.join(name).with_extension(suffix);
+        if let Some(other) = writers.insert(output.clone(), input) {
+            let [other, input, output] = [other, input, &output].map(|path| path.display());
+            return Err(usage(format!("{other} and {input} would both be written to {output}")));
         }
-    };
-    inputs.iter().map(item).collect()
+        outputs.push(output);
+    }
+    std::fs::create_dir_all(directory).map_err(|error| {
+        usage(format!("Cannot create {}: {}", directory.display(), files::reason(&error)))
+    })?;
+    Ok(outputs)
 }
 
-fn summarize(items: &[Item<'_>]) -> Result<()> {
+/// Prints each error. The result names every file that failed.
+pub fn summarize<T>(inputs: &[PathBuf], results: &[Result<T>]) -> Result<()> {
     let mut failed = Vec::new();
-    for Item { input, failure, .. } in items {
-        if let Some(error) = failure.get() {
-            let name = input.to_string_lossy().replace(char::is_control, "\u{fffd}");
-            complain(format_args!("{name}: {error}"));
-            failed.push(name);
+    for (input, result) in inputs.iter().zip(results) {
+        if let Err(error) = result {
+            complain(format_args!("{}: {error}", input::name(input)));
+            failed.push(input::name(input));
         }
     }
-    match failed.len() {
+    let (count, total, names) = (failed.len(), inputs.len(), failed.join("\n  "));
+    match count {
         0 => Ok(()),
-        count => Err(usage(format!(
-            "{count} of {} files failed:\n  {}",
-            items.len(),
-            failed.join("\n  ")
-        ))),
+        _ => Err(usage(format!("{count} of {total} files failed:\n  {names}"))),
     }
 }

@@ -41,18 +41,28 @@ pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<
 }
 
 fn parse(flags: &str) -> Result<Arguments> {
-    let only_for_the_program =
-        || usage(format!("the library takes no file names, --help or --version: {flags}"));
+    let only_for_the_program = || {
+        usage(format!(
+            "the library takes no file names, --round-trip, --help or --version: {flags}"
+        ))
+    };
     let words = shlex::split(flags).ok_or_else(|| usage("a quotation does not end"))?;
     if words.iter().any(|word| word.starts_with('@')) {
         return Err(only_for_the_program());
     }
-    let args = spelling::parse(words.into_iter().map(Into::into)).map_err(|stop| match stop {
-        Stop::Help(_) => only_for_the_program(),
-        Stop::Mistake(message) => usage(message),
-    })?;
+    let args =
+        spelling::parse(words.into_iter().map(Into::into).collect()).map_err(
+            |stop| match stop {
+                Stop::Help(_) => only_for_the_program(),
+                Stop::Mistake(message) => usage(message),
+            },
+        )?;
     let files = [&args.output, &args.out_dir, &args.variants.fnvar_spv_out];
-    match args.version || !args.inputs.is_empty() || files.iter().any(|file| file.is_some()) {
+    match args.version
+        || args.check.round_trip
+        || !args.inputs.is_empty()
+        || files.iter().any(|file| file.is_some())
+    {
         true => Err(only_for_the_program()),
         false => Ok(args),
     }

@@ -77,14 +77,33 @@ fn follow(path: &Path) -> PathBuf {
 }
 
 fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::Result<()> {
-    let create = |name: &Path| File::create_new(name);
-    let directory = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().prefix(".llvm-spirv-").make_in(directory, create)?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(Permissions::from_mode(permissions.mode() & 0o777))?;
+    let directory = path.parent().filter(|&parent| parent != "").unwrap_or(Path::new("."));
+    let fill = |mut file: &File| {
+        if let Some(permissions) = &permissions {
+            file.set_permissions(Permissions::from_mode(permissions.mode() & 0o777))?;
+        }
+        file.write_all(bytes)
+    };
+    let mut names = tempfile::Builder::new();
+    names.prefix(".llvm-spirv-");
+    // A file without a name vanishes if the process is killed. Not every file system has them.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, OFlags, linkat, open};
+        use std::os::fd::AsRawFd;
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        if let Ok(file) = open(directory, flags, 0o666.into()).map(File::from) {
+            fill(&file)?;
+            let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+            let link = |name: &Path| Ok(linkat(CWD, &unnamed, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+            if let Ok(named) = names.make_in(directory, link) {
+                return Ok(named.into_temp_path().persist(path)?);
+            }
+        }
     }
-    file.as_file_mut().write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    let named = names.make_in(directory, |name| File::create_new(name))?;
+    fill(named.as_file())?;
+    Ok(named.into_temp_path().persist(path)?)
 }
 
 /// The system's description of an error, without its number.

@@ -88,6 +88,17 @@ impl Job {
     }
 }
 
+/// The options of a round trip. Unless told otherwise, it comes back in the spelling that loses
+/// nothing.
+pub fn both_directions(args: &Arguments) -> Result<(ToSpirv, ToLlvm)> {
+    refuse(&[(args.reverse.spec_const.is_some(), "--spec-const can be used only with -r")])?;
+    let mut reverse = to_llvm(args)?;
+    if args.reverse.spirv_target_env.is_none() {
+        reverse.environment = Environment::SpirvIr;
+    }
+    Ok((to_spirv(args)?, reverse))
+}
+
 /// A note for each option that belongs to the other direction.
 pub fn ignored_options(Arguments { modes, forward, reverse, .. }: &Arguments) -> Vec<String> {
     let (direction, options): (_, &[_]) = match modes.reverse {

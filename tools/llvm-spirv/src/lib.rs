@@ -7,8 +7,10 @@ mod args;
 mod batch;
 pub mod embedded;
 mod files;
+mod input;
 mod job;
 mod report;
+mod round_trip;
 mod run;
 mod spec_const;
 mod spelling;
@@ -32,21 +34,28 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
-    let result = match spelling::parse(std::env::args_os().skip(1)) {
-        Ok(args) => on_large_stack(|| execute(&args)),
-        Err(Stop::Help(text)) => print(&text),
+    let words = spelling::expand_files(std::env::args_os().skip(1));
+    // A mistake in the flags must not look like a changed program either.
+    let mut is_round_trip =
+        words.iter().flatten().any(|word| word == "--round-trip" || word == "-round-trip");
+    let fail = |error: Error| {
+        complain(&error);
+        Err(error.kind().status())
+    };
+    let status = match words.and_then(spelling::parse) {
+        Ok(args) if args.check.round_trip => {
+            is_round_trip = true;
+            on_large_stack(|| round_trip::run(&args)).or_else(fail)
+        }
+        Ok(args) => on_large_stack(|| execute(&args)).map(|()| 0).or_else(fail),
+        Err(Stop::Help(text)) => print(&text).map(|()| 0).or_else(fail),
         Err(Stop::Mistake(message)) => {
             complain(format_args!("llvm-spirv: {message}"));
-            return ExitCode::FAILURE;
+            Err(1)
         }
     };
-    result.map_or_else(
-        |error| {
-            complain(&error);
-            error.kind().status().into()
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let failure = |status| if is_round_trip { round_trip::error_status(status) } else { status };
+    status.unwrap_or_else(failure).into()
 }
 
 fn execute(args: &Arguments) -> Result<()> {
@@ -65,24 +74,16 @@ fn execute(args: &Arguments) -> Result<()> {
     let job = Job::new(args)?;
     job::ignored_options(args).iter().for_each(complain);
     if let Some(directory) = &args.out_dir {
-        return batch::run(&job, &args.inputs, directory, args.jobs);
+        return batch::translate(&job, &args.inputs, directory, args.jobs);
     }
     let input = args.inputs.first().map_or(Path::new(files::STANDARD), PathBuf::as_path);
-    let output = args
-        .output
-        .clone()
-        .filter(|_| job.suffix().is_some())
-        .unwrap_or_else(|| output_name(&job, input));
+    let output = match (job.suffix(), &args.output) {
+        (Some(_), Some(named)) => named.clone(),
+        (Some(suffix), None) if input != files::STANDARD => input.with_extension(suffix),
+        _ => files::STANDARD.into(),
+    };
     Run { job: &job, input, output: &output, is_last: true, warn: &|warning| complain(warning) }
         .execute()
-}
-
-/// The output for an input, when none is named.
-fn output_name(job: &Job, input: &Path) -> PathBuf {
-    match job.suffix() {
-        Some(suffix) if input != files::STANDARD => input.with_extension(suffix),
-        _ => files::STANDARD.into(),
-    }
 }
 
 /// A thread that can translate.

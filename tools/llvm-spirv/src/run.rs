@@ -1,16 +1,13 @@
 //! Does a job for one input.
 
-use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use translator::spirv::{self, Extensions, Form};
-use translator::{Error, Kind, Result, ir};
+use translator::{Result, ir};
 
+use crate::input::{read_file, read_llvm, read_spirv};
 use crate::job::Job;
 use crate::{files, report, spec_const, usage};
-
-/// How bitcode starts, bare or in its wrapper.
-const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 
 /// One input and its output.
 pub struct Run<'a> {
@@ -24,10 +21,8 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     pub fn execute(&self) -> Result<()> {
-        let input = files::read(self.input).map_err(|error| self.unreadable(&error))?;
-        if input.is_empty() {
-            return Err(usage("Can't translate, file is empty"));
-        }
+        let is_llvm = matches!(self.job, Job::Forward { .. } | Job::Regularize { .. });
+        let input = read_file(self.input, is_llvm)?;
         let cx = ir::Context::new();
         let result = self.translate(&cx, input).and_then(|output| write(self.output, &output));
         self.release(cx);
@@ -43,13 +38,13 @@ impl Run<'_> {
     pub fn translate(&self, cx: &ir::Context, input: Vec<u8>) -> Result<Vec<u8>> {
         match self.job {
             Job::Forward { options, form } => {
-                let module = self.read_llvm(cx, input)?;
+                let module = read_llvm(cx, input, self.input, self.warn)?;
                 let result = translator::to_spirv(&module, options);
                 self.release(module);
                 Ok(encode_spirv(&result?, *form, options.extensions))
             }
             Job::Regularize { options, as_text } => {
-                let module = self.read_llvm(cx, input)?;
+                let module = read_llvm(cx, input, self.input, self.warn)?;
                 translator::regularize(&module, options)?;
                 Ok(self.encode_llvm(module, *as_text))
             }
@@ -81,80 +76,11 @@ impl Run<'_> {
         }
     }
 
-    fn read_llvm<'c>(&self, cx: &'c ir::Context, input: Vec<u8>) -> Result<ir::Module<'c>> {
-        let name = if self.input == files::STANDARD {
-            "<stdin>".into()
-        } else {
-            self.input.to_string_lossy()
-        };
-        if Form::of(&input).is_some() {
-            let error = Error::new(Kind::UnreadableIr, format!("{name} is SPIR-V, not LLVM IR"));
-            return Err(error.help(
-                "translate it to LLVM IR with -r, or convert it with --to-text or --to-binary",
-            ));
-        }
-        let module = cx.parse(&input, &name).map_err(explain_newer_producer)?;
-        if let Some(warning) = module.drop_broken_debug_info() {
-            (self.warn)(&format!("warning: {warning} in {name}"));
-        }
-        Ok(module)
-    }
-
     fn encode_llvm(&self, module: ir::Module<'_>, as_text: bool) -> Vec<u8> {
         let bytes = if as_text { module.to_text().into_bytes() } else { module.to_bitcode() };
         self.release(module);
         bytes
     }
-
-    fn unreadable(&self, error: &io::Error) -> Error {
-        let (path, reason) = (self.input.display(), files::reason(error));
-        match self.job {
-            _ if error.kind() == ErrorKind::FileTooLarge => Error::new(
-                Kind::LimitExceeded,
-                format!("{path} is larger than {} GiB", files::MAX_BYTES >> 30),
-            ),
-            Job::Forward { .. } | Job::Regularize { .. } => Error::new(
-                Kind::UnreadableIr,
-                format!("Could not open input file: {reason}: {path}"),
-            ),
-            _ => Error::new(
-                Kind::InvalidModule,
-                format!("header parsing error: cannot read {path}: {reason}"),
-            ),
-        }
-    }
-}
-
-/// LLVM adds `(Producer: 'LLVM23.1.0' Reader: ...)` to its complaints about others' bitcode.
-fn explain_newer_producer(error: Error) -> Error {
-    let major = |version: &str| version.split('.').next()?.parse::<u32>().ok();
-    let producer =
-        error.message().split_once("Producer: 'LLVM").and_then(|(_, version)| major(version));
-    match producer.zip(major(&ir::llvm_version())) {
-        Some((theirs, ours)) if theirs > ours => error.help(format!(
-            "this bitcode is from LLVM {theirs}, and this program reads up to LLVM {ours}; \
-             compile with clang {ours} or older, or try the text form of the IR"
-        )),
-        _ => error,
-    }
-}
-
-fn read_spirv(input: &[u8]) -> Result<spirv::Module> {
-    let text = || String::from_utf8_lossy(&input[..input.len().min(1 << 16)]);
-    let is_llvm = || {
-        BITCODE_MAGIC.iter().any(|magic| input.starts_with(magic))
-            || text().lines().any(|line| {
-                ["target ", "define ", "source_filename "]
-                    .iter()
-                    .any(|start| line.starts_with(start))
-            })
-    };
-    spirv::Module::read(input).map_err(|error| match Form::of(input) {
-        None if is_llvm() => {
-            error.help("the input is LLVM IR, not SPIR-V; to translate it, give no mode such as -r")
-        }
-        _ => error,
-    })
 }
 
 fn encode_spirv(module: &spirv::Module, form: Form, allowed: Extensions) -> Vec<u8> {

@@ -20,12 +20,15 @@ pub enum Stop {
 }
 
 /// Parses the arguments after the program's name.
-pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Arguments, Stop> {
+pub fn parse(words: Vec<OsString>) -> Result<Arguments, Stop> {
     let command = Arguments::command().no_binary_name(true);
-    let words = respell(&command, expand_files(words)?)?;
+    let words = respell(&command, words)?;
     let matches = command.try_get_matches_from(words).map_err(reword)?;
     let arguments = Arguments::from_arg_matches(&matches).map_err(reword)?;
-    if arguments.inputs.len() > 1 && arguments.out_dir.is_none() {
+    // Reports on round trips can follow each other on standard output.
+    let Arguments { check, output, out_dir, .. } = &arguments;
+    let takes_many = out_dir.is_some() || check.round_trip && output.is_none();
+    if arguments.inputs.len() > 1 && !takes_many {
         let advice = "To translate several files, name a directory with --out-dir.";
         return Err(Stop::Mistake(format!("Too many positional arguments specified!\n{advice}")));
     }
@@ -40,7 +43,8 @@ pub fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
     scored.min().filter(|&(distance, name)| 3 * distance <= name.len()).map(|(_, name)| name)
 }
 
-fn expand_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, Stop> {
+/// Replaces each `@file` by the arguments in it.
+pub fn expand_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, Stop> {
     let mut pending: Vec<OsString> = words.into_iter().collect();
     pending.reverse();
     let (mut words, mut files) = (Vec::new(), 0);
@@ -170,7 +174,7 @@ mod tests {
     use super::*;
 
     fn parse_line(line: &str) -> Result<Arguments, Stop> {
-        parse(line.split(' ').map(OsString::from))
+        parse(line.split(' ').map(OsString::from).collect())
     }
 
     #[test]

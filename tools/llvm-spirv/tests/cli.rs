@@ -109,6 +109,11 @@ fn each_mistake_has_its_status_and_message() {
         ("--fnvar-spec-enable", 255, "can be used only with -r"),
         ("-r --fnvar-target=1", 255, "need to be enabled with --fnvar-spec-enable"),
         ("-r --fnvar-spec-enable --fnvar-family=1", 255, "category must be specified"),
+        ("--round-trip --spirv-txet k.ll", 2, "Unknown command line argument"),
+        ("--round-trip junk", 2, "expected top-level entity"),
+        ("--round-trip -r k.spv", 2, "cannot be used with"),
+        ("--round-trip --against junk k.ll", 10, "invalid magic number\n  at junk"),
+        ("--against k.spv k.ll", 1, "--round-trip"),
         ("k.ll -o missing/k.spv", 255, "Fails to open output file: No such file or directory"),
         ("k.ll -o /dev/full", 255, "No space left on device"),
     ] {
@@ -152,6 +157,16 @@ fn a_failure_leaves_the_old_output_and_nothing_else() {
 }
 
 #[test]
+fn a_kill_while_writing_leaves_the_old_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out", "old");
+    let script = format!("ulimit -f 0; exec {} k.ll -o out", env!("CARGO_BIN_EXE_llvm-spirv"));
+    let status = Command::new("sh").args(["-c", &script]).current_dir(sandbox.path("")).status();
+    assert!(!status.unwrap().success());
+    assert_eq!(sandbox.read("out"), b"old");
+}
+
+#[test]
 fn output_is_replaced_through_links_and_keeps_its_mode() {
     let sandbox = Sandbox::new();
     sandbox.write("real", "old");
@@ -185,4 +200,25 @@ fn a_batch_with_one_output_for_two_inputs_is_refused_at_once() {
         "k.ll and k.bc would both be written to out/k.spv",
     );
     assert_eq!(sandbox.names(), ["k.ll"]);
+}
+
+#[test]
+fn a_batch_of_round_trips_has_the_status_of_its_worst() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.ll", "junk");
+    sandbox.write("other.ll", &IR.replace("@k", "@other"));
+    sandbox.run("k.ll");
+    for (inputs, status, results) in [
+        ("k.ll k.spv", 0, &["same", "same"][..]),
+        ("other.ll k.ll", 1, &["different", "same"]),
+        ("k.ll bad.ll other.ll", 255, &["same", "error", "different"]),
+    ] {
+        let output = sandbox.pipe(&format!("--round-trip --json --against k.spv {inputs}"), b"");
+        let reports = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+        let reports: Vec<serde_json::Value> = reports.map(Result::unwrap).collect();
+        assert_eq!(reports.iter().map(|report| &report["result"]).collect::<Vec<_>>(), results);
+        assert_eq!(output.status.code(), Some(status));
+    }
+    sandbox.run("--round-trip --out-dir out k.ll other.ll");
+    assert_eq!(sandbox.read("out/other.diff"), sandbox.run("--round-trip other.ll"));
 }

@@ -1,0 +1,230 @@
+//! Modules that differ from a valid one in one place, and whether a comparison finds that place.
+
+use std::collections::HashMap;
+
+use translator::spirv::{ClOp, Id, Index, Inst, Module, Op, OperandKind, StorageClass, string};
+use translator::{Environment, Result, ToLlvm, ToSpirv, compare, ir};
+
+/// What a mutant changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    Opcode,
+    Operand,
+    Constant,
+    Predicate,
+    BranchTarget,
+    AddressSpace,
+    MemoryOrdering,
+    Callee,
+    ParamSize,
+}
+
+/// One change to one instruction.
+#[derive(Clone, Debug)]
+pub struct Mutant {
+    pub change: Change,
+    /// Where the instruction starts.
+    pub offset: usize,
+    /// The function that it is in.
+    pub function: Option<String>,
+    /// New words, each with its offset.
+    words: Vec<(usize, u32)>,
+    /// The words of a constant that the new words use, with its type first.
+    constant: Option<Vec<u32>>,
+}
+
+/// Each can stand for the one before it.
+const OPCODES: &[&[Op]] = &[
+    &[Op::IAdd, Op::ISub, Op::IMul, Op::UDiv, Op::SDiv, Op::UMod, Op::SRem],
+    &[Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor],
+    &[Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic],
+    &[Op::FAdd, Op::FSub, Op::FMul, Op::FDiv],
+    &[Op::LogicalAnd, Op::LogicalOr, Op::LogicalNotEqual],
+    &[Op::ConvertSToF, Op::ConvertUToF],
+    &[Op::ConvertFToS, Op::ConvertFToU],
+    &[Op::AtomicIAdd, Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicExchange],
+];
+
+const PREDICATES: &[&[Op]] = &[
+    &[Op::IEqual, Op::INotEqual, Op::SLessThan, Op::ULessThan, Op::ULessThanEqual],
+    &[Op::SGreaterThan, Op::SGreaterThanEqual, Op::SLessThanEqual, Op::UGreaterThan],
+    &[Op::FOrdEqual, Op::FUnordNotEqual, Op::FOrdLessThan, Op::FUnordLessThan],
+    &[Op::FOrdGreaterThan, Op::FOrdGreaterThanEqual, Op::FOrdLessThanEqual],
+];
+
+const FUNCTIONS: &[&[ClOp]] = &[
+    &[ClOp::sin, ClOp::cos, ClOp::sqrt, ClOp::fabs, ClOp::floor, ClOp::exp, ClOp::log],
+    &[ClOp::fmin, ClOp::fmax, ClOp::pow],
+    &[ClOp::s_min, ClOp::u_min, ClOp::s_max, ClOp::u_max],
+    &[ClOp::mad, ClOp::fma, ClOp::fclamp],
+];
+
+/// Where `Param Size` is among the operands of `OpEnqueueKernel`.
+const PARAM_SIZE: usize = 8;
+
+fn next_in<T: Copy + PartialEq>(groups: &[&[T]], item: T) -> Option<T> {
+    groups.iter().find_map(|group| {
+        let position = group.iter().position(|other| *other == item)?;
+        Some(group[(position + 1) % group.len()])
+    })
+}
+
+/// Every mutant of a module.
+pub fn of(module: &Module) -> Result<Vec<Mutant>> {
+    let mut walk = Walk {
+        index: Index::new(module)?,
+        function: None,
+        latest: HashMap::new(),
+        all: Vec::new(),
+    };
+    let (mut names, mut by_type) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+    for inst in module.instructions() {
+        match (inst.op(), inst.words()) {
+            (Op::Name, [id, name @ ..]) | (Op::EntryPoint, [_, id, name @ ..]) => {
+                names.entry(*id).or_insert_with(|| string(name).0);
+            }
+            (Op::Function, &[_, id, _, ty]) => by_type.entry(ty).or_default().push(id),
+            _ => {}
+        }
+    }
+    let callees: Vec<&[u32]> =
+        by_type.values().map(Vec::as_slice).filter(|it| it.len() > 1).collect();
+    for inst in module.instructions() {
+        if inst.op() == Op::Function {
+            walk.function = inst.result().and_then(|id| names.get(&id.0).cloned());
+        }
+        walk.instruction(inst, &callees);
+    }
+    Ok(walk.all)
+}
+
+struct Walk<'m> {
+    index: Index<'m>,
+    function: Option<String>,
+    /// By type, the latest value in this block that is no copy of another.
+    latest: HashMap<Id, Id>,
+    all: Vec<Mutant>,
+}
+
+impl<'m> Walk<'m> {
+    fn instruction(&mut self, inst: Inst<'m>, callees: &[&[u32]]) {
+        let (op, operands) = (inst.op(), inst.operands());
+        let first = inst.end() - operands.len();
+        let recode =
+            |op: Op| vec![(inst.offset(), ((inst.end() - inst.offset()) << 16) as u32 | op.0)];
+        let simple = match (op, operands) {
+            _ if let Some(other) = next_in(OPCODES, op) => Some((Change::Opcode, recode(other))),
+            _ if let Some(other) = next_in(PREDICATES, op) => {
+                Some((Change::Predicate, recode(other)))
+            }
+            (Op::BranchConditional, &[_, yes, no, ..]) if yes != no => {
+                Some((Change::BranchTarget, vec![(first + 1, no), (first + 2, yes)]))
+            }
+            (Op::TypePointer, &[class, _]) if class == StorageClass::CrossWorkgroup.0 => {
+                Some((Change::AddressSpace, vec![(first, StorageClass::Workgroup.0)]))
+            }
+            (Op::FunctionCall, &[callee, ..]) => {
+                next_in(callees, callee).map(|other| (Change::Callee, vec![(first, other)]))
+            }
+            (Op::ExtInst, &[set, number, ..]) if self.is_opencl(set) => {
+                next_in(FUNCTIONS, ClOp(number)).map(|it| (Change::Callee, vec![(first + 1, it.0)]))
+            }
+            _ => None,
+        };
+        if let Some((change, words)) = simple {
+            self.add(inst, change, words, None);
+        }
+        if self.function.is_some() && (op != Op::ExtInst || self.is_opencl(operands[0])) {
+            self.operands(inst, first);
+        }
+        self.note(inst);
+    }
+
+    fn is_opencl(&self, set: u32) -> bool {
+        self.index.set(Id(set)) == Some(translator::spirv::InstructionSet::OpenCl)
+    }
+
+    fn operands(&mut self, inst: Inst<'m>, first: usize) {
+        let (mut ids, mut position) = (Vec::new(), 0);
+        self.index.for_each_operand(inst, |operand| {
+            ids.extend(operand.kind.is_id().then_some((
+                position,
+                operand.kind,
+                Id(operand.words[0]),
+            )));
+            position += operand.words.len();
+        });
+        for (position, kind, id) in ids {
+            let Some(def) = self.index.def(id) else { continue };
+            let Some(ty) = def.result_type().filter(|_| def.op() != Op::Function) else { continue };
+            if def.op() == Op::Constant {
+                let (change, bit) = match kind {
+                    OperandKind::IdMemorySemantics => (Change::MemoryOrdering, 16),
+                    _ if (inst.op(), position) == (Op::EnqueueKernel, PARAM_SIZE) => {
+                        (Change::ParamSize, 8)
+                    }
+                    _ => (Change::Constant, 1),
+                };
+                let mut constant = [&[ty.0], def.operands()].concat();
+                constant[1] ^= bit;
+                let fresh = self.index.module().bound();
+                self.add(inst, change, vec![(first + position, fresh)], Some(constant));
+            } else if let Some(other) =
+                self.latest.get(&ty).filter(|&&other| other != id && inst.op() != Op::Phi)
+            {
+                self.add(inst, Change::Operand, vec![(first + position, other.0)], None);
+            }
+        }
+    }
+
+    fn note(&mut self, inst: Inst<'m>) {
+        let op = inst.op();
+        let is_input = |pointer: Inst<'_>| pointer.operand(0) == Some(StorageClass::Input.0);
+        let is_fresh = match op {
+            Op::Load => !self.index.type_of(Id(inst.operands()[0])).is_some_and(is_input),
+            _ => next_in(OPCODES, op).is_some() || op == Op::FunctionCall,
+        };
+        if op == Op::Label {
+            self.latest.clear();
+        }
+        self.latest.extend(inst.result_type().zip(inst.result()).filter(|_| is_fresh));
+    }
+
+    fn add(
+        &mut self,
+        inst: Inst<'m>,
+        change: Change,
+        words: Vec<(usize, u32)>,
+        constant: Option<Vec<u32>>,
+    ) {
+        let (offset, function) = (inst.offset(), self.function.clone());
+        self.all.push(Mutant { change, offset, function, words, constant });
+    }
+}
+
+impl Mutant {
+    pub fn apply(&self, module: &Module) -> Result<Module> {
+        let mut words = module.words().to_vec();
+        self.words.iter().for_each(|&(offset, word)| words[offset] = word);
+        if let Some([ty, value @ ..]) = self.constant.as_deref() {
+            let at = module.head().last().map_or(words.len(), Inst::end);
+            let first = (3 + value.len() as u32) << 16 | Op::Constant.0;
+            words.splice(at..at, [&[first, *ty, module.bound()], value].concat());
+            words[3] += 1;
+        }
+        Module::from_words(words)
+    }
+
+    /// Whether comparing the mutant with `source`, the LLVM IR of `module`, shows a difference in
+    /// the right function. A mutant that is no valid module is an error.
+    pub fn is_found(&self, source: &[u8], module: &Module) -> Result<bool> {
+        let (cx, mut reverse) = (ir::Context::new(), ToLlvm::default());
+        reverse.environment = Environment::SpirvIr;
+        let (source, mutant) = (cx.parse(source, "source")?, self.apply(module)?);
+        let found =
+            compare::llvm_round_trip(&source, Some(&mutant), &ToSpirv::default(), &reverse)?;
+        let is_here =
+            |place: &str| self.function.as_ref().is_none_or(|name| place == format!("@{name}"));
+        Ok(found.differences.iter().any(|difference| is_here(&difference.place)))
+    }
+}

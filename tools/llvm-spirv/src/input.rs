@@ -1,0 +1,94 @@
+//! Reads an input as LLVM IR or as SPIR-V, and says what is wrong if it is something else.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use translator::spirv::{self, Form};
+use translator::{Error, Kind, Result, ir};
+
+use crate::{files, usage};
+
+/// How bitcode starts, bare or in its wrapper.
+const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
+
+/// The contents of a file that is not empty. Scripts expect a different failure for LLVM IR.
+pub fn read_file(path: &Path, is_llvm: bool) -> Result<Vec<u8>> {
+    let error = match files::read(path) {
+        Ok(bytes) if bytes.is_empty() => return Err(usage("Can't translate, file is empty")),
+        Ok(bytes) => return Ok(bytes),
+        Err(error) => error,
+    };
+    let (path, reason) = (path.display(), files::reason(&error));
+    Err(match is_llvm {
+        _ if error.kind() == ErrorKind::FileTooLarge => Error::new(
+            Kind::LimitExceeded,
+            format!("{path} is larger than {} GiB", files::MAX_BYTES >> 30),
+        ),
+        true => {
+            Error::new(Kind::UnreadableIr, format!("Could not open input file: {reason}: {path}"))
+        }
+        false => Error::new(
+            Kind::InvalidModule,
+            format!("header parsing error: cannot read {path}: {reason}"),
+        ),
+    })
+}
+
+/// What messages call an input.
+pub fn name(path: &Path) -> String {
+    match path == files::STANDARD {
+        true => "<stdin>".to_owned(),
+        false => path.to_string_lossy().replace(char::is_control, "\u{fffd}"),
+    }
+}
+
+pub fn read_llvm<'c>(
+    cx: &'c ir::Context,
+    input: Vec<u8>,
+    path: &Path,
+    warn: &dyn Fn(&str),
+) -> Result<ir::Module<'c>> {
+    let name = name(path);
+    if Form::of(&input).is_some() {
+        let error = Error::new(Kind::UnreadableIr, format!("{name} is SPIR-V, not LLVM IR"));
+        return Err(error
+            .help("translate it to LLVM IR with -r, or convert it with --to-text or --to-binary"));
+    }
+    let module = cx.parse(&input, &name).map_err(explain_newer_producer)?;
+    if let Some(warning) = module.drop_broken_debug_info() {
+        warn(&format!("warning: {warning} in {name}"));
+    }
+    Ok(module)
+}
+
+/// LLVM adds `(Producer: 'LLVM23.1.0' Reader: ...)` to its complaints about others' bitcode.
+fn explain_newer_producer(error: Error) -> Error {
+    let major = |version: &str| version.split('.').next()?.parse::<u32>().ok();
+    let producer =
+        error.message().split_once("Producer: 'LLVM").and_then(|(_, version)| major(version));
+    match producer.zip(major(&ir::llvm_version())) {
+        Some((theirs, ours)) if theirs > ours => error.help(format!(
+            "this bitcode is from LLVM {theirs}, and this program reads up to LLVM {ours}; \
+             compile with clang {ours} or older, or try the text form of the IR"
+        )),
+        _ => error,
+    }
+}
+
+pub fn read_spirv(input: &[u8]) -> Result<spirv::Module> {
+    let text = || String::from_utf8_lossy(&input[..input.len().min(1 << 16)]);
+    let is_llvm = || {
+        BITCODE_MAGIC.iter().any(|magic| input.starts_with(magic))
+            || text().lines().any(|line| {
+                ["target ", "define ", "source_filename "]
+                    .iter()
+                    .any(|start| line.starts_with(start))
+            })
+    };
+    spirv::Module::read(input).map_err(|error| match Form::of(input) {
+        None if is_llvm() => {
+            error.help("the input is LLVM IR, not SPIR-V; to translate it, give no mode such as -r")
+        }
+        _ => error,
+    })
+}

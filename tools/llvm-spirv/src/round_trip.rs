@@ -1,0 +1,162 @@
+//! `--round-trip`: checks each input, and reports to people or to scripts.
+
+use std::path::{Path, PathBuf};
+
+use console::Style;
+use serde_json::json;
+use translator::compare::{self, Comparison, LostHint};
+use translator::spirv::Form;
+use translator::{Error, Result, ToLlvm, ToSpirv, ir};
+
+use crate::args::Arguments;
+use crate::input::{name, read_file, read_llvm, read_spirv};
+use crate::{batch, files, job, print, run};
+
+/// The exit status when a program has changed. Errors have higher ones.
+const DIFFERENT: u8 = 1;
+
+/// The summary names only the commonest lost hints.
+const HINTS_IN_SUMMARY: usize = 5;
+
+struct RoundTrip {
+    forward: ToSpirv,
+    reverse: ToLlvm,
+    against: Option<PathBuf>,
+    as_json: bool,
+}
+
+/// Checks every input, and gives the exit status.
+pub fn run(args: &Arguments) -> Result<u8> {
+    let (forward, reverse) = job::both_directions(args)?;
+    let (against, as_json) = (args.check.against.clone(), args.check.json);
+    let job = RoundTrip { forward, reverse, against, as_json };
+    let suffix = if as_json { "json" } else { "diff" };
+    let outputs = match (&args.out_dir, &args.output) {
+        (Some(directory), _) => batch::prepare(&args.inputs, directory, suffix)?,
+        (_, output) => output.iter().filter(|&path| path != files::STANDARD).cloned().collect(),
+    };
+    let standard = [files::STANDARD.into()];
+    let inputs = if args.inputs.is_empty() { &standard[..] } else { &args.inputs };
+    let mut results = batch::map(inputs.len(), args.jobs, |index, warn| {
+        let comparison = job.check(&inputs[index], warn)?;
+        let report = job.report(&inputs[index], &comparison);
+        if let Some(output) = outputs.get(index) {
+            run::write(output, report.as_bytes())?;
+        }
+        Ok((report, comparison.differences.is_empty()))
+    });
+    for (input, result) in inputs.iter().zip(&results) {
+        match result {
+            Ok((report, _)) => print(&colored(report))?,
+            Err(error) if as_json => print(&failure(input, error))?,
+            Err(_) => {}
+        }
+    }
+    let is_same = results.iter().flatten().all(|&(_, is_same)| is_same);
+    match inputs.len() > 1 || args.out_dir.is_some() {
+        true => batch::summarize(inputs, &results)?,
+        false => drop(results.remove(0)?),
+    }
+    Ok(if is_same { 0 } else { DIFFERENT })
+}
+
+impl RoundTrip {
+    fn check(&self, path: &Path, warn: &dyn Fn(&str)) -> Result<Comparison> {
+        let (input, forward, reverse) = (read_file(path, true)?, &self.forward, &self.reverse);
+        let against = self.against.as_deref().map(|path| {
+            let module = read_file(path, false).and_then(|bytes| read_spirv(&bytes));
+            module.map_err(|error| error.at_source(name(path)))
+        });
+        let against = against.transpose()?;
+        if Form::of(&input).is_some() {
+            return compare::spirv_round_trip(
+                &read_spirv(&input)?,
+                against.as_ref(),
+                forward,
+                reverse,
+            );
+        }
+        let cx = ir::Context::new();
+        compare::llvm_round_trip(
+            &read_llvm(&cx, input, path, warn)?,
+            against.as_ref(),
+            forward,
+            reverse,
+        )
+    }
+
+    fn report(&self, input: &Path, comparison: &Comparison) -> String {
+        let Comparison { differences, lost_hints, functions, .. } = comparison;
+        if self.as_json {
+            let differences =
+                differences.iter().map(|it| json!({ "place": it.place, "diff": it.diff }));
+            let hints = lost_hints.iter().map(|it| json!({ "hint": it.hint, "count": it.count }));
+            let report = json!({
+                "input": input.to_string_lossy(),
+                "result": if differences.len() == 0 { "same" } else { "different" },
+                "functions": functions,
+                "differences": differences.collect::<Vec<_>>(),
+                "lost_hints": hints.collect::<Vec<_>>(),
+            });
+            return format!("{report}\n");
+        }
+        let (input, hints) = (name(input), hint_summary(lost_hints));
+        if differences.is_empty() {
+            return format!(
+                "{input}: same program ({}); {hints}\n",
+                counted(*functions, "function")
+            );
+        }
+        let after =
+            self.against.as_deref().map_or_else(|| format!("{input}, after the round trip"), name);
+        let hunks: String = differences.iter().map(|difference| &*difference.diff).collect();
+        let places = counted(differences.len(), "place");
+        format!("{input}: different program ({places}); {hints}\n--- {input}\n+++ {after}\n{hunks}")
+    }
+}
+
+/// What scripts get for an input that could not be checked.
+fn failure(input: &Path, error: &Error) -> String {
+    let report = json!({
+        "input": input.to_string_lossy(),
+        "result": "error",
+        "status": error_status(error.kind().status()),
+        "message": error.to_string(),
+    });
+    format!("{report}\n")
+}
+
+/// An error's status, where [`DIFFERENT`] is taken.
+pub fn error_status(usual: u8) -> u8 {
+    usual.max(DIFFERENT + 1)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn hint_summary(lost: &[LostHint]) -> String {
+    let (shown, rest) = lost.split_at(lost.len().min(HINTS_IN_SUMMARY));
+    let shown = shown.iter().map(|it| format!("{} ({})", it.hint.escape_debug(), it.count));
+    let rest = (!rest.is_empty()).then(|| counted(rest.len(), "more kind"));
+    match shown.chain(rest).collect::<Vec<_>>().join(", ") {
+        list if list.is_empty() => "no hint lost".to_owned(),
+        list => format!("lost hints: {list}"),
+    }
+}
+
+/// A report with its diff in colour, if standard output is a terminal that wants it.
+fn colored(report: &str) -> String {
+    let paint = |(number, line): (usize, &str)| {
+        let style = match line.as_bytes().first() {
+            _ if number == 0 => Style::new(),
+            _ if number < 3 => Style::new().bold(),
+            Some(b'-') => Style::new().red(),
+            Some(b'+') => Style::new().green(),
+            Some(b'@') => Style::new().cyan(),
+            _ => Style::new(),
+        };
+        format!("{}\n", style.apply_to(line))
+    };
+    report.lines().enumerate().map(paint).collect()
+}

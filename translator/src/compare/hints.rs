@@ -1,0 +1,133 @@
+//! Flags, attributes and metadata: which of them promise something, and which are lost.
+
+use std::collections::BTreeMap;
+
+use ir::{FastMath, Module, Opcode, Slot, Value};
+
+/// A kind of hint that is rarer after the round trip.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LostHint {
+    /// As LLVM spells it: `nsw`, `noundef`, `!tbaa`.
+    pub hint: String,
+    /// How many fewer there are.
+    pub count: usize,
+}
+
+const FAST_MATH: [(FastMath, &str); 7] = [
+    (FastMath::NO_NANS, "nnan"),
+    (FastMath::NO_INFS, "ninf"),
+    (FastMath::NO_SIGNED_ZEROS, "nsz"),
+    (FastMath::RECIPROCAL, "arcp"),
+    (FastMath::CONTRACT, "contract"),
+    (FastMath::APPROXIMATE, "afn"),
+    (FastMath::REASSOC, "reassoc"),
+];
+
+fn flags(instruction: Value<'_>) -> impl Iterator<Item = &'static str> {
+    let fast = instruction.fast_math();
+    let fast = FAST_MATH.iter().filter(move |(flag, _)| fast.contains(*flag));
+    let in_bounds = instruction.is(Opcode::GetElementPtr) && instruction.is_in_bounds();
+    let others = fast.map(|(_, name)| *name).chain(in_bounds.then_some("inbounds"));
+    instruction.integer_flags().chain(others)
+}
+
+/// What an instruction lets an optimiser assume.
+pub fn promises(instruction: Value<'_>) -> Vec<String> {
+    let mut promises: Vec<_> = flags(instruction).map(str::to_owned).collect();
+    if !instruction.has_attachments() {
+        return promises;
+    }
+    let aliasing = ["alias.scope", "noalias"].into_iter();
+    let aliasing = aliasing.filter(|name| instruction.metadata(name).is_some());
+    promises.extend(aliasing.map(|name| format!("!{name}")));
+    for entry in instruction.metadata("llvm.loop").iter().flat_map(|node| node.operands().flatten())
+    {
+        let name = entry.string_at(0).filter(|name| name.starts_with("llvm.loop.ivdep"));
+        promises.extend(name.map(|name| format!("!{name} {}", entry.int_at(1).unwrap_or(0))));
+    }
+    promises
+}
+
+/// What the attributes of a parameter or an argument let an optimiser assume.
+pub fn parameter_promises(owner: Value<'_>, index: u32) -> Vec<String> {
+    let mut promises = Vec::new();
+    for attribute in owner.attributes(Slot::Param(index)) {
+        match &*attribute.name() {
+            // An alignment promises all smaller ones too.
+            "align" => promises
+                .extend((1..=attribute.int().ilog2()).map(|bit| format!("align {}", 1u64 << bit))),
+            "noalias" | "captures" | "nocapture" | "readonly" | "readnone" | "dereferenceable" => {
+                promises.push(attribute.to_string());
+            }
+            _ => {}
+        }
+    }
+    promises
+}
+
+/// How often each hint occurs in a module's definitions.
+#[derive(Default)]
+pub struct Census(BTreeMap<String, usize>);
+
+impl Census {
+    pub fn of(module: &Module<'_>) -> Self {
+        let mut census = Self::default();
+        module.globals().for_each(|global| census.add_symbol(*global));
+        for function in module.functions().filter(|function| !function.is_declaration()) {
+            census.add_symbol(*function);
+            let params = (0..function.params().len() as u32).map(Slot::Param);
+            let slots = params.chain([Slot::Function, Slot::Result]);
+            let attributes = slots.flat_map(|slot| function.attributes(slot));
+            attributes.for_each(|attribute| census.add(&attribute.name()));
+            function.instructions().for_each(|instruction| census.add_instruction(instruction));
+        }
+        census
+    }
+
+    /// The hints that `later` has fewer of, the greatest loss first.
+    pub fn lost_in(&self, later: &Self) -> Vec<LostHint> {
+        let lost = self.0.iter().map(|(hint, count)| LostHint {
+            hint: hint.clone(),
+            count: count.saturating_sub(later.0.get(hint).copied().unwrap_or(0)),
+        });
+        let mut lost: Vec<_> = lost.filter(|lost| lost.count > 0).collect();
+        lost.sort_by_key(|lost| std::cmp::Reverse(lost.count));
+        lost
+    }
+
+    fn add(&mut self, hint: &str) {
+        match self.0.get_mut(hint) {
+            Some(count) => *count += 1,
+            None => drop(self.0.insert(hint.to_owned(), 1)),
+        }
+    }
+
+    fn add_symbol(&mut self, symbol: Value<'_>) {
+        use ir::Linkage::*;
+        self.add_attachments(symbol);
+        match symbol.linkage() {
+            LinkOnce | LinkOnceOdr | Weak | WeakOdr | ExternWeak => self.add("weak linkage"),
+            _ if !symbol.section().is_empty() => self.add("section"),
+            _ => {}
+        }
+    }
+
+    fn add_instruction(&mut self, instruction: Value<'_>) {
+        flags(instruction).for_each(|flag| self.add(flag));
+        self.add_attachments(instruction);
+        if instruction.is(Opcode::Freeze) {
+            self.add("freeze");
+        }
+        let intrinsic = instruction.called_function().and_then(|callee| callee.intrinsic_name());
+        if let Some(name) = intrinsic.filter(|name| super::calls::is_hint(name)) {
+            self.add(&format!("llvm.{name}"));
+        }
+    }
+
+    fn add_attachments(&mut self, value: Value<'_>) {
+        for (kind, _) in value.attachments() {
+            self.add(&format!("!{}", value.cx().metadata_kind_name(kind)));
+        }
+    }
+}
