@@ -9,7 +9,8 @@ use crate::{
 };
 
 impl Module {
-    /// Checks the version, the extensions, the instruction sets and the models.
+    /// Checks the version, the extensions, the instruction sets, the models, and the operands
+    /// of the extensions' instructions.
     pub fn check_target(&self, target: Target) -> Result<()> {
         if self.version() > target.max_version {
             return Err(invalid(format!(
@@ -21,7 +22,8 @@ impl Module {
         }
         self.instructions()
             .take_while(|inst| inst.op() == Op::Nop || inst.op().section() <= Section::MemoryModel)
-            .try_for_each(|inst| check(inst, target))
+            .try_for_each(|inst| check(inst, target))?;
+        self.check_operand_rules()
     }
 }
 

@@ -15,6 +15,7 @@ mod layout;
 mod module;
 mod needs;
 mod normalize;
+mod operand_rules;
 mod operands;
 mod source;
 mod specialize;

@@ -5,6 +5,7 @@ use error::{Error, Kind, Result};
 use super::Need;
 use super::scan::Scan;
 use super::types::{BFLOAT, Scalar};
+use crate::operand_rules::violation;
 use crate::operands::Context;
 use crate::{
     Capability as C, ClOp, Decoration, ExecutionMode, Extension, GroupOperation, Id, Inst,
@@ -62,6 +63,20 @@ impl<'a> Scan<'a> {
                 if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) =>
             {
                 self.group_operation(GroupOperation(operation))
+            }
+            (Op::SubgroupMatrixMultiplyAccumulateINTEL, &[_, _, _, _, mask])
+            | (Op::SubgroupScaledMatrixMultiplyAccumulateINTEL, &[_, _, _, _, _, _, mask]) => {
+                self.enumerant(OperandKind::Op, inst.op().0)?;
+                self.small_float_matrices(inst.op(), mask)
+            }
+            (op, _) if (Op::FixedSqrtINTEL..=Op::FixedExpINTEL).contains(&op) => {
+                self.arbitrary(Extension::INTEL_arbitrary_precision_fixed_point, "Fixed")
+            }
+            (op, _)
+                if (Op::ArbitraryFloatSinCosPiINTEL..=Op::ArbitraryFloatPowNINTEL)
+                    .contains(&op) =>
+            {
+                self.arbitrary(Extension::INTEL_arbitrary_precision_floating_point, "Floating")
             }
             (op, _) if is_atomic(op) => self.atomic(inst),
             _ => Ok(()),
@@ -144,10 +159,43 @@ impl<'a> Scan<'a> {
     }
 
     fn on_matrix(&mut self, inst: Inst<'a>, capability: C) -> Result<()> {
+        let extension = Extension::INTEL_joint_matrix;
         match self.result_type(inst).map(Inst::op) {
+            Some(Op::TypeCooperativeMatrixKHR) if !self.allows(extension) => {
+                let rule = format!(
+                    "Can be used with cooperative matrices only when {extension} is enabled"
+                );
+                Err(violation(inst.op(), &rule).needing(extension.name()))
+            }
             Some(Op::TypeCooperativeMatrixKHR) => self.capability(capability),
             _ => Ok(()),
         }
+    }
+
+    /// The bits of a multiplication's mask that mark 8-bit and 4-bit floats have own extensions.
+    fn small_float_matrices(&mut self, op: Op, mask: u32) -> Result<()> {
+        for (bits, format, extension) in [
+            (0x3_c000, "FP8", Extension::INTEL_subgroup_matrix_multiply_accumulate_float8),
+            (0xc_0000, "FP4", Extension::INTEL_subgroup_matrix_multiply_accumulate_float4),
+        ] {
+            if mask & bits != 0 {
+                let user = || format!("needed by Op{op} with {format} operand flags");
+                self.needs.add(Need::Extension(extension)).map_err(|e| e.at_instruction(user()))?;
+            }
+        }
+        Ok(())
+    }
+
+    // Compatibility: these two extensions are refused with another status than the rest.
+    fn arbitrary(&self, extension: Extension, kind: &str) -> Result<()> {
+        if self.allows(extension) {
+            return Ok(());
+        }
+        let message = format!(
+            "{kind} point instructions can't be translated correctly without enabled {extension} \
+             extension!"
+        );
+        Err(Error::new(Kind::InvalidInstruction, message).needing(extension.name()))
     }
 
     fn copy(&mut self, inst: Inst<'a>) -> Result<()> {

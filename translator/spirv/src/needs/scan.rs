@@ -11,10 +11,6 @@ use crate::{
     OperandKind, Version, image_operands, string,
 };
 
-/// The bits of a matrix multiplication's operands that mark 8-bit and 4-bit floats.
-const MATRIX_FLOAT8: u32 = 0x3_c000;
-const MATRIX_FLOAT4: u32 = 0xc_0000;
-
 pub(super) struct Scan<'a> {
     pub needs: &'a mut Needs,
     pub index: Index<'a>,
@@ -90,7 +86,9 @@ impl<'a> Scan<'a> {
         if self.has_half || self.has_bfloat {
             self.small_float_arithmetic(inst)?;
         }
-        if !self.opcode(inst.op())? {
+        let has_enumerants = self.opcode(inst.op())?;
+        crate::operand_rules::check(&self.index, inst)?;
+        if !has_enumerants {
             return Ok(());
         }
         let mut result = Ok(());
@@ -127,13 +125,6 @@ impl<'a> Scan<'a> {
             // The grammar's capabilities for these are those of graphics.
             OperandKind::Dim | OperandKind::ImageFormat => Ok(()),
             OperandKind::ImageOperands if value & image_operands::MIN_LOD != 0 => Ok(()),
-            OperandKind::MatrixMultiplyAccumulateOperands => [
-                (MATRIX_FLOAT8, Extension::INTEL_subgroup_matrix_multiply_accumulate_float8),
-                (MATRIX_FLOAT4, Extension::INTEL_subgroup_matrix_multiply_accumulate_float4),
-            ]
-            .into_iter()
-            .filter(|(bits, _)| value & bits != 0)
-            .try_for_each(|(_, extension)| self.needs.add(Need::Extension(extension))),
             _ => kind
                 .parts(value)
                 .flat_map(|entry| Need::of(kind, entry))
