@@ -1,10 +1,17 @@
 """The configuration of LLVM's lit for these cases. `cargo xtask lit` runs them.
 
-Parameters: `tool` is the llvm-spirv to test, `output` the folder for the cases' files, and
-`spirv_tools` the folder of spirv-val and its siblings, if not the one on PATH.
+Parameters:
+    tool                the llvm-spirv to test; the cases get the clang and utilities of its LLVM
+    execute             the program that runs kernels
+    output              the folder for the cases' files
+    spirv_tools         the folder of spirv-val and its siblings, if not the one on PATH
+    require             features whose absence is an error, and not a reason to skip
 
-Features, for `REQUIRES:` and `%if`: `llvm22` or `llvm19`, the LLVM of the tool, whose clang and
-utilities the cases get; and `recent-spirv-tools`, for what those of 2023 do not know.
+Features, for `REQUIRES:` and `%if`:
+    llvm22, llvm19      the tool's LLVM
+    recent-spirv-tools  spirv-val knows what that of 2023 does not
+    library             pkg-config finds the C library for the tool's LLVM
+    opencl and others   what `execute features` says of the OpenCL runtime
 """
 
 import os
@@ -22,7 +29,7 @@ lit_config: Any = globals()["lit_config"]
 
 
 def output_of(*command: str | Path) -> str:
-    return subprocess.check_output(command, text=True).strip()
+    return subprocess.check_output(command, text=True).strip().replace("\n", " ")
 
 
 def version_of(program: Path, pattern: str) -> int:
@@ -40,6 +47,7 @@ programs = output / "bin"
 programs.mkdir(parents=True, exist_ok=True)
 
 link("llvm-spirv", tool)
+link("execute", Path(lit_config.params["execute"]))
 for name in ["spirv-as", "spirv-dis", "spirv-link", "spirv-val"]:
     found = shutil.which(name, path=lit_config.params.get("spirv_tools"))
     link(name, Path(found or lit_config.fatal(f"{name} is missing; scripts/test installs it")))
@@ -50,17 +58,36 @@ clang_headers = Path(output_of(llvm_programs / "clang", "-print-resource-dir"), 
 
 config.name = "llvm-spirv"
 config.test_format = lit.formats.ShTest(execute_external=False)
-config.suffixes = [".ll", ".cl", ".spt", ".spvasm", ".test"]
+config.suffixes = [".ll", ".cl", ".spt", ".spvasm", ".test", ".c", ".cpp"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(Path(__file__).parent)
 config.test_exec_root = str(output)
 config.environment["PATH"] = os.pathsep.join(
     map(str, [programs, llvm_programs, os.environ["PATH"]])
 )
-config.environment |= {k: v for k, v in os.environ.items() if k.startswith(("OCL_", "POCL_"))}
+inherited = ("HOME", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_")
+config.environment |= {k: v for k, v in os.environ.items() if k.startswith(inherited)}
 config.substitutions.append(
     ("%clang_cc1", f"clang -cc1 -internal-isystem {clang_headers} -nostdsysteminc")
 )
+
 config.available_features.add(f"llvm{llvm}")
+if (programs / "execute").exists():
+    config.available_features.update(output_of(programs / "execute", "features").split())
 if version_of(programs / "spirv-val", r"(\d{4})\.") >= 2026:
     config.available_features.add("recent-spirv-tools")
+if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm + 1}"]) == 0:
+    config.available_features.add("library")
+    libraries = output_of("pkg-config", "--variable=libdir", "llvm-spirv")
+    config.environment["LD_LIBRARY_PATH"] = libraries
+    config.substitutions += [
+        ("%{static}", f"{libraries}/libllvm_spirv_c.a"),
+        ("%{c}", output_of("pkg-config", "--cflags", "--libs", "llvm-spirv")),
+        ("%{adapter}", output_of("pkg-config", "--cflags", "--libs", "LLVMSPIRVLib")),
+        ("%{static-needs}", output_of("pkg-config", "--variable=needs", "llvm-spirv")),
+        ("%{llvm}", output_of(llvm_programs / "llvm-config", "--cppflags", "--ldflags", "--libs")),
+    ]
+
+for feature in lit_config.params.get("require", "").split():
+    if feature not in config.available_features:
+        lit_config.fatal(f"the feature {feature} is required, and missing")

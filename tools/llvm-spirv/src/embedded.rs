@@ -9,7 +9,7 @@ use crate::args::Arguments;
 use crate::job::{self, Job};
 use crate::run::Run;
 use crate::spelling::{self, Stop};
-use crate::{on_large_stack, usage};
+use crate::usage;
 
 /// What a run of the program would write.
 pub struct Output {
@@ -20,7 +20,7 @@ pub struct Output {
 }
 
 /// Does what `flags`, quoted as for a shell, ask for. `constants` are pairs of a `SpecId` and a
-/// bit pattern; those that the module lacks are ignored.
+/// bit pattern; those that the module lacks are ignored. Call it on a [`worker`](crate::worker).
 pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<Output> {
     let args = parse(flags)?;
     let mut job = Job::new(&args)?;
@@ -30,14 +30,12 @@ pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<
     if input.is_empty() {
         return Err(usage("Can't translate, the input is empty"));
     }
-    on_large_stack(|| {
-        let warnings = RefCell::new(job::ignored_options(&args));
-        let warn = &|warning: &str| warnings.borrow_mut().push(warning.to_owned());
-        let name = Path::new("<input>");
-        let run = Run { job: &job, input: name, output: name, is_last: false, warn };
-        let bytes = run.translate(&ir::Context::new(), input.to_vec())?;
-        Ok(Output { bytes, warnings: warnings.take() })
-    })
+    let warnings = RefCell::new(job::ignored_options(&args));
+    let warn = &|warning: &str| warnings.borrow_mut().push(warning.to_owned());
+    let name = Path::new("<input>");
+    let run = Run { job: &job, input: name, output: name, is_last: false, warn };
+    let bytes = run.translate(&ir::Context::new(), input.to_vec())?;
+    Ok(Output { bytes, warnings: warnings.take() })
 }
 
 fn parse(flags: &str) -> Result<Arguments> {

@@ -87,7 +87,7 @@ fn execute(args: &Arguments) -> Result<()> {
 }
 
 /// A thread that can translate.
-fn worker() -> thread::Builder {
+pub fn worker() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
 }
 

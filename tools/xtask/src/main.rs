@@ -1,6 +1,10 @@
 //! The project's chores, run as `cargo xtask CHORE`. Each has its own file.
 
+mod bench;
+mod install;
 mod lit;
+mod manuals;
+mod package;
 mod shell;
 
 use std::process::ExitCode;
@@ -12,11 +16,17 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     Lit(lit::Lit),
+    Bench(bench::Bench),
+    Install(install::Install),
+    Package(package::Package),
 }
 
 fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Lit(chore) => chore.run(),
+        Chore::Bench(chore) => chore.run(),
+        Chore::Install(chore) => chore.run(),
+        Chore::Package(chore) => chore.run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,8 +1,8 @@
 //! The project's folders, and running other programs.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -32,6 +32,21 @@ pub fn build_tool(profile: &str) -> Result<PathBuf> {
 /// The folder of the programs of that LLVM.
 pub fn llvm_programs(major: u32) -> Result<PathBuf> {
     Ok(output_of(Command::new(format!("llvm-config-{major}")).arg("--bindir"))?.into())
+}
+
+/// Writes a file, and makes its folder.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let failure = || format!("cannot write {}", path.display());
+    fs::create_dir_all(path.parent().with_context(failure)?).with_context(failure)?;
+    fs::write(path, contents).with_context(failure)
+}
+
+/// Makes an empty folder, in place of any that is there.
+pub fn fresh_folder(path: &Path) -> Result<()> {
+    if path.exists() {
+        fs::remove_dir_all(path)?;
+    }
+    Ok(fs::create_dir_all(path)?)
 }
 
 /// Runs a command that must succeed.

@@ -1,0 +1,114 @@
+// The options of the C++ adapter, under the names that users of Khronos's library know.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef LLVM_SPIRV_ADAPTER_OPTS_H
+#define LLVM_SPIRV_ADAPTER_OPTS_H
+
+#include <llvm-spirv.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace SPIRV {
+
+// PoCL's build reads the line with MaximumVersion as text.
+enum class VersionNumber : uint32_t {
+  SPIRV_1_0 = 0x10000,
+  SPIRV_1_1 = 0x10100,
+  SPIRV_1_2 = 0x10200,
+  SPIRV_1_3 = 0x10300,
+  SPIRV_1_4 = 0x10400,
+  SPIRV_1_5 = 0x10500,
+  SPIRV_1_6 = 0x10600,
+  MinimumVersion = SPIRV_1_0,
+  MaximumVersion = SPIRV_1_6
+};
+
+enum class ExtensionID : uint32_t {
+  First,
+#define EXT(Name) Name,
+#include "LLVMSPIRVExtensions.inc"
+#undef EXT
+  Last
+};
+
+enum class BIsRepresentation : uint32_t { OpenCL12, OpenCL20, SPIRVFriendlyIR };
+enum class FPContractMode : uint32_t { On, Off, Fast };
+enum class SPIRVDbgErrorHandlingKinds { Abort, Exit, Ignore };
+
+class TranslatorOpts {
+public:
+  using ExtensionsStatusMap = std::map<ExtensionID, std::optional<bool>>;
+
+  // The newest version, and no extension.
+  TranslatorOpts() = default;
+  TranslatorOpts(VersionNumber Max, const ExtensionsStatusMap &Allowed = {})
+      : MaxVersion(Max), Extensions(Allowed) {}
+
+  VersionNumber getMaxVersion() const { return MaxVersion; }
+
+  bool isAllowedToUseExtension(ExtensionID Id) const {
+    auto Found = Extensions.find(Id);
+    return Found != Extensions.end() && Found->second.value_or(false);
+  }
+  void setAllowedToUseExtension(ExtensionID Id, bool Allow = true) { Extensions[Id] = Allow; }
+  void enableAllExtensions() {
+#define EXT(Name) setAllowedToUseExtension(ExtensionID::Name);
+#include "LLVMSPIRVExtensions.inc"
+#undef EXT
+  }
+
+  void setSpecConst(uint32_t Id, uint64_t Bits) { Values.push_back({Id, Bits}); }
+  void setDesiredBIsRepresentation(BIsRepresentation Form) { Builtins = Form; }
+  void setFPContractMode(FPContractMode Mode) { Contraction = Mode; }
+  void setMemToRegEnabled(bool On) { Mem2Reg = On; }
+  void setGenKernelArgNameMDEnabled(bool On) { ArgNames = On; }
+  void enableGenArgNameMD() { ArgNames = true; }
+  void setPreserveAuxData(bool On) { AuxData = On; }
+  void setPreserveOCLKernelArgTypeMetadataThroughString(bool On) { ArgTypeStrings = On; }
+
+  // Whatever is asked for, an error comes back as a message and the process goes on.
+  void setErrorHandlingKind(SPIRVDbgErrorHandlingKinds) {}
+
+  // Any other flags of the llvm-spirv program. Khronos's class has no such call.
+  void addFlags(const std::string &Flags) { MoreFlags += " " + Flags; }
+
+  // The options as the C library takes them.
+  std::string forwardFlags() const {
+    const char *Modes[] = {"on", "off", "fast"};
+    return std::string("--spirv-fp-contract=") + Modes[uint32_t(Contraction)] +
+           (Mem2Reg ? " --spirv-mem2reg" : "") + sharedFlags();
+  }
+  std::string reverseFlags() const {
+    const char *Forms[] = {"CL1.2", "CL2.0", "SPV-IR"};
+    return std::string("--spirv-ext=-all --spirv-target-env=") + Forms[uint32_t(Builtins)] +
+           (ArgNames ? " --spirv-gen-kernel-arg-name-md" : "") + sharedFlags();
+  }
+  const std::vector<llvm_spirv_value> &specConstValues() const { return Values; }
+
+private:
+  std::string sharedFlags() const {
+    std::string Flags = " --spirv-max-version=1." + std::to_string(uint32_t(MaxVersion) >> 8 & 255);
+#define EXT(Name) Flags += isAllowedToUseExtension(ExtensionID::Name) ? " --spirv-ext=+" #Name : "";
+#include "LLVMSPIRVExtensions.inc"
+#undef EXT
+    Flags += AuxData ? " --spirv-preserve-auxdata" : "";
+    Flags += ArgTypeStrings ? " --preserve-ocl-kernel-arg-type-metadata-through-string" : "";
+    return Flags + MoreFlags;
+  }
+
+  VersionNumber MaxVersion = VersionNumber::MaximumVersion;
+  ExtensionsStatusMap Extensions;
+  std::vector<llvm_spirv_value> Values;
+  BIsRepresentation Builtins = BIsRepresentation::OpenCL12;
+  FPContractMode Contraction = FPContractMode::On;
+  bool Mem2Reg = false, ArgNames = false, AuxData = false, ArgTypeStrings = false;
+  std::string MoreFlags;
+};
+
+} // namespace SPIRV
+
+#endif

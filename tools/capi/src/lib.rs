@@ -1,0 +1,116 @@
+//! The C library. `include/llvm-spirv.h` documents it, and is the safety contract of each function.
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+mod guard;
+
+use std::borrow::Cow;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::sync::LazyLock;
+use std::{ptr, slice};
+
+use llvm_spirv::embedded::{self, Output};
+use translator::{Error, Kind, Result, ir, spirv};
+
+use crate::guard::{Failure, guarded};
+
+/// `llvm_spirv_value`.
+#[repr(C)]
+pub struct Value {
+    id: u32,
+    bits: u64,
+}
+
+/// `llvm_spirv_result`, and behind it what its pointers point into.
+#[repr(C)]
+pub struct Outcome {
+    status: c_int,
+    message: *const c_char,
+    data: *const c_void,
+    size: usize,
+    owned: (CString, Vec<u64>),
+}
+
+impl Outcome {
+    fn of(work: impl FnOnce() -> Result<Output> + Send) -> *mut Self {
+        let (status, message, bytes) = match guarded(work) {
+            Ok(Output { bytes, warnings }) => (0, warnings.join("\n"), bytes),
+            Err(Failure { status, message }) => (status.into(), message, Vec::new()),
+        };
+        let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
+        let mut aligned = vec![0_u64; bytes.len().div_ceil(size_of::<u64>())];
+        // SAFETY: `aligned` is new, and at least as long.
+        unsafe { aligned.as_mut_ptr().cast::<u8>().copy_from(bytes.as_ptr(), bytes.len()) };
+        Box::into_raw(Box::new(Self {
+            status,
+            message: message.as_ptr(),
+            data: if status == 0 { aligned.as_ptr().cast() } else { ptr::null() },
+            size: bytes.len(),
+            owned: (message, aligned),
+        }))
+    }
+}
+
+unsafe fn array<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
+    match (start.is_null(), count) {
+        (_, 0) => Ok(&[]),
+        (true, _) => Err(Error::new(Kind::Usage, "a pointer is null, and its size is not 0")),
+        (false, _) => Ok(unsafe { slice::from_raw_parts(start, count) }),
+    }
+}
+
+unsafe fn text<'a>(start: *const c_char) -> Cow<'a, str> {
+    if start.is_null() { "".into() } else { unsafe { CStr::from_ptr(start) }.to_string_lossy() }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llvm_spirv_to_spirv(
+    ir: *const u8,
+    size: usize,
+    flags: *const c_char,
+) -> *mut Outcome {
+    let (ir, flags) = unsafe { (array(ir, size), text(flags)) };
+    Outcome::of(|| embedded::translate(&flags, ir?, &[]))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llvm_spirv_to_llvm(
+    spirv: *const u8,
+    size: usize,
+    flags: *const c_char,
+    values: *const Value,
+    count: usize,
+) -> *mut Outcome {
+    let (spirv, flags, values) = unsafe { (array(spirv, size), text(flags), array(values, count)) };
+    Outcome::of(|| {
+        let values: Vec<_> = values?.iter().map(|value| (value.id, value.bits)).collect();
+        embedded::translate(&format!("-r {flags}"), spirv?, &values)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llvm_spirv_list_constants(spirv: *const u8, size: usize) -> *mut Outcome {
+    let spirv = unsafe { array(spirv, size) };
+    Outcome::of(|| {
+        let constants = spirv::Module::read(spirv?)?.spec_constants();
+        let fields = constants.iter().flat_map(|c| [c.spec_id, c.width, c.is_float.into()]);
+        Ok(Output { bytes: fields.flat_map(u32::to_ne_bytes).collect(), warnings: Vec::new() })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llvm_spirv_free(result: *mut Outcome) {
+    if !result.is_null() {
+        drop(unsafe { Box::from_raw(result) });
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn llvm_spirv_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn llvm_spirv_llvm_version() -> *const c_char {
+    static VERSION: LazyLock<String> = LazyLock::new(|| ir::llvm_version() + "\0");
+    VERSION.as_ptr().cast()
+}

@@ -1,0 +1,196 @@
+//! The benchmark: llvm-spirv, its peers and the floor, in one run on the same inputs.
+
+mod inputs;
+mod report;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+use crate::shell::{build_tool, cargo, llvm_programs, output_of, root, run, target, write};
+
+/// Measure CPU time and memory, and update docs/performance.md and its chart
+#[derive(clap::Args)]
+pub struct Bench {
+    /// The llvm-spirv to measure [default: a fresh release build]
+    #[arg(long, value_name = "PATH")]
+    tool: Option<PathBuf>,
+    /// The Khronos translator for LLVM 19 [default: that of conda-forge, which is installed]
+    #[arg(long, value_name = "PATH")]
+    peer: Option<PathBuf>,
+    /// How often to run each program on each input; the best run counts
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Print the table, and leave the documentation alone
+    #[arg(long)]
+    no_docs: bool,
+}
+
+/// What a set of inputs costs, one process for each.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    /// User and system time, in all.
+    seconds: f64,
+    /// The highest peak of resident memory.
+    bytes: u64,
+}
+
+/// One workload in one direction.
+struct Row {
+    name: String,
+    inputs: usize,
+    ours: Cost,
+    peer: Cost,
+    /// `None` for SPIR-V input, and if it does not translate every input.
+    back_end: Option<Cost>,
+    floor: Cost,
+}
+
+/// A command line that ends in `INPUT -o OUTPUT`.
+struct Program(Vec<OsString>);
+
+impl Program {
+    fn new(path: impl Into<OsString>, flags: &[&str]) -> Self {
+        Self([path.into()].into_iter().chain(flags.iter().map(Into::into)).collect())
+    }
+
+    fn with(&self, flag: &str) -> Self {
+        Self([&self.0[..], &[flag.into()]].concat())
+    }
+
+    fn command(&self, input: &Path, output: &Path) -> Command {
+        let mut command = Command::new(&self.0[0]);
+        command.args(&self.0[1..]).arg(input).arg("-o").arg(output);
+        command
+    }
+
+    /// Whether it succeeds within two minutes.
+    fn translates(&self, input: &Path, output: &Path) -> Result<bool> {
+        let limited = Self([&["timeout".into(), "120".into()], &self.0[..]].concat());
+        Ok(limited.command(input, output).output()?.status.success())
+    }
+
+    fn cost(&self, input: &Path, output: &Path) -> Result<Cost> {
+        let mut command = self.command(input, output);
+        let run = command.stderr(Stdio::null()).spawn()?.wait4()?;
+        ensure!(run.status.success(), "{command:?} ended with {}", run.status);
+        let seconds = (run.rusage.utime + run.rusage.stime).as_secs_f64();
+        Ok(Cost { seconds, bytes: run.rusage.maxrss })
+    }
+}
+
+struct Race {
+    ours: Program,
+    peer: Program,
+    back_end: Program,
+    floor: Program,
+    rounds: u32,
+    folder: PathBuf,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        set_up("need_llvm 22; need_packages clang-19")?;
+        let conda_peer = || set_up("need_pocl >&2; echo $tools/pocl/bin/llvm-spirv-19");
+        let peer = self.peer.map_or_else(|| conda_peer().map(PathBuf::from), Ok)?;
+        let tool = self.tool.map_or_else(|| build_tool("release"), Ok)?;
+        run(cargo().args(["build", "--release", "--package=llvm-spirv", "--example=floor"]))?;
+        let llc = llvm_programs(22)?.join("llc");
+        let race = Race {
+            ours: Program::new(tool, &[]),
+            peer: Program::new(peer, &[]),
+            back_end: Program::new(llc, &["-O0", "-mtriple=spirv64", "-filetype=obj"]),
+            floor: Program::new(target().join("release/examples/floor"), &[]),
+            rounds: self.rounds,
+            folder: target().join("bench"),
+        };
+        let mut rows = Vec::new();
+        for (name, modules) in inputs::workloads(&race.folder, &race.peer)? {
+            eprintln!("Measuring {name}");
+            rows.extend(race.both_ways(name, &modules)?);
+        }
+        let text = report::tables(&rows, &machine()?, self.rounds);
+        print!("{text}");
+        if self.no_docs {
+            return Ok(());
+        }
+        write(&root().join("docs/performance.svg"), report::chart(&rows))?;
+        let page = root().join("docs/performance.md");
+        write(&page, report::splice(&fs::read_to_string(&page)?, &text)?)
+    }
+}
+
+impl Race {
+    /// Modules that the peer cannot take there and back are left out. Both read its SPIR-V.
+    fn both_ways(&self, name: &str, modules: &[PathBuf]) -> Result<[Row; 2]> {
+        let (ours_back, peer_back) = (self.ours.with("-r"), self.peer.with("-r"));
+        let (mut ir, mut spirv, mut results) = (Vec::new(), Vec::new(), Vec::new());
+        for module in modules {
+            let (there, back) = (module.with_extension("spv"), module.with_extension("back.bc"));
+            if self.peer.translates(module, &there)? && peer_back.translates(&there, &back)? {
+                run(&mut ours_back.command(&there, &back))?;
+                ir.push(module.clone());
+                spirv.push(there);
+                results.push(back);
+            }
+        }
+        ensure!(!ir.is_empty(), "the peer translates no module of {name}");
+        let output = self.folder.join("output");
+        let mut refusals = ir.iter().map(|module| self.back_end.translates(module, &output));
+        let back_end = match refusals.all(|accepts| accepts.unwrap_or(false)) {
+            true => Some(self.costs([&self.back_end], &ir)?[0]),
+            false => None,
+        };
+
+        let [ours, peer, floor] =
+            self.costs([&self.ours, &self.peer, &self.floor.with("verify")], &ir)?;
+        let inputs = ir.len();
+        let forward = Row { name: format!("{name}, forward"), inputs, ours, peer, back_end, floor };
+
+        let [ours, peer] = self.costs([&ours_back, &peer_back], &spirv)?;
+        // To have a module to verify and write, the floor must parse one, which is not counted.
+        let stages = ["start", "parse", "write"].map(|stage| self.floor.with(stage));
+        let [start, parse, mut floor] = self.costs(stages.each_ref(), &results)?;
+        floor.seconds -= parse.seconds - start.seconds;
+        Ok([
+            forward,
+            Row { name: format!("{name}, reverse"), inputs, ours, peer, back_end: None, floor },
+        ])
+    }
+
+    /// The programs take turns, so that a change in the machine's load touches all alike.
+    fn costs<const N: usize>(
+        &self,
+        programs: [&Program; N],
+        inputs: &[PathBuf],
+    ) -> Result<[Cost; N]> {
+        let mut totals = [Cost::default(); N];
+        for input in inputs {
+            let mut best = [f64::INFINITY; N];
+            for index in (0..self.rounds).flat_map(|_| 0..N) {
+                let cost = programs[index].cost(input, &self.folder.join("output"))?;
+                best[index] = best[index].min(cost.seconds);
+                totals[index].bytes = totals[index].bytes.max(cost.bytes);
+            }
+            totals.iter_mut().zip(best).for_each(|(total, best)| total.seconds += best);
+        }
+        Ok(totals)
+    }
+}
+
+/// Runs functions of `scripts/setup.sh`.
+fn set_up(script: &str) -> Result<String> {
+    let script = format!(". scripts/setup.sh; {script}");
+    output_of(Command::new("bash").args(["-euc", &script]).current_dir(root()))
+}
+
+fn machine() -> Result<String> {
+    let facts = fs::read_to_string("/proc/cpuinfo")?;
+    let model = facts.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    let cores = std::thread::available_parallelism().context("cannot count the cores")?;
+    Ok(format!("{} ({cores} cores)", model.map_or(std::env::consts::ARCH, |(_, name)| name)))
+}
