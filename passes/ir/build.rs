@@ -24,8 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in output_of(Command::new(config).arg("--cxxflags"))?.split_whitespace() {
         shim.flag(flag);
     }
-    let more = ["reverse", "catalog"].map(|name| format!("src/more/{name}.cpp"));
-    for source in more.iter().map(String::as_str).chain(["src/shim.cpp", "src/debug.cpp"]) {
+    for source in ["src/shim.cpp", "src/debug.cpp"] {
         println!("cargo:rerun-if-changed={source}");
         shim.file(source);
     }

@@ -3,23 +3,16 @@
 mod annotate;
 pub mod compare;
 mod options;
+mod reverse;
 
 pub use error::{Error, Kind, Place, Result};
 pub use options::*;
+pub use reverse::to_llvm;
 pub use {ir, spirv};
 
 /// Translates a module to SPIR-V. The module is rewritten on the way, as by [`regularize`].
 pub fn to_spirv(_module: &ir::Module<'_>, _options: &ToSpirv) -> Result<spirv::Module> {
     Err(Error::new(Kind::Usage, "the forward translator is not built yet"))
-}
-
-/// Translates a SPIR-V module to LLVM IR that passes the verifier.
-pub fn to_llvm<'c>(
-    _cx: &'c ir::Context,
-    _module: &spirv::Module,
-    _options: &ToLlvm,
-) -> Result<ir::Module<'c>> {
-    Err(Error::new(Kind::Usage, "the reverse translator is not built yet"))
 }
 
 /// Applies the rewrites of [`to_spirv`] that LLVM IR can express.

@@ -100,6 +100,14 @@ impl<'c> Type<'c> {
         })
     }
 
+    /// Whether inline assembly of this function type may have these constraints.
+    pub fn fits_constraints(self, constraints: &str) -> bool {
+        self.kind() == TypeKind::Function
+            && unsafe {
+                shim::ir_constraints_fit(self.raw(), constraints.as_ptr(), constraints.len())
+            }
+    }
+
     /// Inline assembly of this function type.
     pub fn inline_asm(self, text: &str, constraints: &str, side_effects: bool) -> Value<'c> {
         assert!(self.kind() == TypeKind::Function);

@@ -58,6 +58,11 @@ impl<'c> Function<'c> {
         str::from_utf8(name).ok()?.strip_prefix("llvm.")
     }
 
+    /// Whether it has both the full name and the signature of an intrinsic.
+    pub fn fits_intrinsic(self) -> bool {
+        unsafe { shim::ir_fits_intrinsic(self.raw()) }
+    }
+
     /// The direct calls of this function, in the order in which they were made or read.
     pub fn calls(self) -> Vec<Value<'c>> {
         let calls = self.uses().into_iter().rev().filter_map(|used| {

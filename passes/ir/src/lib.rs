@@ -21,7 +21,6 @@ mod global;
 mod instruction;
 mod metadata;
 mod module;
-pub mod more;
 mod opcode;
 mod shim;
 mod types;

@@ -7,6 +7,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
@@ -131,6 +132,9 @@ void ir_describe_in_pieces(Value *Whole, Value **Pieces, size_t Count, unsigned 
       Piece->insertAfter(Record);
     }
   }
+}
+bool ir_constraints_fit(FunctionType *T, const char *Constraints, size_t Length) {
+  return !errorToBool(InlineAsm::verify(T, StringRef(Constraints, Length)));
 }
 void ir_drop_dead_users(Constant *C) { C->removeDeadConstantUsers(); }
 Value *ir_expand_before(ConstantExpr *E, Instruction *Before) {
@@ -282,6 +286,10 @@ Function *ir_intrinsic_of_type(Module *M, const char *Name, size_t Length, Funct
   if (!Id || !Intrinsic::getIntrinsicSignature(Id, T, Overloads))
     return nullptr;
   return unwrap<Function>(LLVMGetIntrinsicDeclaration(wrap(M), Id, wrap(Overloads.data()), Overloads.size()));
+}
+bool ir_fits_intrinsic(Function *F) {
+  SmallVector<Type *> Overloads;
+  return Intrinsic::getIntrinsicSignature(F, Overloads) && !Intrinsic::remangleIntrinsicFunction(F);
 }
 void ir_take_body(Function *To, Function *From) { To->splice(To->begin(), From); }
 void ir_delete_body(Function *F) { F->deleteBody(); }

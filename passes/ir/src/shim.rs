@@ -49,6 +49,7 @@ unsafe extern "C" {
     pub fn ir_int_words(constant: Value, count: Length) -> *const u64;
     pub fn ir_float_bits(constant: Value) -> u64;
     pub fn ir_describe_in_pieces(whole: Value, pieces: *mut Value, count: usize, bits: u32);
+    pub fn ir_constraints_fit(signature: Type, constraints: *const u8, length: usize) -> bool;
     pub fn ir_drop_dead_users(constant: Value);
     pub fn ir_fold(instruction: Value) -> Value;
     pub fn ir_expand_before(expression: Value, before: Value) -> Value;
@@ -106,6 +107,7 @@ unsafe extern "C" {
 
     pub fn ir_intrinsic_name(function: Value, length: Length) -> Text;
     pub fn ir_intrinsic_of_type(module: Module, name: *const u8, length: usize, ty: Type) -> Value;
+    pub fn ir_fits_intrinsic(function: Value) -> bool;
     pub fn ir_take_body(to: Value, from: Value);
     pub fn ir_delete_body(function: Value);
     pub fn ir_copy_properties(to: Value, from: Value);

@@ -1,3 +1,0 @@
-//! Wrappers that wait to be filed by subject.
-
-pub mod reverse;

@@ -1,1 +1,0 @@
-//! Wrappers that reverse needs.

@@ -1,0 +1,127 @@
+//! The instructions that become calls of built-in functions. The catalog spells the call; here
+//! the operands get their values, and the pointee types that LLVM no longer has.
+
+use catalog::{Arg, Call, Operation, mangle};
+use error::Result;
+use ir::Value;
+use smallvec::SmallVec;
+use spirv::{ClOp, Decoration, FPRoundingMode, Op, Operand, Target};
+
+use super::instructions::Step;
+use super::values::Entity;
+use super::{Reverse, ensure, first, invalid, unimplemented};
+
+/// The core instructions that only shaders have.
+const GRAPHICS: [(Op, Op); 11] = [
+    (Op::ImageTexelPointer, Op::ImageTexelPointer),
+    (Op::ArrayLength, Op::ArrayLength),
+    (Op::ImageSampleImplicitLod, Op::ImageSampleImplicitLod),
+    (Op::ImageSampleDrefImplicitLod, Op::ImageDrefGather),
+    (Op::ImageQueryLod, Op::ImageQueryLod),
+    (Op::QuantizeToF16, Op::QuantizeToF16),
+    (Op::DPdx, Op::EndStreamPrimitive),
+    (Op::Kill, Op::Kill),
+    (Op::ImageSparseSampleImplicitLod, Op::ImageSparseTexelsResident),
+    (Op::ImageSparseRead, Op::ImageSparseRead),
+    (Op::TerminateInvocation, Op::TerminateInvocation),
+];
+
+impl<'m, 'c> Reverse<'m, 'c> {
+    pub(super) fn builtin(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        let (operation, skipped) = match (step.op, step.args) {
+            (Op::ExtInst, &[_, number, ..]) => (Operation::OpenCl(ClOp(number)), 2),
+            (op, _) => (Operation::Core(op), usize::from(step.is_constant())),
+        };
+        check(operation)?;
+        ensure(step.ty.is_sized() || step.ty.is_void(), "the result must have a size")?;
+        let mut operands = SmallVec::<[Operand<'m>; 12]>::new();
+        self.index.for_each_operand(step.inst, |operand| operands.push(operand));
+        let mut args = Vec::with_capacity(operands.len());
+        for (position, operand) in operands.iter().enumerate().skip(skipped) {
+            let word = operand.words[0];
+            args.push(match operand.kind.is_id() || self.is_mask_constant(step, position) {
+                true => self.builtin_argument(step, word)?,
+                false => self.cx.const_i32(word).into(),
+            });
+        }
+        let mut call = Call::new(operation, args, step.ty);
+        if step.id != 0 {
+            call.result_spelling = self.spelling(step.type_id())?;
+        }
+        call.saturated = self.outline.has(step.id, Decoration::SaturatedConversion);
+        // On other instructions the mode is only listed with their decorations.
+        if (Op::ConvertFToU..=Op::SatConvertUToS).contains(&step.op) {
+            call.rounding =
+                self.outline.literal(step.id, Decoration::FPRoundingMode).map(FPRoundingMode);
+        }
+        let value = self.raiser.raise(&self.builder, call)?;
+        if step.ty.is_void() && value.is_instruction() {
+            self.decorate(step, value)?;
+        }
+        Ok(value)
+    }
+
+    /// Producers differ on whether a predicated access ends in a mask or in the id of one.
+    fn is_mask_constant(&self, step: &Step<'m, 'c>, position: usize) -> bool {
+        matches!(step.op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL)
+            && (position, step.args.len()) == (3, 4)
+            && self.def(step.args[3]).is_ok_and(|def| def.op() == Op::Constant)
+    }
+
+    fn builtin_argument(&mut self, step: &Step<'m, 'c>, id: u32) -> Result<Arg<'c>> {
+        if let Entity::Function(_) = self.entity(id) {
+            let value = *self.function(id)?;
+            let spelling = match self.type_id(id).filter(|_| step.op == Op::TaskSequenceCreateINTEL)
+            {
+                Some(result) => self.spelling(result)?.pointer(self.function_space()),
+                None => mangle::Type::Block,
+            };
+            return Ok(Arg { value, spelling });
+        }
+        // A call cannot take a type, so it takes a value of the type.
+        if step.op == Op::CooperativeMatrixLengthKHR
+            && self.def(id)?.op() == Op::TypeCooperativeMatrixKHR
+        {
+            return Ok(self.ty(id)?.zero().into());
+        }
+        self.argument(id)
+    }
+
+    /// An operand with its spelling. An untyped pointer of which nothing is known points to void.
+    pub(super) fn argument(&mut self, id: u32) -> Result<Arg<'c>> {
+        let value = self.value(id)?;
+        ensure(value.ty().is_sized(), "an operand must have a size")?;
+        let mut spelling =
+            self.spelling(self.type_id(id).ok_or_else(|| invalid("an operand must have a type"))?)?;
+        if let mangle::Type::Pointer { to, .. } = &mut spelling
+            && **to == mangle::Type::Void
+            && let Some(pointee) = self.pointee(id)
+        {
+            **to = self.spelling(pointee)?;
+        }
+        Ok(Arg { value, spelling })
+    }
+
+    /// The image in a sampled image.
+    pub(super) fn image(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        match self.def(first::<1>(step.args)?[0])? {
+            def if def.op() == Op::SampledImage => self.value(first::<1>(def.operands())?[0]),
+            _ => self.builtin(step),
+        }
+    }
+}
+
+/// Refuses what OpenCL does not have.
+fn check(operation: Operation) -> Result<()> {
+    match operation {
+        Operation::OpenCl(op) => ensure(op.name().is_some(), "OpenCL.std has no such instruction"),
+        Operation::Variable(_) => Ok(()),
+        Operation::Core(op) => {
+            let is_graphics = GRAPHICS.iter().any(|&(first, last)| (first..=last).contains(&op));
+            match is_graphics || !Target::unrestricted().permits_op(op) {
+                true => Err(unimplemented(op)),
+                false => Ok(()),
+            }
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! Functions: their declarations, their attributes, and which of them stay.
+
+use error::{Error, Kind, Result};
+use ir::{Builder, Convention, Function, Linkage, Slot, Type, TypeKind, Value};
+use spirv::{Decoration, FunctionParameterAttribute as Parameter, LinkageType, Op};
+use spirv::{Section, function_control as control};
+
+use super::globals::linkage;
+use super::values::Entity;
+use super::{Reverse, at, ensure, first, id_of, invalid, outline};
+use crate::annotate::metadata::{self, Holds};
+use crate::annotate::{attributes, float_control};
+
+/// The counterpart of an `OpFunction`.
+#[derive(Clone, Copy)]
+pub struct Declared<'c> {
+    pub function: Function<'c>,
+    /// The position of the `OpFunction` that makes it a kernel: its own, or its wrapper's.
+    pub kernel: Option<usize>,
+    /// Whether it has had its first use, or needs none because another stands for it.
+    is_reached: bool,
+    /// Whether `function` is an intrinsic, or belongs to another `OpFunction`.
+    is_borrowed: bool,
+}
+
+impl<'m, 'c> Reverse<'m, 'c> {
+    /// Every function gets its name before any built-in is declared, and its place at first use.
+    pub(super) fn declare_functions(&mut self) -> Result<()> {
+        let all = &self.outline.functions;
+        for (position, source) in all.iter().enumerate() {
+            self.entities[id_of(source.inst) as usize] = Entity::Function(position);
+        }
+        for (position, source) in all.iter().enumerate() {
+            let declared =
+                self.declare_function(position).map_err(|error| at(source.inst, error))?;
+            self.functions.push(declared);
+        }
+        Ok(())
+    }
+
+    fn declare_function(&mut self, position: usize) -> Result<Declared<'c>> {
+        let source = &self.outline.functions[position];
+        let id = id_of(source.inst);
+        let signature = self.ty(first::<2>(source.inst.operands())?[1])?;
+        ensure(signature.kind() == TypeKind::Function, "the last operand must be a function type")?;
+        let params = source.params.iter().map(|&param| self.result_type(self.def(param)?));
+        let is_matched = params.collect::<Result<Vec<_>>>()? == signature.params();
+        // Some producers leave out the parameters of an import.
+        let is_bare = source.params.is_empty() && !source.has_body;
+        ensure(is_matched || is_bare, "the parameters must be those of the function's type")?;
+
+        let entry = self.outline.entry(id);
+        let (name, kind) = match entry {
+            Some(entry) => (entry.names[0].clone(), Some(LinkageType::Export)),
+            None => self.outline.symbol(id),
+        };
+        let borrowed =
+            |function| Declared { function, kernel: None, is_reached: false, is_borrowed: true };
+        if let Some(callee) = entry.and_then(|_| self.wrapped_by(position, &name, signature)) {
+            let function = self.functions[callee].function;
+            function.set_linkage(Linkage::External);
+            self.functions[callee].kernel = Some(position);
+            self.entities[id as usize] = Entity::Function(callee);
+            return Ok(Declared { is_reached: true, ..borrowed(function) });
+        }
+        if let Some(intrinsic) = self.intrinsic_for(&name, signature, source.has_body) {
+            return Ok(borrowed(intrinsic));
+        }
+        let twin = self.module.function(&name).filter(|twin| {
+            !source.has_body && twin.value_type() == signature && !twin.linkage().is_local()
+        });
+        if let Some(twin) = twin {
+            return Ok(borrowed(twin));
+        }
+        let function = self.module.add_function_in(self.function_space(), "", signature);
+        function.set_linkage(linkage(kind, source.has_body));
+        self.claim_name(*function, &name);
+        Ok(Declared { kernel: entry.map(|_| position), is_borrowed: false, ..borrowed(function) })
+    }
+
+    /// The earlier function of a kernel's name, if the kernel does nothing but call it.
+    fn wrapped_by(&self, kernel: usize, name: &str, signature: Type<'c>) -> Option<usize> {
+        let source = &self.outline.functions[kernel];
+        let namesake = self.module.function(name)?;
+        let mut body = self.index.module().instructions_from(source.inst.end()).filter(|inst| {
+            let is_remark = inst.op().section() == Section::ExtInst && !self.is_opencl(*inst);
+            !is_remark && !matches!(inst.op(), Op::FunctionParameter | Op::Label | Op::Nop)
+        });
+        let (call, exit) = (body.next()?, body.next()?);
+        let (callee, args) = call.operands().split_first()?;
+        let Entity::Function(callee) = self.entity(*callee) else { return None };
+        let declared = self.functions.get(callee)?;
+        let is_wrapper = (call.op(), exit.op()) == (Op::FunctionCall, Op::Return)
+            && args == source.params
+            && (declared.function, namesake.value_type()) == (namesake, signature)
+            && declared.kernel.is_none()
+            && !declared.is_borrowed
+            && self.outline.functions[callee].has_body;
+        is_wrapper.then_some(callee)
+    }
+
+    /// The intrinsic that an import names, or that a function `spirv.llvm_*` spells out.
+    fn intrinsic_for(
+        &self,
+        name: &str,
+        signature: Type<'c>,
+        has_body: bool,
+    ) -> Option<Function<'c>> {
+        let spelled_out = name.strip_prefix("spirv.").filter(|name| name.starts_with("llvm_"));
+        let name = match spelled_out {
+            Some(name) => name.trim_end_matches(".volatile").replace('_', "."),
+            None if name.starts_with("llvm.") && !has_body => name.to_owned(),
+            None => return None,
+        };
+        let mut result = signature.result();
+        if result.kind() == TypeKind::Struct {
+            result = self.cx.literal_struct(&result.fields().collect::<Vec<_>>(), false);
+        }
+        let signature = result.function(&signature.params(), false);
+        if let Some(function) = self.module.function(&name) {
+            return (function.value_type() == signature).then_some(function);
+        }
+        let function = self.module.add_function(&name, signature);
+        if spelled_out.is_some() && !function.fits_intrinsic() {
+            function.erase();
+            return None;
+        }
+        Some(function)
+    }
+
+    /// The function that an operand names.
+    pub(super) fn function(&mut self, id: u32) -> Result<Function<'c>> {
+        match self.entity(id) {
+            Entity::Function(position) => self.reach(position),
+            _ => Err(invalid(format!("%{id} must be a function"))),
+        }
+    }
+
+    /// Notes a use of a function. The first gives it its place, its attributes and soon its body.
+    pub(super) fn reach(&mut self, position: usize) -> Result<Function<'c>> {
+        let declared = self.functions.get_mut(position);
+        let declared = declared.ok_or_else(|| invalid("a type must not depend on a function"))?;
+        let Declared { function, is_borrowed, .. } = *declared;
+        if std::mem::replace(&mut declared.is_reached, true) {
+            return Ok(function);
+        }
+        function.move_before(None);
+        if !is_borrowed {
+            let source = &self.outline.functions[position];
+            let described = self.nested(|this| this.describe_function(position));
+            described.map_err(|error| at(source.inst, error).in_function(function.name()))?;
+            self.reached.extend(source.has_body.then_some(position));
+        }
+        Ok(function)
+    }
+
+    fn describe_function(&mut self, position: usize) -> Result<()> {
+        let Declared { function, kernel, .. } = self.functions[position];
+        let (outline, source) = (self.outline, &self.outline.functions[position]);
+        let id = id_of(source.inst);
+        function.set_convention(kernel.map_or(Convention::SpirFunc, |_| Convention::SpirKernel));
+        function.add_flag(Slot::Function, "nounwind");
+        add_controls(function, first::<1>(source.inst.operands())?[0])?;
+        let wrapper = kernel.filter(|&kernel| kernel != position).map(|at| &outline.functions[at]);
+        for source in wrapper.into_iter().chain([source]) {
+            for ((index, &id), param) in (0..).zip(&source.params).zip(function.params()) {
+                self.name(id, param);
+                self.describe_parameter(function, index, id, param.ty())?;
+            }
+        }
+        if kernel.is_none() && self.is_spirv_ir() && has_decorated_parameter(outline, source) {
+            self.list_parameter_decorations(function, &source.params)?;
+        }
+        if outline.decorations(id).iter().all(|found| found.0 == Decoration::LinkageAttributes) {
+            return Ok(());
+        }
+        let mut controls = None;
+        for &(decoration, operands) in outline.decorations(id) {
+            match (decoration, operands) {
+                (Decoration::FuncParamAttr, &[attribute, ..]) => {
+                    let ty = function.result_type();
+                    self.add_parameter_attribute(*function, Slot::Result, ty, None, attribute)?;
+                }
+                (Decoration::ReferencedIndirectlyINTEL, _) => {
+                    let attribute = self.cx.string_attribute(attributes::REFERENCED_INDIRECTLY, "");
+                    function.add_attribute(Slot::Function, attribute);
+                }
+                (_, &[width, operand]) => {
+                    let is_it = |s: &float_control::Setting| {
+                        (s.decoration, s.operand) == (decoration, operand)
+                    };
+                    if let Some(bits) = float_control::raise(width, is_it) {
+                        *controls.get_or_insert(0) |= bits;
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.set_float_control(function, controls);
+        self.add_string_attributes(id, *function, Slot::Function, &attributes::VC_FUNCTION);
+        self.mark_single_element(id, *function, Slot::Result);
+        self.add_function_metadata(id, function);
+        self.annotate_global(id, *function);
+        Ok(())
+    }
+
+    pub(super) fn set_float_control(&self, function: Function<'c>, bits: Option<u32>) {
+        if let Some(bits) = bits {
+            let attribute = self.cx.string_attribute(float_control::ATTRIBUTE, &bits.to_string());
+            function.add_attribute(Slot::Function, attribute);
+        }
+    }
+
+    fn add_function_metadata(&self, id: u32, function: Function<'c>) {
+        for &(decoration, name, holds) in metadata::FUNCTION {
+            let Some(operands) = self.outline.find(id, decoration) else { continue };
+            let attach = |name, operands| function.set_metadata(name, self.cx.int_node(operands));
+            match (holds, operands) {
+                (Holds::Presence, _) => attach(name, &[1]),
+                (Holds::FirstOperand(other), [_, second, ..]) => {
+                    attach(name, &operands[..1]);
+                    if *second != 0 {
+                        attach(other, &operands[1..2]);
+                    }
+                }
+                _ => attach(name, operands),
+            }
+        }
+    }
+
+    fn describe_parameter(
+        &mut self,
+        function: Function<'c>,
+        index: u32,
+        id: u32,
+        ty: Type<'c>,
+    ) -> Result<()> {
+        let slot = Slot::Param(index);
+        for &(decoration, operands) in self.outline.decorations(id) {
+            let (decoration, operand) = self.resolve((decoration, operands))?;
+            let attribute = match (decoration, operand) {
+                (Decoration::FuncParamAttr, Some(attribute)) => {
+                    self.add_parameter_attribute(*function, slot, ty, self.pointee(id), attribute)?;
+                    continue;
+                }
+                (Decoration::Alignment, Some(bytes @ 1..)) if ty.is_pointer() => {
+                    self.cx.int_attribute("align", 1 << bytes.trailing_zeros())
+                }
+                (Decoration::MaxByteOffset, Some(bytes @ 1..)) if ty.is_pointer() => {
+                    self.cx.int_attribute("dereferenceable", bytes.into())
+                }
+                _ => continue,
+            };
+            function.add_attribute(slot, attribute);
+        }
+        self.add_string_attributes(id, *function, slot, &attributes::VC_PARAMETER);
+        self.mark_single_element(id, *function, slot);
+        Ok(())
+    }
+
+    /// Adds a `FuncParamAttr` to a function or a call, unless it does not suit the type.
+    pub(super) fn add_parameter_attribute(
+        &mut self,
+        holder: Value<'c>,
+        slot: Slot,
+        ty: Type<'c>,
+        pointee: Option<u32>,
+        attribute: u32,
+    ) -> Result<()> {
+        let attribute = Parameter(attribute);
+        let Some(name) = attributes::PARAMETERS.raise(attribute) else { return Ok(()) };
+        match attribute {
+            Parameter::Zext | Parameter::Sext if ty.is_int() => holder.add_flag(slot, name),
+            Parameter::Zext | Parameter::Sext => {}
+            _ if !ty.is_pointer() => {}
+            Parameter::NoAlias => holder.add_flag(slot, name),
+            _ if slot == Slot::Result => {}
+            Parameter::NoCapture => {
+                let keyword = self.cx.flag_attribute("nocapture");
+                holder
+                    .add_attribute(slot, keyword.unwrap_or_else(|| self.cx.int_attribute(name, 0)));
+            }
+            Parameter::ByVal | Parameter::Sret => {
+                let pointee = pointee.map(|id| self.ty(id)).transpose()?.filter(|ty| ty.is_sized());
+                let why = || invalid(format!("a {attribute} parameter must point to a sized type"));
+                holder.add_attribute(slot, self.cx.type_attribute(name, pointee.ok_or_else(why)?));
+            }
+            Parameter::NoWrite if holder.has_attribute(slot, "readnone") => {}
+            _ => {
+                holder.remove_attribute(slot, "readonly");
+                holder.add_flag(slot, name);
+            }
+        }
+        Ok(())
+    }
+
+    /// LLVM allows no call of a kernel, so one that is called gives its body to a plain function.
+    pub(super) fn separate_called_kernels(&self) {
+        let kernels = self.functions.iter().filter(|declared| declared.kernel.is_some());
+        for kernel in kernels.map(|declared| declared.function) {
+            let calls = kernel.calls();
+            if calls.is_empty() || kernel.is_declaration() {
+                continue;
+            }
+            let plain = self.module.add_function_in(
+                self.function_space(),
+                &kernel.name(),
+                kernel.value_type(),
+            );
+            plain.set_linkage(Linkage::Internal);
+            plain.set_convention(Convention::SpirFunc);
+            plain.copy_attributes(*kernel);
+            plain.take_body(kernel);
+            let debug = self.cx.metadata_kind("dbg");
+            plain.attach(debug, kernel.attachment(debug));
+            kernel.attach(debug, None);
+            for (old, new) in kernel.params().zip(plain.params()) {
+                old.replace_uses(new.named(old.name_bytes()));
+            }
+            for call in calls {
+                call.set_operand(call.operand_count() - 1, *plain);
+                call.set_convention(Convention::SpirFunc);
+            }
+            forward_to(kernel, plain);
+        }
+    }
+}
+
+pub fn erase_unused(module: &ir::Module<'_>) {
+    for function in module.functions() {
+        if function.is_declaration() || function.linkage().is_local() {
+            function.drop_dead_users();
+            if !function.is_used() && !function.is_kernel() {
+                function.erase();
+            }
+        }
+    }
+}
+
+/// Gives a declaration a body that calls a function of the same type.
+pub fn forward_to<'c>(function: Function<'c>, callee: Function<'c>) {
+    let builder = Builder::new(function.cx());
+    builder.go_to_end(function.append_block(""));
+    let call = builder.call(callee, &function.params().collect::<Vec<_>>());
+    call.copy_attributes(*callee);
+    builder.ret((!call.ty().is_void()).then_some(call));
+}
+
+fn has_decorated_parameter(outline: &outline::Outline<'_>, source: &outline::Function<'_>) -> bool {
+    source.params.iter().any(|&param| !outline.decorations(param).is_empty())
+}
+
+fn add_controls(function: Function<'_>, mut mask: u32) -> Result<()> {
+    let inlining = control::INLINE | control::DONT_INLINE | control::OPT_NONE_EXT;
+    if mask & !(inlining | control::PURE | control::CONST) != 0 {
+        return Err(Error::new(Kind::InvalidFunctionControlMask, format!("{mask:#x}")));
+    }
+    // LLVM wants `noinline` beside `optnone`, and `alwaysinline` beside neither.
+    if mask & (control::DONT_INLINE | control::OPT_NONE_EXT) != 0 {
+        mask = mask & !control::INLINE | control::DONT_INLINE;
+    }
+    for (_, name) in attributes::FUNCTION_CONTROLS.iter().filter(|(bit, _)| mask & bit != 0) {
+        function.add_flag(Slot::Function, name);
+    }
+    Ok(())
+}

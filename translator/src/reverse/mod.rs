@@ -1,0 +1,197 @@
+//! SPIR-V to LLVM IR.
+//!
+//! LLVM trusts whoever builds IR, so every operand is checked before LLVM sees it; only dominance
+//! and the agreement of phis with their blocks are left to the verifier. Types and constants are
+//! made at their first use, and a function's body straight after its first use.
+
+mod annotations;
+mod arguments;
+mod arithmetic;
+mod builtin_variables;
+mod builtins;
+mod calls;
+mod composites;
+mod constants;
+mod control;
+mod conversions;
+mod debug;
+mod decorations;
+mod functions;
+mod globals;
+mod instructions;
+mod kernels;
+mod loops;
+mod matrices;
+mod memory;
+mod module;
+mod outline;
+mod types;
+mod values;
+
+use catalog::{Environment, Raiser, mangle};
+use error::{Error, Kind, Result};
+use ir::{Builder, Cx, Value};
+use rustc_hash::FxHashMap;
+use spirv::{Index, Inst, Target};
+
+use crate::ToLlvm;
+use annotations::Annotations;
+use functions::Declared;
+use instructions::Body;
+use outline::Outline;
+use values::Entity;
+
+/// How deeply types may nest. LLVM recurses over them.
+const MAX_NESTING: u32 = 256;
+
+/// Translates a SPIR-V module to LLVM IR that passes the verifier.
+pub fn to_llvm<'c>(
+    context: &'c ir::Context,
+    input: &spirv::Module,
+    options: &ToLlvm,
+) -> Result<ir::Module<'c>> {
+    let input = input.specialize(&options.specialization)?;
+    input.check_target(Target {
+        max_version: options.max_version,
+        extensions: options.extensions,
+    })?;
+    let index = Index::new(&input)?;
+    let outline = Outline::new(&index)?;
+    let module = context.new_module();
+    Reverse::new(&module, &index, &outline, options).translate()?;
+    passes::raise_enqueues(&module, options.environment != Environment::SpirvIr)?;
+    debug::verify(&module)?;
+    Ok(module)
+}
+
+/// The state of one translation. Ids are plain words here, as they are in an instruction.
+struct Reverse<'m, 'c> {
+    cx: Cx<'c>,
+    module: &'m ir::Module<'c>,
+    index: &'m Index<'m>,
+    outline: &'m Outline<'m>,
+    options: &'m ToLlvm,
+    builder: Builder<'c>,
+    raiser: Raiser<'m, 'c>,
+    /// What each id has become.
+    entities: Vec<Entity<'c>>,
+    /// The outline's functions, in the same order.
+    functions: Vec<Declared<'c>>,
+    /// The functions that have had their first use, and wait for their bodies.
+    reached: Vec<usize>,
+    body: Body<'m, 'c>,
+    /// How many types and constants are being made, each for the one before.
+    nesting: u32,
+    /// The size of each nested constant, as a tree.
+    weights: FxHashMap<Value<'c>, u32>,
+    spellings: FxHashMap<u32, mangle::Type>,
+    annotations: Annotations<'c>,
+    /// Saves an allocation for each name.
+    name_buffer: Vec<u8>,
+    debug: debug::State,
+}
+
+impl<'m, 'c> Reverse<'m, 'c> {
+    fn new(
+        module: &'m ir::Module<'c>,
+        index: &'m Index<'m>,
+        outline: &'m Outline<'m>,
+        options: &'m ToLlvm,
+    ) -> Self {
+        let cx = module.cx();
+        module::set_target(module, outline);
+        // Operations on constants are evaluated in a function of their own.
+        let scratch = module.add_function("", cx.void().function(&[], false));
+        let builder = Builder::new(cx);
+        builder.go_to_end(scratch.append_block(""));
+        Self {
+            cx,
+            module,
+            index,
+            outline,
+            options,
+            builder,
+            raiser: Raiser::new(module, options.environment),
+            entities: vec![Entity::Unknown; index.module().bound() as usize],
+            functions: Vec::with_capacity(outline.functions.len()),
+            reached: Vec::new(),
+            body: Body::outside(scratch),
+            nesting: 0,
+            weights: FxHashMap::default(),
+            spellings: FxHashMap::default(),
+            annotations: Annotations::default(),
+            name_buffer: Vec::new(),
+            debug: debug::State::default(),
+        }
+    }
+
+    fn translate(mut self) -> Result<()> {
+        kernels::register_attachments(self.cx);
+        self.declare_variables()?;
+        self.declare_functions()?;
+        self.initialize_variables()?;
+        self.begin_debug_info()?;
+        for function in 0..self.functions.len() {
+            self.define_reached()?;
+            self.reach(function)?;
+        }
+        self.define_reached()?;
+        self.raise_builtin_variables()?;
+        self.add_global_annotations();
+        self.describe_kernels()?;
+        self.describe_module();
+        self.finish_debug_info()?;
+        self.body.function.delete_body();
+        self.body.function.erase();
+        self.separate_called_kernels();
+        self.raiser.finish();
+        functions::erase_unused(self.module);
+        Ok(())
+    }
+
+    fn is_spirv_ir(&self) -> bool {
+        self.options.environment == Environment::SpirvIr
+    }
+
+    fn def(&self, id: u32) -> Result<Inst<'m>> {
+        self.index.def(spirv::Id(id)).ok_or_else(|| invalid(format!("%{id} is not defined")))
+    }
+}
+
+#[cold]
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(Kind::InvalidModule, message)
+}
+
+/// Refuses the module, saying what it must be like, unless it is so.
+#[inline]
+fn ensure(holds: bool, rule: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(invalid(rule)) }
+}
+
+#[cold]
+fn limit(what: &str, most: impl std::fmt::Display) -> Error {
+    Error::new(Kind::LimitExceeded, format!("{what} is above the limit of {most}"))
+}
+
+#[cold]
+fn unimplemented(op: spirv::Op) -> Error {
+    Error::new(Kind::UnimplementedOpCode, op.0.to_string())
+}
+
+/// Adds an instruction as the place of an error.
+#[cold]
+fn at(inst: Inst<'_>, error: Error) -> Error {
+    let result = inst.result().map(|id| format!("{id} = ")).unwrap_or_default();
+    error.at_instruction(format_args!("{result}Op{}", inst.op())).at_word(inst.offset())
+}
+
+/// The result id of an instruction, or 0.
+fn id_of(inst: Inst<'_>) -> u32 {
+    inst.result().map_or(0, |id| id.0)
+}
+
+/// The first operands, which the grammar may leave optional.
+fn first<const N: usize>(words: &[u32]) -> Result<[u32; N]> {
+    words.first_chunk().copied().ok_or_else(|| invalid("an operand is missing"))
+}
