@@ -168,6 +168,12 @@ impl Error {
         self
     }
 
+    /// Adds lines to the message.
+    pub fn detail(mut self, text: impl Display) -> Self {
+        self.0.message += &format!("\n{text}");
+        self
+    }
+
     /// Says what to do about it.
     pub fn help(mut self, advice: impl Into<String>) -> Self {
         self.0.help.get_or_insert_with(|| advice.into());

@@ -66,3 +66,11 @@ pub fn split_called_kernels(module: &Module<'_>) {
         builder.ret(None);
     }
 }
+
+/// Afterwards no alloca that is only loaded and stored remains.
+pub fn promote_allocas(module: &Module<'_>) {
+    module
+        .functions()
+        .filter(|function| !function.is_declaration())
+        .for_each(Function::promote_allocas);
+}

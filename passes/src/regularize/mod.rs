@@ -6,4 +6,6 @@ mod functions;
 
 pub use builtin_variables::{fold_builtin_vectors, move_builtin_variables};
 pub use constant_expressions::expand_constant_expressions;
-pub use functions::{remove_unused_functions, resolve_aliases, split_called_kernels};
+pub use functions::{
+    promote_allocas, remove_unused_functions, resolve_aliases, split_called_kernels,
+};

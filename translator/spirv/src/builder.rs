@@ -36,6 +36,13 @@ impl Code {
         self.overlong = self.overlong.or(other.overlong);
     }
 
+    /// Replaces the word at a position, for an operand that was not known in time.
+    pub fn set(&mut self, position: usize, word: u32) {
+        if self.overlong.is_none() {
+            self.words[position] = word;
+        }
+    }
+
     /// The length in words.
     pub fn len(&self) -> usize {
         self.words.len()

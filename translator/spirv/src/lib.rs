@@ -30,7 +30,7 @@ pub use float::FloatFormat;
 pub use grammar::{Grammar, OperandKind, Operands, Quantifier, Section};
 pub use index::Index;
 pub use module::{Id, Inst, Module, push_string, string, string_bytes};
-pub use operands::{InstructionSet, Operand};
+pub use operands::{Expected, InstructionSet, Operand};
 pub use source::Form;
 pub use specialize::{Device, SpecConstant, Specialization};
 pub use target::{Target, Version};

@@ -65,7 +65,7 @@ pub struct Operand<'a> {
 }
 
 /// The operands that an instruction still expects. Readers and writers of every form share it.
-pub(crate) struct Expected {
+pub struct Expected {
     /// What earlier operands have called for, last first. It comes before `rest`.
     pending: SmallVec<[(OperandKind, Quantifier); 16]>,
     rest: Operands,
@@ -84,10 +84,15 @@ impl Expected {
         Self { pending: SmallVec::new(), rest, set }
     }
 
+    /// The operands of an extended instruction.
+    pub fn of_operands(rest: Operands) -> Self {
+        Self { pending: SmallVec::new(), rest, set: None }
+    }
+
     /// The kind of the next operand. Any beyond the grammar's count as literals, since producers
     /// add some.
     #[inline]
-    pub fn next(&mut self) -> OperandKind {
+    pub fn next_kind(&mut self) -> OperandKind {
         use OperandKind::*;
         let kind = match (self.pending.last(), self.rest) {
             (Some(&(kind, Quantifier::ZeroOrMore)), _)
@@ -150,7 +155,7 @@ impl<'a> Inst<'a> {
         let mut expected = Expected::of(self.op(), context.set);
         let mut rest = self.operands();
         while let Some(&first) = rest.first() {
-            let kind = expected.next();
+            let kind = expected.next_kind();
             let length = match kind {
                 OperandKind::IdRef => 1,
                 OperandKind::LiteralString => string_words(rest).unwrap_or(usize::MAX),

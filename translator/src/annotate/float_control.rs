@@ -53,6 +53,11 @@ pub fn lower(value: u32) -> impl Iterator<Item = (u32, Setting)> {
     })
 }
 
+/// Whether a mode is one of those that name a width.
+pub fn has_width(mode: Mode) -> bool {
+    mode == Mode::SignedZeroInfNanPreserve || settings(0).iter().any(|setting| setting.mode == mode)
+}
+
 /// The bits of the setting for this width that `is_it` picks.
 pub fn raise(width: u32, is_it: impl Fn(&Setting) -> bool) -> Option<u32> {
     let (_, denormals) = WIDTHS.into_iter().find(|row| row.0 == width)?;

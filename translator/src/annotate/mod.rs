@@ -7,6 +7,7 @@ pub mod attributes;
 pub mod float_control;
 pub mod loops;
 pub mod metadata;
+pub mod operators;
 pub mod small_floats;
 pub mod text;
 pub mod types;

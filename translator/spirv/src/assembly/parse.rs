@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
         // After a raw word, as for `spirv-as`, each operand is what it looks like.
         let mut is_raw = false;
         while !self.is_at_end() {
-            let kind = expected.next();
+            let kind = expected.next_kind();
             if self.tokens.peek() == Some(b'"')
                 && (is_raw
                     || matches!(kind, OperandKind::LiteralString | OperandKind::LiteralInteger))

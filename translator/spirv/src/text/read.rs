@@ -94,7 +94,7 @@ impl Reader<'_> {
             if self.is_at_end(&expected) {
                 break;
             }
-            let kind = expected.next();
+            let kind = expected.next_kind();
             if self.tokens.peek() == Some(b'"') {
                 push_string(&mut self.words, &self.tokens.string(escapes)?);
                 continue;

@@ -1,0 +1,327 @@
+//! What each opaque pointer points to.
+//!
+//! Variables and `getelementptr` fix their own types. For the rest the first use wins, in module
+//! order, and the emitter casts at each use that disagrees. So a poor guess costs a cast, and never
+//! the meaning.
+
+mod arena;
+mod samplers;
+mod signatures;
+
+use ir::{Function, Module, Opcode, Type, Value, ValueKind, space};
+use rustc_hash::FxHashMap;
+
+use super::callees::{Callee, Yields};
+pub use arena::{Arena, Shape, Spaces, Ty};
+pub(super) use signatures::spellings_of;
+
+/// The types of a module's values, and what its calls are.
+pub struct Typing<'c> {
+    pub arena: Arena<'c>,
+    /// Pointers, and the integers that are samplers in old IR.
+    values: FxHashMap<Value<'c>, Ty>,
+    has_integer_samplers: bool,
+    /// The source types of `getelementptr`, where they hold pointers.
+    sources: FxHashMap<Value<'c>, Ty>,
+    callees: FxHashMap<Function<'c>, Callee>,
+    signatures: FxHashMap<Function<'c>, Ty>,
+    untyped: bool,
+}
+
+impl<'c> Typing<'c> {
+    /// `globals` lists each variable after those that its initialiser mentions.
+    pub fn infer(
+        module: &Module<'c>,
+        globals: &[ir::Global<'c>],
+        spaces: Spaces,
+        untyped: bool,
+    ) -> Self {
+        let (values, sources, callees, signatures) = Default::default();
+        let arena = Arena::new(module.cx(), spaces);
+        let has_integer_samplers = false;
+        let mut typing =
+            Self { arena, values, has_integer_samplers, sources, callees, signatures, untyped };
+        for function in module.functions().filter(|function| function.is_declaration()) {
+            let callee = Callee::of(function, &mut typing.arena);
+            typing.callees.insert(function, callee);
+        }
+        typing.find_integer_samplers(module);
+        module.functions().for_each(|function| typing.declare(function));
+        globals.iter().for_each(|&global| typing.initialize(global));
+        let mut casts = Vec::new();
+        for function in module.functions() {
+            for instruction in function.instructions() {
+                typing.visit(instruction, function, &mut casts);
+            }
+        }
+        casts.into_iter().for_each(|cast| typing.carry_handle(cast));
+        typing
+    }
+
+    /// The settled type of a value. `null` and `undef` point to bytes.
+    #[inline]
+    pub fn type_of(&mut self, value: Value<'c>) -> Ty {
+        let llvm = value.ty();
+        let fixed = self.arena.fixed(llvm);
+        if self.arena.pointee(fixed).is_none() && !self.has_integer_samplers {
+            return fixed;
+        }
+        let ty = self.of(value).unwrap_or(fixed);
+        self.arena.settle(ty)
+    }
+
+    /// The settled type that a `getelementptr` steps through.
+    pub fn source_of(&mut self, gep: Value<'c>) -> Ty {
+        let source = self.source(gep);
+        self.arena.settle(source)
+    }
+
+    /// The settled type of a function.
+    pub fn signature_of(&mut self, function: Function<'c>) -> Ty {
+        self.arena.settle(self.signatures[&function])
+    }
+
+    /// Overrules inference, for a value that has not been used yet.
+    pub fn retype(&mut self, value: Value<'c>, ty: Ty) {
+        self.values.insert(value, ty);
+    }
+
+    pub fn callee(&self, function: Function<'c>) -> Callee {
+        self.callees.get(&function).cloned().unwrap_or(Callee::Function)
+    }
+
+    /// The type so far, of a value that has one to infer.
+    fn of(&mut self, value: Value<'c>) -> Option<Ty> {
+        if let Some(&known) = self.values.get(&value) {
+            return Some(known);
+        }
+        let llvm = value.ty();
+        llvm.space().filter(|_| !takes_any_type(value))?;
+        let ty = match value.opcode() {
+            Some(Opcode::Alloca) => self.points_to_open(llvm, value.allocated_type()),
+            Some(Opcode::GetElementPtr) => {
+                let (source, indices) = (self.source(value), value.operands().skip(2));
+                let step =
+                    |ty, index: Value<'c>| self.arena.member(ty, index.as_int().unwrap_or(0));
+                let to = indices.fold(source, step);
+                self.arena.pointer_like(llvm, to)
+            }
+            Some(Opcode::ExtractValue) => self.arena.fixed(llvm),
+            Some(Opcode::Call) => self.result_of(value),
+            _ => match value.as_function() {
+                Some(function) => self.address_of(function),
+                None if value.as_global().is_some() => {
+                    self.points_to_open(llvm, value.value_type())
+                }
+                None => self.arena.open(llvm),
+            },
+        };
+        self.values.insert(value, ty);
+        Some(ty)
+    }
+
+    /// The type so far of any value, as a load or a store sees it.
+    fn of_any(&mut self, value: Value<'c>) -> Ty {
+        let llvm = value.ty();
+        let fixed = self.arena.fixed(llvm);
+        match self.arena.pointee(fixed) {
+            Some(_) => self.of(value).unwrap_or_else(|| self.arena.open(llvm)),
+            None if self.has_integer_samplers => self.of(value).unwrap_or(fixed),
+            None => fixed,
+        }
+    }
+
+    fn points_to_open(&mut self, like: Type<'c>, to: Type<'c>) -> Ty {
+        let to = self.arena.open(to);
+        self.arena.pointer_like(like, to)
+    }
+
+    fn address_of(&mut self, function: Function<'c>) -> Ty {
+        let space = function.ty().space().unwrap_or(space::PRIVATE);
+        self.arena.pointer(space, self.signatures[&function])
+    }
+
+    fn source(&mut self, gep: Value<'c>) -> Ty {
+        let fixed = self.arena.fixed(gep.source_type());
+        match self.arena.shape(fixed) {
+            Shape::Plain(_) => fixed,
+            _ => *self.sources.entry(gep).or_insert_with(|| self.arena.open(gep.source_type())),
+        }
+    }
+
+    fn result_of(&mut self, call: Value<'c>) -> Ty {
+        let Some(function) = direct_callee(call) else { return self.arena.open(call.ty()) };
+        match self.callee(function) {
+            Callee::Function => self.arena.signature(self.signatures[&function])[0],
+            Callee::Sampler(sampler) => sampler,
+            Callee::Instruction(instruction) => match instruction.yields {
+                Yields::Handle(handle) => handle,
+                _ => self.arena.open(call.ty()),
+            },
+            Callee::Intrinsic("stacksave") => self.arena.fixed(call.ty()),
+            _ => self.arena.open(call.ty()),
+        }
+    }
+
+    fn want(&mut self, value: Value<'c>, wanted: Ty) {
+        if let Some(ty) = self.of(value) {
+            self.arena.unify(ty, wanted);
+        }
+    }
+
+    fn want_pointee(&mut self, pointer: Value<'c>, to: Ty) {
+        let wanted = self.arena.pointer_like(pointer.ty(), to);
+        self.want(pointer, wanted);
+    }
+
+    fn accesses(&mut self, pointer: Value<'c>, value: Value<'c>) {
+        let to = self.of_any(value);
+        self.want_pointee(pointer, to);
+    }
+
+    fn share_type(&mut self, value: Value<'c>, others: impl Iterator<Item = Value<'c>>) {
+        if value.ty().space().is_some() {
+            let ty = self.of_any(value);
+            others.for_each(|other| self.want(other, ty));
+        }
+    }
+
+    fn share_pointee(&mut self, values: [Value<'c>; 2]) {
+        if values[0].ty().space().is_some() {
+            let to = self.arena.unknown();
+            values.into_iter().for_each(|value| self.want_pointee(value, to));
+        }
+    }
+
+    /// A variable that holds addresses takes their type, if they all have one.
+    fn initialize(&mut self, global: ir::Global<'c>) {
+        let Some((initializer, ty)) = global.initializer().zip(self.of(*global)) else { return };
+        let mut slot = self.arena.pointee(ty).unwrap_or(ty);
+        while let Shape::Array(_, element) = self.arena.shape(slot) {
+            slot = element;
+        }
+        if matches!(self.arena.shape(slot), Shape::Plain(_)) {
+            return;
+        }
+        let (mut pending, mut common) = (vec![initializer], None);
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(value) = pending.pop() {
+            if value.kind() == ValueKind::Aggregate && value.ty().is_aggregate() {
+                pending.extend(value.operands().filter(|&member| seen.insert(member)));
+                continue;
+            }
+            if value.is(Opcode::AddrSpaceCast) {
+                self.share_pointee([value.operand(0), value]);
+            }
+            let Some(ty) = self.of(value).map(|ty| self.arena.find(ty)) else { continue };
+            if *common.get_or_insert(ty) != ty {
+                common = Some(self.arena.fixed(value.ty()));
+                break;
+            }
+        }
+        common.into_iter().for_each(|ty| self.arena.unify(slot, ty));
+    }
+
+    fn visit(&mut self, at: Value<'c>, function: Function<'c>, casts: &mut Vec<Value<'c>>) {
+        let Some(opcode) = at.opcode() else { return };
+        match opcode {
+            Opcode::Load => self.accesses(at.operand(0), at),
+            Opcode::Store => self.accesses(at.operand(1), at.operand(0)),
+            Opcode::AtomicRMW | Opcode::AtomicCmpXchg => {
+                self.accesses(at.operand(0), at.operand(1))
+            }
+            Opcode::GetElementPtr => {
+                let source = self.source(at);
+                self.want_pointee(at.operand(0), source);
+            }
+            Opcode::Phi | Opcode::Freeze => self.share_type(at, at.operands()),
+            Opcode::Select => self.share_type(at, at.operands().skip(1)),
+            Opcode::ICmp => self.share_type(at.operand(0), at.operands()),
+            Opcode::AddrSpaceCast | Opcode::ExtractElement => {
+                self.share_pointee([at.operand(0), at])
+            }
+            Opcode::InsertElement | Opcode::ShuffleVector => {
+                (0..2).for_each(|index| self.share_pointee([at.operand(index), at]))
+            }
+            Opcode::BitCast if at.ty().is_pointer() => casts.push(at),
+            Opcode::InsertValue if at.operand(1).ty().space().is_some() => {
+                let member = self.arena.fixed(at.operand(1).ty());
+                self.want(at.operand(1), member);
+            }
+            Opcode::Ret if at.operand_count() == 1 => {
+                self.want(at.operand(0), self.arena.signature(self.signatures[&function])[0])
+            }
+            Opcode::Call => self.call(at),
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, call: Value<'c>) {
+        let Some(function) = direct_callee(call) else {
+            let parts = [call].into_iter().chain(call.args()).map(|part| self.of_any(part));
+            let parts = parts.collect();
+            let signature = self.arena.function(parts);
+            return self.want_pointee(call.callee(), signature);
+        };
+        match self.callee(function) {
+            Callee::Function => {
+                let signature = self.signatures[&function];
+                for (position, arg) in (1..).zip(call.args()) {
+                    let param = self.arena.signature(signature).get(position).copied();
+                    param.into_iter().for_each(|param| self.want(arg, param));
+                }
+            }
+            Callee::Instruction(instruction) => {
+                for (position, arg) in call.args().enumerate() {
+                    let wanted = instruction.wants(position, arg, &mut self.arena);
+                    wanted.into_iter().for_each(|wanted| self.want(arg, wanted));
+                }
+                match instruction.yields {
+                    Yields::SamePointee => self.share_pointee([call.operand(0), call]),
+                    Yields::Pointee => self.accesses(call.operand(0), call),
+                    _ => {}
+                }
+            }
+            Callee::Intrinsic(name) => self.intrinsic(call, name),
+            _ => {}
+        }
+    }
+
+    fn intrinsic(&mut self, call: Value<'c>, name: &str) {
+        let (pointer, to) = match name {
+            "memcpy" | "memcpy.inline" => {
+                return self.share_pointee([call.operand(0), call.operand(1)]);
+            }
+            "memset" | "memset.inline" | "var.annotation" | "ptr.annotation" => {
+                (call.operand(0), call.cx().i8())
+            }
+            "masked.gather" => (call.operand(0), call.ty().scalar()),
+            "masked.scatter" => (call.operand(1), call.operand(0).ty().scalar()),
+            _ => return,
+        };
+        let to = self.arena.fixed(to);
+        self.want_pointee(pointer, to);
+        if name == "ptr.annotation" {
+            self.want_pointee(call, to);
+        }
+    }
+
+    /// A cast between pointers gives its result a type of its own, but a handle stays one.
+    fn carry_handle(&mut self, cast: Value<'c>) {
+        let sides = [cast, cast.operand(0)].map(|side| self.of_any(side));
+        let [result, operand] = sides.map(|side| self.arena.find(side));
+        if self.arena.handle(result).or(self.arena.handle(operand)).is_some() {
+            self.arena.unify(result, operand);
+        }
+    }
+}
+
+/// Whether a constant has whatever type its use wants.
+pub fn takes_any_type(value: Value<'_>) -> bool {
+    matches!(value.kind(), ValueKind::Null | ValueKind::Undef | ValueKind::Aggregate)
+}
+
+/// The function that a call names, unless it calls it with another signature.
+pub fn direct_callee(call: Value<'_>) -> Option<Function<'_>> {
+    call.called_function().filter(|function| function.value_type() == call.call_type())
+}

@@ -1,0 +1,129 @@
+//! What a function's attributes, name and metadata say of its parameters.
+
+use catalog::mangle::{self, Type as Spelling};
+use ir::{Cx, Function, Slot, Type, Value};
+
+use super::{Arena, Shape, Ty, Typing};
+
+/// The attributes that carry a pointee. The first two fix it under untyped pointers too.
+const TYPED_ATTRIBUTES: [&str; 4] = ["byval", "sret", "byref", "elementtype"];
+
+impl<'c> Typing<'c> {
+    pub(super) fn declare(&mut self, function: Function<'c>) {
+        let has_pointer = function.params().any(|param| param.ty().is_pointer());
+        let (name, is_declaration) = (function.name(), function.is_declaration());
+        let may_help = || is_declaration || name.contains("ocl_") || name.contains("__spirv_");
+        let spellings =
+            if has_pointer && may_help() { spellings_of(function) } else { Default::default() };
+        let literal = has_pointer.then(|| passes::literal_parameter(function)).flatten();
+
+        let result = function.result_type();
+        let mut signature = vec![if result.is_aggregate() {
+            self.arena.fixed(result)
+        } else {
+            self.arena.open(result)
+        }];
+        for (index, param) in (0..).zip(function.params()) {
+            let spelling = spellings.get(index as usize).and_then(Option::as_ref);
+            if param.ty().is_pointer() {
+                let stated = self.by_attribute(function, index, param).or_else(|| {
+                    let handle = spelling.and_then(|found| catalog::handle_of(param.cx(), found));
+                    match handle.or_else(|| kernel_handle(function, index)) {
+                        Some(handle) => Some(self.arena.fixed(handle)),
+                        None if literal == Some(param) => Some(self.arena.fixed(param.ty())),
+                        None => self.by_spelling(param, spelling?, is_declaration),
+                    }
+                });
+                self.values.extend(stated.map(|ty| (param, ty)));
+            }
+            signature.push(self.of_any(param));
+        }
+        let signature = self.arena.function(signature);
+        self.signatures.insert(function, signature);
+    }
+
+    fn by_attribute(&mut self, function: Function<'c>, index: u32, param: Value<'c>) -> Option<Ty> {
+        let attributes = function.attributes(Slot::Param(index));
+        let (to, name) = attributes.iter().find_map(|found| Some((found.ty()?, found.name())))?;
+        let position = TYPED_ATTRIBUTES.iter().position(|typed| *typed == name)?;
+        let (space, to) = (self.arena.space(param.ty().space()?), self.arena.open(to));
+        Some(self.arena.make(Shape::Pointer { space, to, typed: self.untyped && position < 2 }))
+    }
+
+    /// A definition's uses say more than its name, which is all that a declaration has.
+    fn by_spelling(&mut self, param: Value<'c>, spelling: &Spelling, trusted: bool) -> Option<Ty> {
+        let ty = self.arena.spelled(spelling, param.ty());
+        ty.or_else(|| Some(self.arena.fixed(param.ty()))).filter(|_| trusted)
+    }
+}
+
+impl<'c> Arena<'c> {
+    /// The type of a pointer parameter with this spelling, unless it names an unknown class.
+    pub fn spelled(&mut self, spelling: &Spelling, param: Type<'c>) -> Option<Ty> {
+        if let Some(handle) = catalog::handle_of(param.cx(), spelling) {
+            return Some(self.fixed(handle));
+        }
+        let to = match spelling.pointee()? {
+            inner @ Spelling::Pointer { space, .. } => {
+                self.spelled(inner, param.cx().pointer(*space))?
+            }
+            other => self.fixed(plain_type(param.cx(), other)?),
+        };
+        Some(self.pointer_like(param, to))
+    }
+}
+
+fn plain_type<'c>(cx: Cx<'c>, spelling: &Spelling) -> Option<Type<'c>> {
+    Some(match spelling {
+        Spelling::Void | Spelling::Bool => cx.i8(),
+        Spelling::Int { bits: bits @ (8 | 16 | 32 | 64), .. } => cx.int(*bits),
+        Spelling::Half => cx.half(),
+        Spelling::BFloat => cx.bfloat(),
+        Spelling::Float => cx.float(),
+        Spelling::Double => cx.double(),
+        Spelling::Vector(lanes @ (2..=4 | 8 | 16), lane) => {
+            let lane = plain_type(cx, lane).filter(|lane| lane.is_int() || lane.is_float())?;
+            lane.vector(*lanes)
+        }
+        Spelling::Atomic(inner) => plain_type(cx, inner)?,
+        Spelling::Named(name) => catalog::handle_type(cx, name)?,
+        _ => return None,
+    })
+}
+
+/// How the mangled name spells each parameter. It leaves out `sret` and `this`.
+pub(in crate::forward) fn spellings_of(function: Function<'_>) -> Vec<Option<Spelling>> {
+    let Some(signature) = mangle::demangle(&function.name()) else { return Vec::new() };
+    let missing = function.params().len().checked_sub(signature.params.len());
+    let has_result = usize::from(function.has_attribute(Slot::Param(0), "sret"));
+    let is_member = usize::from(signature.name.contains("::"));
+    let unnamed = missing.unwrap_or(0).min(has_result + is_member);
+    let spelled = signature.params.into_iter().map(Some);
+    std::iter::repeat_n(None, unnamed).chain(spelled).collect()
+}
+
+/// The handle that a kernel's metadata declares a parameter to be.
+pub(super) fn kernel_handle(kernel: Function<'_>, index: u32) -> Option<Type<'_>> {
+    if !kernel.is_kernel() {
+        return None;
+    }
+    let entry = |name: &str| kernel.metadata(name)?.string_at(index);
+    let name = entry("kernel_arg_base_type").or_else(|| entry("kernel_arg_type"))?;
+    if name.ends_with('*') && entry("kernel_arg_access_qual").is_none_or(|access| access == "none")
+    {
+        return None;
+    }
+    let access = match entry("kernel_arg_access_qual").as_deref() {
+        Some("write_only") => "_wo",
+        Some("read_write") => "_rw",
+        _ => "_ro",
+    };
+    let name = match name.strip_suffix("_t") {
+        _ if entry("kernel_arg_type_qual").is_some_and(|text| text.contains("pipe")) => {
+            format!("ocl_pipe{access}")
+        }
+        Some(image) if image.starts_with("image") => format!("ocl_{image}{access}"),
+        other => format!("ocl_{}", other?),
+    };
+    catalog::handle_type(kernel.cx(), &name)
+}

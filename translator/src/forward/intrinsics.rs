@@ -1,0 +1,273 @@
+//! The intrinsics that SPIR-V has an instruction for. Legalisation has expanded the others.
+
+use error::{Error, Kind, Result};
+use ir::{FastMath, FloatPredicate, Function, Opcode, Value};
+use spirv::{Capability, ClOp, Decoration, Extension, FPRoundingMode, Id, Op};
+
+use super::{Emitter, Words};
+use crate::annotate::operators::{BINARY, CASTS};
+
+/// The intrinsics that `OpenCL.std` has under the same name.
+const SAME_NAME: [&str; 27] = [
+    "acos", "asin", "atan", "atan2", "ceil", "copysign", "cos", "cosh", "exp", "exp10", "exp2",
+    "fabs", "floor", "fma", "ldexp", "log", "log10", "log2", "pow", "rint", "round", "sin", "sinh",
+    "sqrt", "tan", "tanh", "trunc",
+];
+
+const RENAMED: [(&str, ClOp); 12] = [
+    ("nearbyint", ClOp::rint),
+    ("roundeven", ClOp::rint),
+    ("powi", ClOp::pown),
+    ("maxnum", ClOp::fmax),
+    ("minnum", ClOp::fmin),
+    ("abs", ClOp::s_abs),
+    ("ctlz", ClOp::clz),
+    ("cttz", ClOp::ctz),
+    ("sadd.sat", ClOp::s_add_sat),
+    ("uadd.sat", ClOp::u_add_sat),
+    ("ssub.sat", ClOp::s_sub_sat),
+    ("usub.sat", ClOp::u_sub_sat),
+];
+
+/// The operations of `llvm.experimental.constrained.*` and `llvm.fpbuiltin.*` that are instructions.
+const OPCODES: [(&str, Opcode); 11] = [
+    ("fadd", Opcode::FAdd),
+    ("fsub", Opcode::FSub),
+    ("fmul", Opcode::FMul),
+    ("fdiv", Opcode::FDiv),
+    ("frem", Opcode::FRem),
+    ("fptoui", Opcode::FPToUI),
+    ("fptosi", Opcode::FPToSI),
+    ("uitofp", Opcode::UIToFP),
+    ("sitofp", Opcode::SIToFP),
+    ("fptrunc", Opcode::FPTrunc),
+    ("fpext", Opcode::FPExt),
+];
+
+const ROUNDING: [(&str, FPRoundingMode); 4] = [
+    ("round.tonearest", FPRoundingMode::RTE),
+    ("round.towardzero", FPRoundingMode::RTZ),
+    ("round.upward", FPRoundingMode::RTP),
+    ("round.downward", FPRoundingMode::RTN),
+];
+
+fn opencl_function(name: &str) -> Option<ClOp> {
+    match SAME_NAME.contains(&name) {
+        true => ClOp::from_name(name),
+        false => RENAMED.iter().find(|row| row.0 == name).map(|row| row.1),
+    }
+}
+
+/// Whether a call only informs the optimiser, the profiler or the debugger.
+fn has_no_effect(name: &str) -> bool {
+    matches!(name, "trap" | "debugtrap" | "ubsantrap" | "fake.use" | "invariant.end")
+        || name == "experimental.noalias.scope.decl"
+        || name.starts_with("instrprof.")
+        || name.starts_with("dbg.")
+}
+
+/// The metadata strings among a call's arguments.
+fn string_arguments(call: Value<'_>) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+    let arguments = call.args().filter(|arg| arg.kind() == ir::ValueKind::Metadata);
+    arguments.filter_map(|arg| arg.to_metadata().as_string())
+}
+
+impl<'c> Emitter<'_, 'c> {
+    pub(super) fn intrinsic(
+        &mut self,
+        call: Value<'c>,
+        function: Function<'c>,
+        name: &'static str,
+    ) -> Result<Option<Id>> {
+        let has_stack = self.allows(Extension::INTEL_variable_length_array);
+        let has_gather = self.allows(Extension::INTEL_masked_gather_scatter);
+        match name {
+            "lifetime.start" => self.lifetime(Op::LifetimeStart, call)?,
+            "lifetime.end" => self.lifetime(Op::LifetimeStop, call)?,
+            "memcpy" | "memcpy.inline" => self.copy_memory(call)?,
+            "memset" | "memset.inline" => self.set_memory(call)?,
+            "assume" if self.allows(Extension::KHR_expect_assume) => {
+                let condition = self.value(call.operand(0))?;
+                self.act(Op::AssumeTrueKHR, &[condition.0]);
+            }
+            "assume" => {}
+            "stackrestore" if has_stack => {
+                let byte = self.typing.arena.byte();
+                let saved = self.pointer_to(call.operand(0), byte)?;
+                self.act(Op::RestoreMemoryINTEL, &[saved.0]);
+            }
+            "masked.gather" if has_gather => return self.masked(call, 0),
+            "masked.scatter" if has_gather => return self.masked(call, 1),
+            "var.annotation" | "ptr.annotation" | "annotation" => {
+                return self.annotation(call, name);
+            }
+            // The result only leads to `invariant.end`.
+            "invariant.start" => {}
+            _ if has_no_effect(name) => {}
+            _ => {
+                let known = self.intrinsic_value(call, function, name).transpose();
+                return known.unwrap_or_else(|| self.import_intrinsic(call, function)).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn intrinsic_value(
+        &mut self,
+        call: Value<'c>,
+        function: Function<'c>,
+        name: &str,
+    ) -> Result<Option<Id>> {
+        if let Some(operation) = name.strip_prefix("experimental.constrained.") {
+            return self.constrained(call, operation);
+        }
+        if let Some(operation) = function.name().strip_prefix("llvm.fpbuiltin.") {
+            return self.with_error_bound(call, operation.split('.').next().unwrap_or_default());
+        }
+        let permits = |op| self.target.permits_op(op);
+        Ok(Some(match name {
+            "fmuladd" if self.options.fmuladd_as_mad => self.opencl_call(ClOp::mad, call)?,
+            "fmuladd" => self.multiply_and_add(call)?,
+            "ctpop" => self.apply(Op::BitCount, call, 1)?,
+            "bitreverse" => self.apply(Op::BitReverse, call, 1)?,
+            "fptosi.sat" | "fptoui.sat" => {
+                let op = if name == "fptosi.sat" { Op::ConvertFToS } else { Op::ConvertFToU };
+                let id = self.apply(op, call, 1)?;
+                self.decorate(id, Decoration::SaturatedConversion, &[]);
+                id
+            }
+            "expect" if permits(Op::ExpectKHR) => self.apply(Op::ExpectKHR, call, 2)?,
+            "arithmetic.fence" if permits(Op::ArithmeticFenceEXT) => {
+                self.apply(Op::ArithmeticFenceEXT, call, 1)?
+            }
+            "expect" | "expect.with.probability" | "arithmetic.fence" => {
+                self.value(call.operand(0))?
+            }
+            "is.constant" => {
+                let is_known = call.operand(0).is_constant() && !call.operand(0).ty().is_pointer();
+                self.value(self.cx.const_bool(is_known))?
+            }
+            "stacksave" if permits(Op::SaveMemoryINTEL) => {
+                self.apply(Op::SaveMemoryINTEL, call, 0)?
+            }
+            _ => match opencl_function(name) {
+                Some(function) => self.opencl_call(approximation(call, function), call)?,
+                None => return Ok(None),
+            },
+        }))
+    }
+
+    fn import_intrinsic(&mut self, call: Value<'c>, function: Function<'c>) -> Result<Id> {
+        let name = function.name();
+        if self.options.unknown_intrinsics.iter().any(|prefix| name.starts_with(prefix)) {
+            return self.call_function(call, function);
+        }
+        let error = Error::new(Kind::InvalidFunctionCall, &*name);
+        Err(match function.intrinsic_name() {
+            Some("stacksave" | "stackrestore") => {
+                error.needing(Extension::INTEL_variable_length_array.name())
+            }
+            _ => error.help("if the driver has it, pass --spirv-allow-unknown-intrinsics"),
+        })
+    }
+
+    /// An instruction of `OpenCL.std`, on as many of the call's arguments as it takes.
+    fn opencl_call(&mut self, function: ClOp, call: Value<'c>) -> Result<Id> {
+        if function == ClOp::fma && self.allows(Extension::KHR_fma) {
+            return self.float_operation(Op::FmaKHR, call, 3);
+        }
+        if call.args().len() < function.operands().len() {
+            let message = format!("{function} needs more arguments.");
+            return Err(Error::new(Kind::InvalidNumberOfOperands, message));
+        }
+        let mut operands = Words::from_slice(&words![self.opencl, function.0]);
+        for arg in call.args().take(function.operands().len()) {
+            let id = self.value(arg)?;
+            // The exponent of a vector `powi` is a scalar.
+            operands.push(match call.ty().lanes().filter(|_| arg.ty().is_int()) {
+                Some(lanes) => self.splat(id, arg.ty(), lanes)?.0,
+                None => id.0,
+            });
+        }
+        let ty = self.fixed(call.ty());
+        let id = self.put(Op::ExtInst, ty, &operands)?;
+        self.fast_math(id, Op::ExtInst, call.fast_math());
+        Ok(id)
+    }
+
+    fn multiply_and_add(&mut self, call: Value<'c>) -> Result<Id> {
+        let (product, ty) = (self.float_operation(Op::FMul, call, 2)?, self.fixed(call.ty()));
+        let addend = self.value(call.operand(2))?;
+        let sum = self.put(Op::FAdd, ty, &words![product, addend])?;
+        self.fast_math(sum, Op::FAdd, call.fast_math());
+        Ok(sum)
+    }
+
+    /// The instruction that a constrained or bounded operation is named after.
+    fn plain_operation(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
+        let Some(&(_, opcode)) = OPCODES.iter().find(|row| row.0 == name) else { return Ok(None) };
+        match (BINARY.lower(opcode), call.args().len()) {
+            (Some(op), 2..) => self.float_operation(op, call, 2).map(Some),
+            (None, 1..) if CASTS.lower(opcode).is_some() => self.cast(call, opcode).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    fn constrained(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
+        let id = match name {
+            "fmuladd" => Some(self.multiply_and_add(call)?),
+            "fcmp" | "fcmps" => {
+                let predicate =
+                    string_arguments(call).next().and_then(|name| predicate_named(&name));
+                predicate.map(|predicate| self.compare_floats(call, predicate)).transpose()?
+            }
+            _ => match opencl_function(name) {
+                Some(function) => Some(self.opencl_call(function, call)?),
+                None => self.plain_operation(call, name)?,
+            },
+        };
+        let mode =
+            string_arguments(call).find_map(|text| ROUNDING.iter().find(|row| row.0 == text));
+        let is_division =
+            matches!(name, "fdiv" | "sqrt") && self.allows(Extension::INTEL_rounded_divide_sqrt);
+        let is_rounded = is_division || matches!(name, "sitofp" | "uitofp" | "fptrunc");
+        if let Some((id, (_, mode))) = id.zip(mode).filter(|_| is_rounded) {
+            self.decorate(id, Decoration::FPRoundingMode, &[mode.0]);
+            if is_division {
+                self.builder.require_capability(Capability::RoundedDivideSqrtINTEL);
+            }
+        }
+        Ok(id)
+    }
+
+    /// `llvm.fpbuiltin.*`, which Intel's compilers add to LLVM. The bound is the call's attribute.
+    fn with_error_bound(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
+        match ClOp::from_name(name) {
+            Some(ClOp::sincos) if call.args().len() == 3 => {
+                let ty = self.fixed(call.operand(0).ty());
+                let (angle, cosine) =
+                    (self.value(call.operand(0))?, self.pointer_to(call.operand(2), ty)?);
+                let sine =
+                    self.put(Op::ExtInst, ty, &words![self.opencl, ClOp::sincos.0, angle, cosine])?;
+                let place = self.pointer_to(call.operand(1), ty)?;
+                self.act(Op::Store, &words![place, sine]);
+                Ok(Some(sine))
+            }
+            Some(function) => self.opencl_call(function, call).map(Some),
+            None => self.plain_operation(call, name),
+        }
+    }
+}
+
+/// With `afn`, the native form of a function on `float`.
+fn approximation(call: Value<'_>, function: ClOp) -> ClOp {
+    let is_allowed =
+        call.ty().scalar() == call.cx().float() && call.fast_math().contains(FastMath::APPROXIMATE);
+    let native = || ClOp::from_name(&format!("native_{function}"));
+    is_allowed.then(native).flatten().unwrap_or(function)
+}
+
+fn predicate_named(name: &str) -> Option<FloatPredicate> {
+    let predicates = crate::annotate::operators::FLOAT_COMPARISONS.iter().map(|row| row.1);
+    predicates.into_iter().find(|predicate| format!("{predicate:?}").eq_ignore_ascii_case(name))
+}

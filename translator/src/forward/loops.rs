@@ -1,0 +1,149 @@
+//! Loop hints.
+
+use std::collections::BTreeMap;
+
+use ir::{Block, Function, Metadata, MetadataKind, Module, Opcode, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::loop_control::*;
+use spirv::{Extension, Op, OperandKind, Target};
+
+use super::control_flow::Pending;
+use super::{Emitter, Words};
+use crate::annotate::loops::*;
+
+/// A loop that has hints.
+pub struct Loop<'c> {
+    latch: Block<'c>,
+    /// None for a loop that can only have `OpLoopControlINTEL`.
+    merge: Option<Block<'c>>,
+    hints: Hints<'c>,
+    /// The pointers of `DependencyArrayINTEL`, with their safe lengths.
+    arrays: Vec<(Value<'c>, u32)>,
+}
+
+#[derive(Default)]
+struct Hints<'c> {
+    /// The literals of each bit of the mask.
+    bits: BTreeMap<u32, Words>,
+    /// Index groups, with their safe lengths.
+    groups: Vec<(Metadata<'c>, u32)>,
+}
+
+impl<'c> Hints<'c> {
+    /// Those of a latch that the target permits.
+    fn of(latch: Block<'c>, kind: MetadataKind, target: Target) -> Option<Self> {
+        let node = latch.terminator().filter(|end| end.is(Opcode::Br))?.attachment(kind)?;
+        let mut hints = Self::default();
+        for entry in node.operands().skip(1).flatten().filter(|entry| entry.is_node()) {
+            if let Some(name) = entry.string_at(0).as_ref().and_then(|n| n.strip_prefix(PREFIX)) {
+                hints.add(name, entry);
+            }
+        }
+        if hints.bits.contains_key(&DONT_UNROLL) {
+            hints.bits.retain(|&bit, _| bit != PARTIAL_COUNT && bit != UNROLL);
+        }
+        hints.bits.retain(|&bit, _| target.permits(OperandKind::LoopControl, bit));
+        (!hints.bits.is_empty()).then_some(hints)
+    }
+
+    fn add(&mut self, name: &str, entry: Metadata<'c>) {
+        let mut set = |bit, literals: &[u32]| self.bits.insert(bit, Words::from_slice(literals));
+        if let Some(bit) = FLAGS.lower(name) {
+            set(bit, &[]);
+        } else if let Some((bit, count)) = COUNTS.lower(name).zip(entry.int_at(1)) {
+            set(bit, &[count]);
+        } else if name == UNROLL_FULL {
+            set(UNROLL, &[]);
+            set(PARTIAL_COUNT, &[1]);
+        } else if name == COALESCE_ALL {
+            set(LOOP_COALESCE_INTEL, &[0]);
+        } else if name == PARALLEL_ACCESS {
+            set(DEPENDENCY_ARRAY_INTEL, &[]);
+            let length = entry.int_at(entry.operand_count() - 1).unwrap_or(0);
+            let groups = entry.operands().flatten().filter(|group| group.is_node());
+            self.groups.extend(groups.map(|group| (group, length)));
+        } else if let Some(position) = LOOP_COUNTS.iter().position(|&count| count == name) {
+            let count = entry.operand(1).and_then(Metadata::as_int).unwrap_or(u64::MAX);
+            let all = self.bits.entry(LOOP_COUNT_INTEL).or_insert_with(|| [u32::MAX; 6][..].into());
+            all[position * 2..][..2].copy_from_slice(&[count as u32, (count >> 32) as u32]);
+        }
+    }
+}
+
+/// Afterwards each loop in a function with hints has one latch, and exits of its own.
+pub fn simplify_hinted(module: &Module<'_>, target: Target) {
+    let kind = module.cx().metadata_kind("llvm.loop");
+    for function in module.functions() {
+        if function.blocks().any(|block| Hints::of(block, kind, target).is_some()) {
+            function.simplify_loops();
+        }
+    }
+}
+
+/// The arrays that each index group's `getelementptr`s step through.
+fn arrays_by_group(function: Function<'_>) -> FxHashMap<Metadata<'_>, Vec<Value<'_>>> {
+    let (kind, mut arrays) = (function.cx().metadata_kind(INDEX_GROUP), FxHashMap::default());
+    let mut seen = FxHashSet::default();
+    for gep in function.instructions().filter(|at| at.is(Opcode::GetElementPtr)) {
+        let Some(node) = gep.attachment(kind) else { continue };
+        let base = gep.operand(0);
+        let base = if base.is(Opcode::Load) { base.operand(0) } else { base };
+        // A node without operands is a group, and another is a list of groups.
+        let groups = node.operands().flatten().chain((node.operand_count() == 0).then_some(node));
+        for group in groups.filter(|&group| seen.insert((group, base))) {
+            arrays.entry(group).or_insert_with(Vec::new).push(base);
+        }
+    }
+    arrays
+}
+
+impl<'c> Emitter<'_, 'c> {
+    pub(super) fn find_loops(&mut self, function: Function<'c>, blocks: &[Block<'c>]) {
+        let (mut dominators, mut arrays, mut merges) = (None, None, FxHashSet::default());
+        for &latch in blocks {
+            let Some(hints) = Hints::of(latch, self.kinds.loops, self.target) else { continue };
+            let dominators = dominators.get_or_insert_with(|| function.dominators());
+            let is_above = |block: &Block<'c>| dominators.dominates(*block, latch);
+            let Some(header) = latch.successors().find(is_above) else { continue };
+            let exit_of = |block: Block<'c>| {
+                block.terminator().filter(|end| end.is(Opcode::Br))?.condition()?;
+                block.successors().filter(|next| !is_above(next)).last()
+            };
+            // A block can be the merge block of one loop only.
+            let merge = [latch, header].into_iter().filter_map(exit_of).find(|&b| merges.insert(b));
+            if merge.is_none() && !self.allows(Extension::INTEL_unstructured_loop_controls) {
+                continue;
+            }
+            let mut seen = FxHashSet::default();
+            let mut listed = Vec::new();
+            for &(group, length) in &hints.groups {
+                let all = arrays.get_or_insert_with(|| arrays_by_group(function));
+                let members = all.get(&group).into_iter().flatten();
+                listed.extend(members.filter(|&&array| seen.insert(array)).map(|&a| (a, length)));
+            }
+            self.body.loops.insert(header, Loop { latch, merge, hints, arrays: listed });
+        }
+    }
+
+    /// Adds the instruction that precedes the branch of a loop's header.
+    pub(super) fn loop_control(&mut self, header: Block<'c>) {
+        let Some(Loop { latch, merge, hints, arrays }) = self.body.loops.remove(&header) else {
+            return;
+        };
+        let mut operands = Words::new();
+        operands.extend(merge.iter().flat_map(|&merge| [merge, latch]).map(|b| self.label(b).0));
+        operands.push(hints.bits.keys().sum());
+        for (bit, literals) in hints.bits {
+            operands.extend(literals);
+            if bit == DEPENDENCY_ARRAY_INTEL {
+                operands.push(arrays.len() as u32);
+                for &(array, length) in &arrays {
+                    let position = self.body.code.len() + 1 + operands.len();
+                    self.body.pending.push((position, Pending::Value(array)));
+                    operands.extend([0, length]);
+                }
+            }
+        }
+        self.act(if merge.is_some() { Op::LoopMerge } else { Op::LoopControlINTEL }, &operands);
+    }
+}

@@ -1,0 +1,159 @@
+//! The execution modes that metadata and attributes ask for.
+
+use error::{Error, Kind, Result};
+use ir::{Function, Metadata, Module, Slot, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{ExecutionMode as Mode, Extension, Quantifier, Target};
+
+use super::Words;
+use crate::annotate::attributes::VC_KERNEL;
+use crate::annotate::float_control;
+use crate::annotate::metadata::{
+    AUTOMATIC_REGISTERS, EXECUTION_MODES, INTERFACE, INTERFACES, MODES, vector_hint,
+};
+
+pub const REGISTERS: &str = "RegisterAllocMode";
+
+/// A mode and its operands. Where it takes ids, these are the constants' values.
+pub type Setting = (Mode, Words);
+
+/// The modes of each kernel that the target permits, each once.
+pub fn of_kernels<'c>(
+    module: &Module<'c>,
+    target: Target,
+) -> Result<Vec<(Function<'c>, Vec<Setting>)>> {
+    let mut listed: FxHashMap<Function<'c>, Vec<Setting>> = FxHashMap::default();
+    for node in module.named_metadata(EXECUTION_MODES) {
+        // A function that has been removed leaves no operand.
+        let Some(kernel) = node.operand(0).and_then(Metadata::as_value) else { continue };
+        let found = kernel.strip_casts().as_function().zip(listed_setting(node));
+        let (kernel, setting) = found.ok_or_else(|| {
+            let why =
+                format!("!{EXECUTION_MODES} needs a function, a mode and the mode's operands");
+            Error::new(Kind::InvalidLlvmModule, why)
+        })?;
+        listed.entry(kernel).or_default().push(setting);
+    }
+    let constructors = module.global("llvm.global_ctors").and_then(|list| list.initializer());
+    for entry in constructors.into_iter().flat_map(Value::operands) {
+        let function = entry.member(1).and_then(|address| address.strip_casts().as_function());
+        listed
+            .entry(function.ok_or_else(unknown_constructor)?)
+            .or_default()
+            .push((Mode::Initializer, Words::new()));
+    }
+
+    let kinds: Vec<_> =
+        MODES.iter().map(|(mode, name)| (mode, module.cx().metadata_kind(name))).collect();
+    let kernels = module.functions().filter(|f| f.is_kernel() && !f.is_declaration());
+    let with_settings = |kernel: Function<'c>| {
+        let mut settings = listed.remove(&kernel).unwrap_or_default();
+        for &(mode, kind) in &kinds {
+            settings.extend(kernel.attachment(kind).and_then(|node| attached_setting(mode, node)));
+        }
+        vendor_settings(kernel, target, &mut settings);
+        // Only the modes for floats may repeat, with different widths.
+        let mut seen = FxHashSet::default();
+        settings.retain(|(mode, operands)| {
+            let width = operands.first().filter(|_| float_control::has_width(*mode)).copied();
+            let is_core = *mode < Mode::DenormPreserve;
+            (is_core || target.permits_mode(*mode)) && seen.insert((*mode, width))
+        });
+        (kernel, settings)
+    };
+    Ok(kernels.map(with_settings).collect())
+}
+
+fn unknown_constructor() -> Error {
+    Error::new(Kind::InvalidLlvmModule, "an entry of @llvm.global_ctors names no function")
+}
+
+fn numbers(node: Metadata<'_>, from: u32) -> Option<Words> {
+    (from..node.operand_count()).map(|index| node.int_at(index)).collect()
+}
+
+fn listed_setting(node: Metadata<'_>) -> Option<Setting> {
+    let mode = Mode(node.int_at(1)?);
+    let operands = match mode {
+        Mode::MaximumRegistersIdINTEL | Mode::NamedMaximumRegistersINTEL => {
+            return registers(node.operand(2)?).map(|(_, operands)| (mode, operands));
+        }
+        _ => numbers(node, 2)?,
+    };
+    Some((mode, fitted(mode, operands)?))
+}
+
+/// The operands that a mode takes. Dimensions that are left out are 1.
+fn fitted(mode: Mode, mut operands: Words) -> Option<Words> {
+    let count = mode.parameters().iter().filter(|operand| operand.1 == Quantifier::One).count();
+    mode.name().filter(|_| count == 3 || operands.len() >= count)?;
+    operands.resize(count, 1);
+    Some(operands)
+}
+
+fn attached_setting(mode: Mode, node: Metadata<'_>) -> Option<Setting> {
+    Some(match mode {
+        Mode::VecTypeHint => {
+            (mode, Words::from_slice(&[vector_hint(node.operand(0)?.as_value()?.ty())?]))
+        }
+        Mode::SubgroupSize if node.int_at(0) == Some(u32::MAX) => {
+            (Mode::NamedSubgroupSizeINTEL, Words::from_slice(&[0]))
+        }
+        _ => (mode, fitted(mode, numbers(node, 0)?)?),
+    })
+}
+
+fn registers(limit: Metadata<'_>) -> Option<Setting> {
+    let (mode, operand) = match (limit.as_int(), limit.as_string()) {
+        (Some(count), _) => (Mode::MaximumRegistersINTEL, count as u32),
+        (_, Some(name)) => {
+            (Mode::NamedMaximumRegistersINTEL, (name == AUTOMATIC_REGISTERS).then_some(0)?)
+        }
+        _ => (Mode::MaximumRegistersIdINTEL, limit.is_node().then(|| limit.int_at(0))??),
+    };
+    Some((mode, Words::from_slice(&[operand])))
+}
+
+fn vendor_settings(kernel: Function<'_>, target: Target, settings: &mut Vec<Setting>) {
+    let mut add = |mode, operand| settings.push((mode, Words::from_slice(&[operand])));
+    if let Some(node) = kernel.metadata(INTERFACE) {
+        let has =
+            |word| node.operands().flatten().any(|it| it.as_string().as_deref() == Some(word));
+        for (mode, [_, option]) in INTERFACES.iter().filter(|(_, [name, _])| has(name)) {
+            add(mode, has(option).into());
+        }
+    }
+    if target.allows(Extension::INTEL_vector_compute) {
+        for (mode, name) in VC_KERNEL.iter() {
+            number_attribute(*kernel, Slot::Function, name).into_iter().for_each(|n| add(mode, n));
+        }
+    }
+    if target.allows(Extension::INTEL_float_controls2) {
+        let control = number_attribute(*kernel, Slot::Function, float_control::ATTRIBUTE);
+        for (width, setting) in control.into_iter().flat_map(float_control::lower) {
+            add(setting.mode, width);
+        }
+    }
+    settings.extend(kernel.metadata(REGISTERS).and_then(|node| registers(node.operand(0)?)));
+}
+
+/// The number in a string attribute; 0 if it has no value.
+pub fn number_attribute(holder: Value<'_>, slot: Slot, name: &str) -> Option<u32> {
+    Some(holder.attribute(slot, name)?.string()?.parse().unwrap_or(0))
+}
+
+/// Lists all modes in `!spirv.ExecutionMode`.
+pub fn write_mode_metadata(module: &Module<'_>, target: Target) -> Result<()> {
+    let (cx, mut nodes) = (module.cx(), Vec::new());
+    for (kernel, settings) in of_kernels(module, target)? {
+        for (mode, operands) in settings {
+            let numbers = [mode.0].into_iter().chain(operands).map(|n| cx.metadata_i32(n));
+            nodes.push(
+                cx.node(&[kernel.to_metadata()].into_iter().chain(numbers).collect::<Vec<_>>()),
+            );
+        }
+    }
+    module.erase_named_metadata(EXECUTION_MODES);
+    module.add_named_metadata(EXECUTION_MODES, &nodes);
+    Ok(())
+}

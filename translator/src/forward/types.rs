@@ -1,0 +1,203 @@
+//! Type declarations.
+
+use error::{Error, Kind, Result};
+use ir::{Type, TypeKind};
+use spirv::{Decoration, Extension, FPEncoding, Id, Op, StorageClass};
+
+use super::infer::{Shape, Ty};
+use super::{Emitter, Words, with_result, with_string};
+use crate::annotate::types::{SPACES, target_op};
+
+impl<'c> Emitter<'_, 'c> {
+    pub(super) fn fixed(&mut self, ty: Type<'c>) -> Ty {
+        self.typing.arena.fixed(ty)
+    }
+
+    pub(super) fn plain_id(&mut self, ty: Type<'c>) -> Result<Id> {
+        let ty = self.fixed(ty);
+        self.type_id(ty)
+    }
+
+    #[inline]
+    pub(super) fn type_id(&mut self, ty: Ty) -> Result<Id> {
+        match self.type_ids.get(ty.index()) {
+            Some(&Some(id)) => Ok(id),
+            _ => self.new_type(ty),
+        }
+    }
+
+    fn new_type(&mut self, ty: Ty) -> Result<Id> {
+        let id = self.nested(|emitter| emitter.shape(ty))?;
+        self.type_ids.resize(self.type_ids.len().max(ty.index() + 1), None);
+        Ok(*self.type_ids[ty.index()].insert(id))
+    }
+
+    /// The one declaration with this opcode and these operands.
+    pub(super) fn intern(&mut self, op: Op, operands: &[u32]) -> Id {
+        let key: Words = [op.0].into_iter().chain(operands.iter().copied()).collect();
+        if let Some(&id) = self.interned.get(&key) {
+            return id;
+        }
+        let id = self.declare(op, None, operands);
+        self.interned.insert(key, id);
+        id
+    }
+
+    pub(super) fn storage_class(&self, space: u32) -> Result<StorageClass> {
+        SPACES.lower(self.typing.arena.space(space)).ok_or_else(|| {
+            Error::new(Kind::InvalidModule, format!("address space {space} has no storage class"))
+        })
+    }
+
+    /// Whether a pointer is declared without its pointee.
+    pub(super) fn is_untyped(&self, pointer: Ty) -> bool {
+        let arena = &self.typing.arena;
+        let keeps_type = |to| match arena.shape(to) {
+            Shape::Plain(plain) => {
+                matches!(plain.kind(), TypeKind::Array | TypeKind::Vector | TypeKind::Target)
+            }
+            shape => !matches!(shape, Shape::Pointer { .. }),
+        };
+        self.allows(Extension::KHR_untyped_pointers)
+            && match arena.shape(pointer) {
+                Shape::Pointer { to, typed, .. } => !typed && !keeps_type(to),
+                Shape::Vector(_, lane) => self.is_untyped(lane),
+                _ => false,
+            }
+    }
+
+    fn shape(&mut self, ty: Ty) -> Result<Id> {
+        match self.typing.arena.shape(ty) {
+            Shape::Plain(plain) => self.plain(plain),
+            Shape::Pointer { space, to, .. } => {
+                let class = self.storage_class(space)?.0;
+                if self.is_untyped(ty) {
+                    return Ok(self.intern(Op::TypeUntypedPointerKHR, &[class]));
+                }
+                let to = self.type_id(to)?;
+                Ok(self.intern(Op::TypePointer, &words![class, to]))
+            }
+            Shape::Array(length, element) => self.array(length, element),
+            Shape::Vector(lanes, lane) => {
+                self.require(Extension::INTEL_masked_gather_scatter, "vector of pointers")?;
+                let lane = self.type_id(lane)?;
+                Ok(self.intern(Op::TypeVector, &words![lane, lanes]))
+            }
+            Shape::Function(_) => {
+                let parts = self.typing.arena.signature(ty).to_vec().into_iter();
+                let parts: Words =
+                    parts.map(|ty| Ok(self.type_id(ty)?.0)).collect::<Result<_>>()?;
+                Ok(self.intern(Op::TypeFunction, &parts))
+            }
+            Shape::Unknown | Shape::UnknownPointer(_) | Shape::Same(_) => {
+                let settled = self.typing.arena.settle(ty);
+                self.type_id(settled)
+            }
+        }
+    }
+
+    fn require(&self, extension: Extension, what: &str) -> Result<()> {
+        if self.allows(extension) {
+            return Ok(());
+        }
+        let note =
+            format!("LLVM module contains {what}, translation of which requires this extension");
+        let error = Error::new(Kind::RequiresExtension, format!("{extension}\nNOTE: {note}"));
+        Err(error.needing(extension.name()))
+    }
+
+    fn array(&mut self, length: u64, element: Ty) -> Result<Id> {
+        // SPIR-V has no empty array. Legalisation leaves one only where its size is not observed.
+        let length = self.plain_constant(self.module.size_type().const_int(length.max(1)))?;
+        let element = self.type_id(element)?;
+        Ok(self.intern(Op::TypeArray, &words![element, length]))
+    }
+
+    fn plain(&mut self, ty: Type<'c>) -> Result<Id> {
+        Ok(match ty.kind() {
+            TypeKind::Void => self.intern(Op::TypeVoid, &[]),
+            TypeKind::Int => return self.integer(ty.scalar_bits()),
+            TypeKind::Half | TypeKind::Float | TypeKind::Double => {
+                self.intern(Op::TypeFloat, &[ty.scalar_bits()])
+            }
+            TypeKind::BFloat => {
+                self.require(Extension::KHR_bfloat16, "bfloat type")?;
+                self.intern(Op::TypeFloat, &[16, FPEncoding::BFloat16KHR.0])
+            }
+            TypeKind::Vector => {
+                let lane = self.plain_id(ty.element())?;
+                self.intern(Op::TypeVector, &words![lane, ty.len() as u32])
+            }
+            TypeKind::Array => {
+                let element = self.fixed(ty.element());
+                return self.array(ty.len(), element);
+            }
+            TypeKind::Struct => return self.structure(ty),
+            TypeKind::Target => return self.handle(ty),
+            _ => {
+                let message = format!(
+                    "LLVM module contains {ty} type, which doesn't have a counterpart in SPIR-V"
+                );
+                return Err(Error::new(Kind::InvalidModule, message));
+            }
+        })
+    }
+
+    pub(super) fn integer(&mut self, bits: u32) -> Result<Id> {
+        let any_width = Extension::INTEL_arbitrary_precision_integers;
+        match bits {
+            1 => return Ok(self.intern(Op::TypeBool, &[])),
+            8 | 16 | 32 | 64 => {}
+            4 if self.allows(Extension::INTEL_int4) => {}
+            _ if self.allows(any_width) => {}
+            _ => {
+                let error = Error::new(Kind::InvalidBitWidth, bits.to_string());
+                return Err(error.needing(any_width.name()));
+            }
+        }
+        Ok(self.intern(Op::TypeInt, &[bits, 0]))
+    }
+
+    fn structure(&mut self, ty: Type<'c>) -> Result<Id> {
+        let (id, name) = (self.builder.id(), ty.name());
+        self.name(id, name.as_bytes());
+        if ty.is_opaque_struct() {
+            self.builder.add(Op::TypeOpaque, &with_string(&[id.0], name.as_bytes()));
+            return Ok(id);
+        }
+        if ty.is_packed() {
+            self.decorate(id, Decoration::CPacked, &[]);
+        }
+        let fields: Words =
+            ty.fields().map(|ty| Ok(self.plain_id(ty)?.0)).collect::<Result<_>>()?;
+        self.builder.add(Op::TypeStruct, &with_result(None, id, &fields));
+        Ok(id)
+    }
+
+    fn handle(&mut self, ty: Type<'c>) -> Result<Id> {
+        let unknown = || Error::new(Kind::InvalidLlvmModule, format!("SPIR-V has no type {ty}"));
+        let op = target_op(&ty.name()).ok_or_else(unknown)?;
+        let (types, numbers) = (ty.target_types(), ty.target_ints());
+        let mut operands = Words::new();
+        match (op, &types[..], numbers.len()) {
+            (Op::TypeImage, &[texel], 6 | 7) => {
+                operands.push(self.plain_id(texel)?.0);
+                operands.extend(numbers);
+            }
+            (Op::TypeSampledImage | Op::TypeVmeImageINTEL, [_], 6 | 7) => {
+                let image = self.cx.target_type("spirv.Image", &types, &numbers);
+                operands.push(self.plain_id(image)?.0);
+            }
+            (Op::TypeCooperativeMatrixKHR, &[element], 4) => {
+                operands.push(self.plain_id(element)?.0);
+                for number in numbers {
+                    operands.push(self.u32_constant(number)?.0);
+                }
+            }
+            (Op::TypePipe | Op::TypeBufferSurfaceINTEL, [], 1) => operands.extend(numbers),
+            (_, [], 0) if op.grammar().is_some_and(|grammar| grammar.operands.is_empty()) => {}
+            _ => return Err(unknown()),
+        }
+        Ok(self.intern(op, &operands))
+    }
+}
