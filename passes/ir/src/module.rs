@@ -10,7 +10,7 @@ use llvm_sys::debuginfo::{LLVMGetModuleDebugMetadataVersion, LLVMStripModuleDebu
 use llvm_sys::prelude::{LLVMModuleRef, LLVMNamedMDNodeRef};
 use llvm_sys::target::*;
 
-use crate::{Cx, Function, Global, Metadata, Opcode, Type, TypeKind, Value};
+use crate::{Builder, Cx, Function, Global, Metadata, Opcode, Type, TypeKind, Value};
 use crate::{c_string, c_text, chain, owned_text, raw_array, shim};
 
 /// An LLVM module. Its contents change through shared references, as they do through handles.
@@ -209,6 +209,15 @@ impl<'c> Module<'c> {
             shim::ir_intrinsic_of_type(self.raw(), name.as_ptr(), name.len(), signature.raw())
         };
         Value::nullable(raw).map(Function)
+    }
+
+    /// Calls `lifetime.start` or `lifetime.end` for the whole of a variable.
+    pub fn mark_lifetime(&self, at: &Builder<'c>, starts: bool, variable: Value<'c>) -> Value<'c> {
+        let name = if starts { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
+        let marker = self.intrinsic(name, &[variable.ty()]);
+        // Before LLVM 22, a size comes first.
+        let args = [self.cx().i64().all_ones(), variable];
+        at.call(marker, &args[args.len() - marker.params().len()..])
     }
 
     /// Appends an external variable with no initialiser.

@@ -4,7 +4,7 @@ use ir::{Type, Value};
 
 use super::{Rule, Site};
 use super::{bits, conversions, floats, integers, lanes, masked, matrices};
-use super::{reductions, transfers, vectors};
+use super::{predicated, reductions, transfers, vectors};
 use crate::legalize::target::{Target, has_opencl_width};
 
 pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, splits: bool) -> Option<Rule> {
@@ -76,11 +76,22 @@ fn further<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> Option<R
         "experimental.memset.pattern" => transfers::fill_with_pattern,
         "launder.invariant.group" | "strip.invariant.group" | "ssa.copy" => hint,
         "donothing" | "sideeffect" | "prefetch" | "pseudoprobe" | "codeview.annotation" => hint,
+        "pcmarker" | "preserve.static.offset" => hint,
         "allow.runtime.check" | "allow.ubsan.check" | "experimental.widenable.condition" => {
             |site| site.ty().all_ones()
         }
+        "allow.sanitize.address" | "allow.sanitize.hwaddress" => |site| site.ty().zero(),
+        "allow.sanitize.memory" | "allow.sanitize.thread" => |site| site.ty().zero(),
+        "load.relative" => |site| {
+            let entry = site.offset(site.arg(0), site.arg(1), false);
+            site.offset(site.arg(0), site.load(site.cx().i32(), entry), false)
+        },
         "objectsize" => unknown_size,
         _ if name.starts_with("masked.") => return masked::rule(target, call, name),
+        _ if name.starts_with("experimental.vector.histogram.") => masked::histogram,
+        _ if let Some((_, operation)) = name.split_once("vp.") => {
+            return predicated::rule(call, operation);
+        }
         _ if name.starts_with("matrix.") => return matrices::rule(name),
         _ => return vectors::intrinsic_rule(name),
     })

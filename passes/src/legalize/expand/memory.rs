@@ -211,7 +211,7 @@ fn store_pieces<'c>(site: &Site<'_, 'c>) -> Value<'c> {
                 }
             }
         }
-        Layout::Bits(integer) => store(0, site.bitcast(value, integer)),
+        Layout::Bits(integer) => store(0, site.unfolded(|| site.bitcast(value, integer))),
         Layout::Words(words) => {
             for (offset, word) in words {
                 store(offset, site.shifted(value, -8 * offset as i64, word));

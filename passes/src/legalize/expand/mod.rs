@@ -15,6 +15,7 @@ mod lanes;
 mod masked;
 mod matrices;
 mod memory;
+mod predicated;
 mod reductions;
 mod site;
 mod switches;

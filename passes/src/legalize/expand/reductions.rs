@@ -32,7 +32,12 @@ fn lanes<'c>(site: &Site<'_, 'c>, vector: Value<'c>) -> Vec<Value<'c>> {
     (0..ty.len() as u32).map(extract).collect()
 }
 
-fn combine<'c>(site: &Site<'_, 'c>, name: &str, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+pub fn combine<'c>(
+    site: &Site<'_, 'c>,
+    name: &str,
+    left: Value<'c>,
+    right: Value<'c>,
+) -> Value<'c> {
     let flags = site.instruction.fast_math();
     let binary = |opcode| site.binary(opcode, left, right).set_fast_math(flags);
     let call = |name| site.compute(name, &[left, right]).set_fast_math(flags);

@@ -48,10 +48,10 @@ fn ends<'c>(site: &Site<'_, 'c>) -> [(Value<'c>, u32); 2] {
 fn move_through_copy<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [to, from] = ends(site);
     let buffer = site.variable(site.cx().i8().array(site.immediate(2))).aligned(from.1);
-    site.intrinsic("lifetime.start", site.ty(), &[buffer]);
+    site.target.module.mark_lifetime(site, true, buffer);
     copy(site, (buffer, from.1), from);
     copy(site, to, (buffer, from.1));
-    site.intrinsic("lifetime.end", site.ty(), &[buffer])
+    site.target.module.mark_lifetime(site, false, buffer)
 }
 
 fn move_in_place<'c>(site: &Site<'_, 'c>) -> Value<'c> {

@@ -1,1 +1,0 @@
-//! Generated programs and their comparison by execution.

@@ -1,0 +1,77 @@
+//! Runs translated kernels on an OpenCL runtime and compares the values that they compute.
+
+mod case;
+mod device;
+mod differential;
+mod generate;
+mod steps;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
+
+#[derive(Parser)]
+#[command(name = "execute", about)]
+struct Arguments {
+    /// The translator under test
+    #[arg(long, global = true, default_value = "llvm-spirv")]
+    tool: PathBuf,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Prints what the OpenCL runtime can do, as lit features
+    Features,
+    /// Runs a file's LAUNCH lines as translated, and again after a round trip
+    Case {
+        /// OpenCL C, which is compiled at -O0 and at -O2, or LLVM IR
+        file: PathBuf,
+        /// Flags for forward translation
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
+    /// Prints the programs of some seeds as a case, with the values that lli computes
+    Generate {
+        #[arg(value_parser = seeds, value_name = "FIRST..END")]
+        seeds: Range<u64>,
+    },
+    /// Runs generated programs as cases
+    Differential {
+        #[arg(value_parser = seeds, value_name = "FIRST..END")]
+        seeds: Range<u64>,
+        /// The folder for the programs that fail
+        #[arg(long)]
+        keep: PathBuf,
+        /// Flags for forward translation
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
+}
+
+fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
+    let range = text.split_once("..").and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
+    range.filter(|range| !range.is_empty()).ok_or("expected a range such as 0..100")
+}
+
+fn run(Arguments { tool, command }: Arguments) -> Result<()> {
+    match command {
+        Command::Features => device::features().iter().for_each(|name| println!("{name}")),
+        Command::Case { file, flags } => steps::check(&tool, &file, &flags)?,
+        Command::Generate { seeds } => print!("{}", differential::case(seeds)?),
+        Command::Differential { seeds, keep, flags } => {
+            differential::campaign(&tool, seeds, &keep, &flags)?
+        }
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Arguments::parse()).inspect_err(|problem| eprintln!("{problem}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,68 @@
+//! Takes a case through the translator and the runtime.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::case::{self, Launch};
+use crate::{Result, device};
+
+/// The newest version that the CPU runtimes read.
+const RUNNABLE: &str = "--spirv-max-version=1.4";
+
+/// What a command writes, or why it failed.
+pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let name = command.get_program().to_string_lossy().into_owned();
+    let output = command.output().map_err(|error| format!("{name}: {error}"))?;
+    match output.status.success() {
+        true => Ok(output.stdout),
+        false => {
+            let message = String::from_utf8_lossy(&output.stderr);
+            Err(format!("{name}: {}: {}", output.status, message.trim_end()).into())
+        }
+    }
+}
+
+fn during<T>(step: &str, outcome: Result<T>) -> Result<T> {
+    outcome.map_err(|problem| format!("{step}: {problem}").into())
+}
+
+pub fn check(tool: &Path, file: &Path, flags: &[String]) -> Result<()> {
+    let (launches, scratch) = (case::parse(&fs::read_to_string(file)?)?, tempfile::tempdir()?);
+    let steps = Steps { tool, flags, launches: &launches, scratch: scratch.path() };
+    if file.extension().is_none_or(|extension| extension != "cl") {
+        return steps.there_and_back(file, "CL1.2");
+    }
+    let bitcode = scratch.path().join("source.bc");
+    ["-O0", "-O2"].into_iter().try_for_each(|level| {
+        let mut clang = Command::new("clang");
+        clang.args(["--target=spir64", "-cl-std=CL2.0", "-emit-llvm", "-c", level]);
+        output_of(clang.arg(file).arg("-o").arg(&bitcode))?;
+        during(level, steps.there_and_back(&bitcode, "CL2.0"))
+    })
+}
+
+struct Steps<'a> {
+    tool: &'a Path,
+    flags: &'a [String],
+    launches: &'a [Launch],
+    scratch: &'a Path,
+}
+
+impl Steps<'_> {
+    fn there_and_back(&self, input: &Path, environment: &str) -> Result<()> {
+        let [module, back] = ["module.spv", "back.bc"].map(|name| self.scratch.join(name));
+        during("as translated", self.translate_and_run(input, &module))?;
+        let mut reverse = Command::new(self.tool);
+        reverse.args(["-r", "--spirv-target-env", environment]).arg(&module);
+        during("in reverse", output_of(reverse.arg("-o").arg(&back)))?;
+        during("after a round trip", self.translate_and_run(&back, &module))
+    }
+
+    fn translate_and_run(&self, input: &Path, module: &Path) -> Result<()> {
+        let mut forward = Command::new(self.tool);
+        output_of(forward.arg(RUNNABLE).args(self.flags).arg(input).arg("-o").arg(module))?;
+        output_of(Command::new("spirv-val").arg(module))?;
+        device::run(&fs::read(module)?, self.launches)
+    }
+}
