@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask CHORE`. Each has its own file.
 
 mod bench;
+mod campaign;
 mod install;
 mod lit;
 mod manuals;
@@ -16,6 +17,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     Lit(lit::Lit),
+    Campaign(campaign::Campaign),
     Bench(bench::Bench),
     Install(install::Install),
     Package(package::Package),
@@ -24,6 +26,7 @@ enum Chore {
 fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Lit(chore) => chore.run(),
+        Chore::Campaign(chore) => chore.run(),
         Chore::Bench(chore) => chore.run(),
         Chore::Install(chore) => chore.run(),
         Chore::Package(chore) => chore.run(),
