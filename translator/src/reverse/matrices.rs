@@ -117,8 +117,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.matrix(float, rows, columns, |row| {
             let pair = |a, b| builder.shuffle(a, b, &[row as i32, (rows + row) as i32]);
             match old[..] {
-                [a, b] => pair(a, b),
-                [a, b, c, d] => builder.shuffle(pair(a, b), pair(c, d), &[0, 1, 2, 3]),
+                [a, b] if rows == 2 => pair(a, b),
+                [a, b, c, d] if rows == 4 => builder.shuffle(pair(a, b), pair(c, d), &[0, 1, 2, 3]),
                 _ => {
                     (0..).zip(&old).fold(float.vector(columns).poison(), |new, (lane, &column)| {
                         builder.insert_element(
