@@ -42,6 +42,8 @@ pub struct Arguments {
     pub modes: Modes,
     #[command(flatten, next_help_heading = "Checking a round trip")]
     pub check: Check,
+    #[command(flatten, next_help_heading = "Looking inside")]
+    pub inside: Inside,
     #[command(flatten, next_help_heading = "Output forms")]
     pub forms: Forms,
     #[command(flatten, next_help_heading = "Both directions")]
@@ -94,6 +96,20 @@ pub struct Check {
     /// Report in JSON, one line for each input
     #[arg(long, requires = "round_trip")]
     pub json: bool,
+}
+
+#[derive(Debug, Args)]
+#[group(conflicts_with = "round_trip")]
+pub struct Inside {
+    /// Run only these passes, and write LLVM IR as -s does; `help` lists them
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub passes: Vec<String>,
+    /// Print the LLVM IR after these passes, or after `all`, on standard error
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub print_after: Vec<String>,
+    /// Print the time of each stage on standard error
+    #[arg(long)]
+    pub time_passes: bool,
 }
 
 #[derive(Debug, Args)]

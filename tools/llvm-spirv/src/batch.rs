@@ -11,6 +11,7 @@ use std::thread;
 use indicatif::ProgressBar;
 use translator::Result;
 
+use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
 use crate::{complain, files, input, usage, worker};
@@ -18,13 +19,22 @@ use crate::{complain, files, input, usage, worker};
 /// Translates each input into the directory. A failure does not stop the other files.
 pub fn translate(
     job: &Job,
+    inspection: &Inspection,
     inputs: &[PathBuf],
     directory: &Path,
     threads: Option<NonZeroUsize>,
 ) -> Result<()> {
     let outputs = prepare(inputs, directory, job.suffix().unwrap_or_default())?;
     let results = map(inputs.len(), threads, |index, warn| {
-        Run { job, input: &inputs[index], output: &outputs[index], is_last: false, warn }.execute()
+        Run {
+            job,
+            inspection,
+            input: &inputs[index],
+            output: &outputs[index],
+            is_last: false,
+            warn,
+        }
+        .execute()
     });
     summarize(inputs, &results)
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use translator::{Result, ir};
 
 use crate::args::Arguments;
+use crate::inspect::Inspection;
 use crate::job::{self, Job};
 use crate::run::Run;
 use crate::spelling::{self, Stop};
@@ -33,8 +34,11 @@ pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<
     let warnings = RefCell::new(job::ignored_options(&args));
     let warn = &|warning: &str| warnings.borrow_mut().push(warning.to_owned());
     let name = Path::new("<input>");
-    let run = Run { job: &job, input: name, output: name, is_last: false, warn };
-    let bytes = run.translate(&ir::Context::new(), input.to_vec())?;
+    let inspection = &Inspection::new(&args.inside)?;
+    let run = Run { job: &job, inspection, input: name, output: name, is_last: false, warn };
+    let mut watch = inspection.start(warn);
+    let bytes = run.translate(&ir::Context::new(), input.to_vec(), &mut watch)?;
+    watch.finish(&name.to_string_lossy());
     Ok(Output { bytes, warnings: warnings.take() })
 }
 

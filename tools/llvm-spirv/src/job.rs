@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use translator::spirv::{Device, Extension, Extensions, Form, Version};
-use translator::{Contraction, DebugFormat, Environment, Result, ToLlvm, ToSpirv};
+use translator::{Contraction, DebugFormat, Environment, Pass, Result, ToLlvm, ToSpirv};
 
 use crate::args::{self, Arguments, Modes, Variants};
 use crate::spec_const::{self, Assignment};
 use crate::spelling::closest;
-use crate::usage;
+use crate::{inspect, usage};
 
 /// What to do with each input.
 pub enum Job {
@@ -16,8 +16,10 @@ pub enum Job {
         options: ToSpirv,
         form: Form,
     },
+    /// Runs the given passes, or else all that translation runs.
     Regularize {
         options: ToSpirv,
+        only: Vec<Pass>,
         as_text: bool,
     },
     Reverse {
@@ -39,6 +41,16 @@ impl Job {
         // Mistakes in these count in every mode.
         let (forward, reverse) = (to_spirv(args)?, to_llvm(args)?);
         check_modes(modes)?;
+        let only = inspect::passes(&args.inside.passes)?;
+        let Modes {
+            reverse: is_back, to_text, to_binary, spec_const_info, spirv_print_report, ..
+        } = *modes;
+        let reads_spirv = is_back || to_text || to_binary || spec_const_info || spirv_print_report;
+        let names_passes = !only.is_empty() || !args.inside.print_after.is_empty();
+        refuse(&[(
+            reads_spirv && names_passes,
+            "--passes and --print-after need LLVM IR as the input",
+        )])?;
         let form = match (forms.spirv_tools_dis, forms.spirv_text || modes.to_text) {
             (true, _) => Form::Assembly,
             (_, true) => Form::Text,
@@ -55,19 +67,15 @@ impl Job {
                 save_spirv: args.variants.fnvar_spv_out.clone(),
                 as_text: forms.llvm_text,
             },
-            Modes { regularize: true, .. } => {
-                Self::Regularize { options: forward, as_text: forms.llvm_text }
+            Modes { regularize, .. } if regularize || !only.is_empty() => {
+                Self::Regularize { options: forward, only, as_text: forms.llvm_text }
             }
-            Modes { spec_const_info: false, spirv_print_report: false, .. } if forms.llvm_text => {
+            _ if !reads_spirv && forms.llvm_text => {
                 return Err(usage("-S writes LLVM IR, and needs -r or -s")
                     .help("for SPIR-V as text, use --spirv-tools-dis or --spirv-text"));
             }
-            Modes { spec_const_info: false, spirv_print_report: false, .. } => {
-                Self::Forward { options: forward, form }
-            }
-            Modes { spec_const_info, spirv_print_report, .. } => {
-                Self::Report { constants: spec_const_info, module: spirv_print_report }
-            }
+            _ if !reads_spirv => Self::Forward { options: forward, form },
+            _ => Self::Report { constants: spec_const_info, module: spirv_print_report },
         })
     }
 

@@ -8,6 +8,7 @@ mod batch;
 pub mod embedded;
 mod files;
 mod input;
+mod inspect;
 mod job;
 mod report;
 mod round_trip;
@@ -22,9 +23,10 @@ use std::process::ExitCode;
 use std::thread;
 
 use translator::spirv::Extension;
-use translator::{Error, Kind, Result, ir};
+use translator::{Error, Kind, PASSES, Result, ir};
 
 use crate::args::Arguments;
+use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
 use crate::spelling::Stop;
@@ -71,10 +73,13 @@ fn execute(args: &Arguments) -> Result<()> {
             &Extension::all().map(|extension| format!("{extension}\n")).collect::<String>(),
         );
     }
-    let job = Job::new(args)?;
+    if args.inside.passes.iter().chain(&args.inside.print_after).any(|name| name == "help") {
+        return print(&PASSES.iter().map(|pass| format!("{}\n", pass.name())).collect::<String>());
+    }
+    let (job, inspection) = (&Job::new(args)?, &Inspection::new(&args.inside)?);
     job::ignored_options(args).iter().for_each(complain);
     if let Some(directory) = &args.out_dir {
-        return batch::translate(&job, &args.inputs, directory, args.jobs);
+        return batch::translate(job, inspection, &args.inputs, directory, args.jobs);
     }
     let input = args.inputs.first().map_or(Path::new(files::STANDARD), PathBuf::as_path);
     let output = match (job.suffix(), &args.output) {
@@ -82,8 +87,15 @@ fn execute(args: &Arguments) -> Result<()> {
         (Some(suffix), None) if input != files::STANDARD => input.with_extension(suffix),
         _ => files::STANDARD.into(),
     };
-    Run { job: &job, input, output: &output, is_last: true, warn: &|warning| complain(warning) }
-        .execute()
+    Run {
+        job,
+        inspection,
+        input,
+        output: &output,
+        is_last: true,
+        warn: &|warning| complain(warning),
+    }
+    .execute()
 }
 
 /// A thread that can translate.

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use translator::spirv::{self, Extensions, Form};
-use translator::{Result, ir};
+use translator::{Kind, Observer, Pass, Result, ToSpirv, ir};
 
-use crate::input::{read_file, read_llvm, read_spirv};
+use crate::input::{self, read_file, read_llvm, read_spirv};
+use crate::inspect::{Inspection, Watch};
 use crate::job::Job;
 use crate::{files, report, spec_const, usage};
 
 /// One input and its output.
 pub struct Run<'a> {
     pub job: &'a Job,
+    pub inspection: &'a Inspection,
     pub input: &'a Path,
     pub output: &'a Path,
     /// Whether the process ends next, so that freeing LLVM's module would be wasted time.
@@ -21,12 +23,18 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     pub fn execute(&self) -> Result<()> {
+        let mut watch = self.inspection.start(self.warn);
         let is_llvm = matches!(self.job, Job::Forward { .. } | Job::Regularize { .. });
         let input = read_file(self.input, is_llvm)?;
+        watch.after("read");
         let cx = ir::Context::new();
-        let result = self.translate(&cx, input).and_then(|output| write(self.output, &output));
+        let output = self.translate(&cx, input, &mut watch);
         self.release(cx);
-        result
+        watch.after("encode");
+        write(self.output, &output?)?;
+        watch.after("write");
+        watch.finish(&input::name(self.input));
+        Ok(())
     }
 
     fn release<T>(&self, value: T) {
@@ -35,24 +43,38 @@ impl Run<'_> {
         }
     }
 
-    pub fn translate(&self, cx: &ir::Context, input: Vec<u8>) -> Result<Vec<u8>> {
+    pub fn translate(
+        &self,
+        cx: &ir::Context,
+        input: Vec<u8>,
+        watch: &mut Watch<'_>,
+    ) -> Result<Vec<u8>> {
         match self.job {
             Job::Forward { options, form } => {
                 let module = read_llvm(cx, input, self.input, self.warn)?;
-                let result = translator::to_spirv(&module, options);
+                watch.after("parse");
+                let after = &mut |stage| watch.after_pass(stage, &module);
+                let result = translator::to_spirv_observed(&module, options, after);
                 self.release(module);
                 Ok(encode_spirv(&result?, *form, options.extensions))
             }
-            Job::Regularize { options, as_text } => {
+            Job::Regularize { options, only, as_text } => {
                 let module = read_llvm(cx, input, self.input, self.warn)?;
-                translator::regularize(&module, options)?;
+                watch.after("parse");
+                let after = &mut |stage| watch.after_pass(stage, &module);
+                match only.is_empty() {
+                    true => translator::regularize_observed(&module, options, after)?,
+                    false => run_passes(&module, only, options, after)?,
+                }
                 Ok(self.encode_llvm(module, *as_text))
             }
             Job::Reverse { options, constants, save_spirv, as_text } => {
                 let (module, mut options) = (read_spirv(&input)?, options.clone());
                 drop(input);
                 spec_const::apply(constants, &module, &mut options.specialization)?;
+                watch.after("parse");
                 let translated = translator::to_llvm(cx, &module, &options)?;
+                watch.after("translate");
                 if let Some(path) = save_spirv {
                     write(path, &module.specialize(&options.specialization)?.to_bytes())?;
                 }
@@ -81,6 +103,21 @@ impl Run<'_> {
         self.release(module);
         bytes
     }
+}
+
+/// Out of their order, passes may leave what the next cannot take, so each result is verified.
+fn run_passes(
+    module: &ir::Module<'_>,
+    passes: &[Pass],
+    options: &ToSpirv,
+    after: Observer<'_>,
+) -> Result<()> {
+    module.verify(Kind::InvalidLlvmModule)?;
+    passes.iter().try_for_each(|pass| {
+        pass.run(module, options)?;
+        after(pass.name());
+        module.verify(Kind::InvalidLlvmModule)
+    })
 }
 
 fn encode_spirv(module: &spirv::Module, form: Form, allowed: Extensions) -> Vec<u8> {

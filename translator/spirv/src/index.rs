@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::module::invalid;
 use crate::operands::Context;
-use crate::{Id, Inst, InstructionSet, Module, Op, Operand, Section, string};
+use crate::{Id, Inst, InstructionSet, Module, Op, Operand, OperandKind, Section, string};
 
 /// The definitions in a module.
 #[derive(Clone, Debug)]
@@ -20,8 +20,8 @@ impl<'m> Index<'m> {
     /// Checks that every opcode is known and has the operands that it requires, that every id is
     /// below the bound and defined once, and that every id in use is defined.
     ///
-    /// Not checked: the targets of names and decorations, which producers leave dangling, and
-    /// the arguments of extended instructions outside `OpenCL.std`.
+    /// Not checked: the targets of names and decorations and the interfaces of entry points,
+    /// which producers leave dangling, and the arguments of extended instructions outside `OpenCL.std`.
     pub fn new(module: &'m Module) -> Result<Self> {
         let mut index = Self::empty(module);
         for inst in module.instructions() {
@@ -119,10 +119,13 @@ impl<'m> Index<'m> {
         let mut context = self.context(inst);
         context.set = context.set.filter(|&set| set == InstructionSet::OpenCl);
         let mut is_target = matches!(inst.op().section(), Section::Name | Section::Annotation);
+        let mut is_interface = false;
         let complete = inst.walk(context, |Operand { kind, words }| {
-            if !std::mem::take(&mut is_target) && kind.is_id() && is_undefined(words[0]) {
+            let may_dangle = std::mem::take(&mut is_target) || is_interface;
+            if !may_dangle && kind.is_id() && is_undefined(words[0]) {
                 undefined.get_or_insert(Id(words[0]));
             }
+            is_interface |= kind == OperandKind::LiteralString && inst.op() == Op::EntryPoint;
         });
         match undefined {
             Some(id) => Err(invalid(format!("Op{} uses {id}, which is not defined", inst.op()))),

@@ -1,6 +1,6 @@
 //! LLVM's atomic instructions as SPIR-V's.
 
-use ir::{AtomicOp, IntPredicate, Opcode, Ordering, Value};
+use ir::{AtomicOp, IntPredicate, Opcode, Ordering, Type, Value};
 use spirv::{Op, Scope, memory_semantics};
 
 use super::builtins::Builtin;
@@ -45,36 +45,65 @@ fn operation(op: AtomicOp) -> Option<Op> {
     })
 }
 
+/// SPIR-V wants a successful exchange to be ordered at least as strongly as a failed one.
+fn success_ordering(exchange: Value<'_>) -> Ordering {
+    match (exchange.ordering(), exchange.failure_ordering()) {
+        (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
+        (Ordering::Monotonic, failure) | (_, failure @ Ordering::SeqCst) => failure,
+        (success, _) => success,
+    }
+}
+
 impl<'c> Rewriter<'_, 'c> {
     pub(super) fn atomic(&mut self, it: Value<'c>, opcode: Opcode) -> Option<Value<'c>> {
         if it.ordering() == Ordering::NotAtomic {
             return None;
         }
-        let cx = it.cx();
-        let scope = cx.const_i32(scope(&it.sync_scope()).0);
-        let order = cx.const_i32(semantics(it.ordering()));
+        let number = |value| it.cx().const_i32(value);
+        let (scope, order) = (number(scope(&it.sync_scope()).0), semantics(it.ordering()));
+        let value =
+            |index| self.convert(it.operand(index), self.atomic_type(it.operand(index).ty()));
         let (op, args) = match opcode {
-            Opcode::Fence => (Op::MemoryBarrier, vec![scope, order]),
-            Opcode::Load => (Op::AtomicLoad, vec![it.operand(0), scope, order]),
-            Opcode::Store => (Op::AtomicStore, vec![it.operand(1), scope, order, it.operand(0)]),
+            Opcode::Fence => {
+                let memory =
+                    memory_semantics::WORKGROUP_MEMORY | memory_semantics::CROSS_WORKGROUP_MEMORY;
+                (Op::MemoryBarrier, vec![scope, number(order | memory)])
+            }
+            Opcode::Load => (Op::AtomicLoad, vec![it.operand(0), scope, number(order)]),
+            Opcode::Store => (Op::AtomicStore, vec![it.operand(1), scope, number(order), value(0)]),
             Opcode::AtomicRMW => {
-                let value = match it.atomic_op() {
-                    AtomicOp::FSub => self.builder.fneg(it.operand(1)),
-                    _ => it.operand(1),
-                };
-                (operation(it.atomic_op())?, vec![it.operand(0), scope, order, value])
+                let (op, is_negated) =
+                    (operation(it.atomic_op())?, it.atomic_op() == AtomicOp::FSub);
+                let value = if is_negated { self.builder.fneg(value(1)) } else { value(1) };
+                (op, vec![it.operand(0), scope, number(order), value])
             }
             _ => {
-                let (expected, failure) = (it.operand(1), semantics(it.failure_ordering()));
+                let [success, failure] =
+                    [success_ordering(it), it.failure_ordering()].map(semantics);
+                let (expected, op) = (value(1), Builtin::Core(Op::AtomicCompareExchange));
                 let args =
-                    [it.operand(0), scope, order, cx.const_i32(failure), it.operand(2), expected];
-                let old =
-                    self.call(Builtin::Core(Op::AtomicCompareExchange), "", expected.ty(), &args);
+                    [it.operand(0), scope, number(success), number(failure), value(2), expected];
+                let old = self.call(op, "", expected.ty(), &args);
                 let succeeded = self.builder.icmp(IntPredicate::Eq, old, expected);
+                let old = self.convert(old, it.operand(1).ty());
                 let pair = self.builder.insert_value(it.ty().undef(), old, &[0]);
                 return Some(self.builder.insert_value(pair, succeeded, &[1]));
             }
         };
-        Some(self.call(Builtin::Core(op), "", it.ty(), &args))
+        let result = self.call(Builtin::Core(op), "", self.atomic_type(it.ty()), &args);
+        Some(self.convert(result, it.ty()))
+    }
+
+    /// Atomic instructions take pointers as integers.
+    fn atomic_type(&self, ty: Type<'c>) -> Type<'c> {
+        if ty.is_pointer() { self.module.size_type() } else { ty }
+    }
+
+    fn convert(&self, value: Value<'c>, to: Type<'c>) -> Value<'c> {
+        match to.is_pointer() {
+            _ if value.ty() == to => value,
+            true => self.builder.cast(Opcode::IntToPtr, value, to),
+            false => self.builder.cast(Opcode::PtrToInt, value, to),
+        }
     }
 }

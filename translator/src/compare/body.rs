@@ -185,11 +185,7 @@ impl<'c> Body<'_, '_, 'c> {
             Br | Switch => self.branch(it),
             Call => vec![self.call(it, &mut modifiers, promises)],
             GetElementPtr => self.address(it),
-            Alloca => vec![
-                self.spelling.ty(it.allocated_type()).to_string(),
-                self.index(it.operand(0)),
-                format!("align {}", it.alignment()),
-            ],
+            Alloca => vec![self.size(it), format!("align {}", it.alignment())],
             Load | Store | AtomicRMW | AtomicCmpXchg | Fence => self.access(it, &mut words),
             ExtractElement => vec![self.operand(it.operand(0)), self.index(it.operand(1))],
             InsertElement => {
@@ -208,6 +204,14 @@ impl<'c> Body<'_, '_, 'c> {
         words.extend((!it.ty().is_void()).then(|| self.spelling.ty(it.ty()).to_string()));
         words.extend((!parts.is_empty()).then(|| parts.join(", ")));
         words.join(" ")
+    }
+
+    fn size(&mut self, alloca: Value<'c>) -> String {
+        let each = self.spelling.module.size_of(alloca.allocated_type());
+        match alloca.operand(0).as_int() {
+            Some(count) => format!("{} bytes", u128::from(count) * u128::from(each)),
+            None => format!("{} * {each} bytes", self.operand(alloca.operand(0))),
+        }
     }
 
     fn branch(&mut self, it: Value<'c>) -> Vec<String> {

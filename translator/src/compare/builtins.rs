@@ -1,5 +1,5 @@
 //! Calls that stand for SPIR-V instructions, whichever way their names are spelled, and the LLVM
-//! instructions and intrinsics that mean the same.
+//! instructions that mean the same.
 
 use std::fmt;
 
@@ -55,6 +55,7 @@ impl Builtin {
             None => Op::from_name(name).map(|op| match op {
                 // A strong exchange is one of the behaviours of a weak one.
                 Op::AtomicCompareExchangeWeak => Self::Core(Op::AtomicCompareExchange),
+                Op::FmaKHR => Self::OpenCl(ClOp::fma),
                 op => Self::Core(op),
             }),
         }
@@ -110,7 +111,7 @@ fn extension<'c>(
     args: &mut Vec<Value<'c>>,
     position: usize,
 ) -> Option<String> {
-    use image_operands::{SIGN_EXTEND, ZERO_EXTEND};
+    use image_operands::{SAMPLE, SIGN_EXTEND, ZERO_EXTEND};
     let mask = args.get(position).map_or(Some(0), |mask| mask.as_int())? as u32;
     match mask & !(SIGN_EXTEND | ZERO_EXTEND) {
         0 if args.len() <= position + 1 => args.truncate(position),
@@ -118,30 +119,25 @@ fn extension<'c>(
     }
     let is_unsigned = mask & ZERO_EXTEND != 0 || is_named_unsigned && mask & SIGN_EXTEND == 0;
     let word = if is_unsigned { "ZeroExtend" } else { "SignExtend" };
-    texel.ty().scalar().is_int().then(|| word.to_owned())
+    // Samples are read as their image's format says.
+    (texel.ty().scalar().is_int() && mask & SAMPLE == 0).then(|| word.to_owned())
 }
 
-/// The instruction for an intrinsic, and how many of its arguments are operands.
-pub fn for_intrinsic(name: &str, count: usize) -> Option<(Builtin, usize)> {
-    let (name, count) = match name {
-        "ctpop" => return Some((Builtin::Core(Op::BitCount), 1)),
-        "abs" => ("s_abs", 1),
-        "ctlz" => ("clz", 1),
-        "cttz" => ("ctz", 1),
-        "nearbyint" | "roundeven" => ("rint", count),
-        "powi" => ("pown", count),
-        "fmuladd" => ("mad", count),
-        "maxnum" | "maximumnum" => ("fmax", count),
-        "minnum" | "minimumnum" => ("fmin", count),
-        "sadd.sat" => ("s_add_sat", count),
-        "uadd.sat" => ("u_add_sat", count),
-        "ssub.sat" => ("s_sub_sat", count),
-        "usub.sat" => ("u_sub_sat", count),
-        // These have the names of OpenCL functions that take other arguments.
-        "frexp" | "modf" | "sincos" | "prefetch" => return None,
-        same => (same, count),
-    };
-    Some((Builtin::OpenCl(ClOp::from_name(name)?), count))
+/// Whether the result is a truth value.
+pub fn is_test(op: Op) -> bool {
+    (Op::Any..=Op::Unordered).contains(&op)
+        || (Op::IEqual..=Op::FUnordGreaterThanEqual).contains(&op)
+        || (Op::GroupNonUniformElect..=Op::GroupNonUniformAllEqual).contains(&op)
+        || matches!(op, Op::GroupAll | Op::GroupAny | Op::IsValidEvent | Op::IsValidReserveId)
+}
+
+/// The position of an operand that is a truth value.
+pub fn condition_operand(op: Op) -> Option<usize> {
+    match op {
+        Op::Any | Op::All => Some(0),
+        Op::GroupAll | Op::GroupAny | Op::GroupNonUniformAll | Op::GroupNonUniformAny => Some(1),
+        _ => None,
+    }
 }
 
 /// An LLVM instruction with the same operands as a SPIR-V one.
@@ -166,6 +162,7 @@ pub fn native(op: Op) -> Option<Native> {
         Op::FSub => FloatOperation(FSub),
         Op::FMul => FloatOperation(FMul),
         Op::FDiv => FloatOperation(FDiv),
+        Op::FRem => FloatOperation(FRem),
         Op::BitwiseAnd | Op::LogicalAnd => IntOperation(And),
         Op::BitwiseOr | Op::LogicalOr => IntOperation(Or),
         Op::BitwiseXor => IntOperation(Xor),

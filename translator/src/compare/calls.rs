@@ -1,28 +1,14 @@
-//! The rules that rewrite calls: intrinsics, built-in variables, and built-ins that are plain
-//! LLVM instructions.
+//! The rules that rewrite calls: built-in variables, conditions passed as integers, and built-ins
+//! that are plain LLVM instructions.
 
-use ir::{Builder, IntPredicate, Opcode, Slot, Type, Value};
-use spirv::BuiltIn;
+use ir::{Builder, IntPredicate, Slot, Type, Value};
+use spirv::{BuiltIn, ClOp, Op};
 
 use super::builtins::{self, Builtin, Native};
 use super::rewrite::Rewriter;
 
 /// The dimensions of an ND-range.
 const DIMENSIONS: u32 = 3;
-
-/// Whether an intrinsic only informs tools. If it has a result, that is its first argument.
-pub fn is_hint(name: &str) -> bool {
-    const HINTS: [&str; 7] = [
-        "expect",
-        "invariant.",
-        "fake.use",
-        "experimental.noalias.scope.decl",
-        "instrprof.",
-        "lifetime.",
-        "assume",
-    ];
-    name.ends_with("annotation") || HINTS.iter().any(|start| name.starts_with(start))
-}
 
 impl<'c> Rewriter<'_, 'c> {
     pub(super) fn rewrite_call(&mut self, call: Value<'c>) -> Option<Value<'c>> {
@@ -37,37 +23,46 @@ impl<'c> Rewriter<'_, 'c> {
                 Some(self.builder.store(value, args[0]))
             }
             Builtin::Variable(variable) => self.builtin_lane(variable, call.ty(), *args.first()?),
+            // It changes nothing but the caches.
+            Builtin::OpenCl(ClOp::prefetch) | Builtin::Core(Op::UntypedPrefetchKHR) => Some(call),
             builtin @ Builtin::Core(op) => {
                 let is_plain = builtin.modifiers(call, &mut args.clone()).is_empty();
-                let native = builtins::native(op).filter(|_| is_plain)?;
-                Some(self.native(native, call.ty(), &args)?.set_fast_math(call.fast_math()))
+                let native = builtins::native(op).filter(|_| is_plain);
+                let native = native.and_then(|native| self.native(native, call.ty(), &args));
+                let native = native.map(|it| it.set_fast_math(call.fast_math()));
+                native.or_else(|| self.with_conditions(op, call.ty(), args))
             }
             _ => None,
         }
     }
 
-    fn intrinsic(&mut self, call: Value<'c>, name: &str, args: &[Value<'c>]) -> Option<Value<'c>> {
-        let (ty, fast) = (call.ty(), call.fast_math());
-        match name {
-            "assume" if !self.omitted.assumptions => None,
-            "lifetime.start" | "lifetime.end" if !self.omitted.lifetimes => None,
-            "invariant.start" => Some(ty.undef()),
-            _ if is_hint(name) => Some(args.first().copied().unwrap_or(call)),
-            "is.constant" => Some(ty.const_int(args[0].is_constant().into())),
-            "fmuladd" if !self.options.fmuladd_as_mad => {
-                let product =
-                    self.builder.binary(Opcode::FMul, args[0], args[1]).set_fast_math(fast);
-                Some(self.builder.binary(Opcode::FAdd, product, args[2]).set_fast_math(fast))
-            }
-            _ => {
-                let (builtin, count) = builtins::for_intrinsic(name, args.len())?;
-                Some(self.call(builtin, "", ty, &args[..count]).set_fast_math(fast))
-            }
+    /// A test whose declaration has integers in place of truth values. True is -1 in a vector.
+    fn with_conditions(
+        &mut self,
+        op: Op,
+        ty: Type<'c>,
+        mut args: Vec<Value<'c>>,
+    ) -> Option<Value<'c>> {
+        let is_number = |ty: Type<'c>| ty.scalar().int_bits().is_some_and(|bits| bits > 1);
+        let position = builtins::condition_operand(op);
+        if let Some(arg) = position.and_then(|at| args.get_mut(at)).filter(|it| is_number(it.ty()))
+        {
+            *arg = self.builder.icmp(IntPredicate::Ne, *arg, arg.ty().zero());
+            return Some(self.call(Builtin::Core(op), "", ty, &args));
         }
+        (builtins::is_test(op) && is_number(ty)).then(|| {
+            let test = self.call(Builtin::Core(op), "", ty.with_scalar(ty.cx().bool()), &args);
+            self.builder.resize(test, ty, ty.is_vector())
+        })
     }
 
     /// The instruction, if the types suit it.
-    fn native(&self, native: Native, ty: Type<'c>, args: &[Value<'c>]) -> Option<Value<'c>> {
+    pub(super) fn native(
+        &self,
+        native: Native,
+        ty: Type<'c>,
+        args: &[Value<'c>],
+    ) -> Option<Value<'c>> {
         let is_test = |left: Value<'c>| ty == left.ty().with_scalar(ty.cx().bool());
         let cast = |opcode, from: Value<'c>| {
             let fits = from.ty() == ty || Builder::can_cast(opcode, from.ty(), ty);

@@ -120,7 +120,7 @@ impl Census {
             self.add("freeze");
         }
         let intrinsic = instruction.called_function().and_then(|callee| callee.intrinsic_name());
-        if let Some(name) = intrinsic.filter(|name| super::calls::is_hint(name)) {
+        if let Some(name) = intrinsic.filter(|name| super::intrinsics::is_hint(name)) {
             self.add(&format!("llvm.{name}"));
         }
     }

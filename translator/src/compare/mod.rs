@@ -10,7 +10,9 @@ mod body;
 mod builtins;
 mod calls;
 mod diff;
+mod helpers;
 mod hints;
+mod intrinsics;
 mod listing;
 mod modes;
 mod rewrite;
@@ -61,7 +63,7 @@ pub fn spirv_round_trip(
     forward: &ToSpirv,
     reverse: &ToLlvm,
 ) -> Result<Comparison> {
-    let mut forward = forward.clone();
+    let (module, mut forward) = (&helpers::rename_in_spirv(module)?, forward.clone());
     let declared = module.head().filter(|inst| inst.op() == Op::Extension);
     for name in declared.map(|inst| spirv::string(inst.operands()).0) {
         Extension::from_name(&name).into_iter().for_each(|known| forward.extensions.insert(known));
@@ -95,7 +97,7 @@ impl Original<'_, '_> {
         forward: &ToSpirv,
         reverse: &ToLlvm,
     ) -> Result<Comparison> {
-        let omitted = Omitted::from(result);
+        let (result, omitted) = (&helpers::rename_in_spirv(result)?, Omitted::from(result));
         canonicalize(self.module, forward, omitted)?;
         let through = |reverse: &ToLlvm| -> Result<Comparison> {
             let cx = ir::Context::new();
@@ -123,6 +125,7 @@ impl Original<'_, '_> {
 fn canonicalize(module: &ir::Module<'_>, options: &ToSpirv, omitted: Omitted) -> Result<()> {
     module.strip_debug_info();
     crate::regularize(module, options)?;
+    helpers::rename_in_llvm(module);
     rewrite::rewrite(module, options, omitted);
     Ok(())
 }

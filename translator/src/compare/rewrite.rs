@@ -33,6 +33,7 @@ pub fn rewrite(module: &Module<'_>, options: &ToSpirv, omitted: Omitted) {
         options,
         omitted,
         builder: Builder::new(module.cx()),
+        initializers: FxHashSet::default(),
         declared: FxHashMap::default(),
     };
     let functions: Vec<_> = module.functions().filter(|it| !it.is_declaration()).collect();
@@ -55,6 +56,8 @@ pub struct Rewriter<'a, 'c> {
     pub options: &'a ToSpirv,
     pub omitted: Omitted,
     pub builder: Builder<'c>,
+    /// The stores of constants that the current round has passed in the entry block.
+    pub initializers: FxHashSet<Value<'c>>,
     declared: FxHashMap<(String, Type<'c>), Function<'c>>,
 }
 
@@ -62,6 +65,7 @@ impl<'c> Rewriter<'_, 'c> {
     /// Says whether anything changed.
     fn round(&mut self, function: Function<'c>) -> bool {
         let mut has_changed = false;
+        self.initializers.clear();
         for it in reverse_post_order(function).into_iter().flat_map(|block| block.instructions()) {
             self.builder.go_before(it);
             if let Some(replacement) = self.replacement(it) {
@@ -70,6 +74,11 @@ impl<'c> Rewriter<'_, 'c> {
                 it.replace(replacement);
                 erase_unused(operands, replacement);
                 has_changed = true;
+            } else if it.is(Opcode::Store)
+                && it.operand(0).is_constant()
+                && Some(it.block()) == function.entry()
+            {
+                self.initializers.insert(it);
             }
         }
         let allocas: Vec<_> = function.instructions().filter(|it| it.is(Opcode::Alloca)).collect();
@@ -185,10 +194,7 @@ impl<'c> Rewriter<'_, 'c> {
         result: Type<'c>,
         args: &[Value<'c>],
     ) -> Value<'c> {
-        self.call_named(format!("{builtin}{suffixes}"), result, args)
-    }
-
-    pub fn call_named(&mut self, name: String, result: Type<'c>, args: &[Value<'c>]) -> Value<'c> {
+        let name = format!("{builtin}{suffixes}");
         let ty = result.function(&args.iter().map(|arg| arg.ty()).collect::<Vec<_>>(), false);
         let declare = |(name, _): &(String, _)| self.module.add_function(name, ty);
         self.builder.call(*self.declared.entry((name, ty)).or_insert_with_key(declare), args)

@@ -110,8 +110,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
     /// The bytes that a store through a typed pointer writes.
     fn pointee_size(&mut self, pointer: u32) -> Result<u64> {
         // Some producers give `OpSizeOf` the pointer's type.
-let pointee = self.pointee(pointer).or_else(|| self.pointee_of_type(pointer));
-let ty = pointee.map(|id| self.ty(id)).transpose()?.filter(|ty| ty.is_sized());
+        let pointee = self.pointee(pointer).or_else(|| self.pointee_of_type(pointer));
+        let ty = pointee.map(|id| self.ty(id)).transpose()?.filter(|ty| ty.is_sized());
         Ok(self.module.store_size_of(ty.ok_or_else(|| invalid(POINTER))?))
     }
 
