@@ -4,6 +4,7 @@
 //! few kinds of instruction left in which to replace the types that SPIR-V lacks.
 
 mod builtins;
+mod compose;
 mod expand;
 mod options;
 mod private_constants;

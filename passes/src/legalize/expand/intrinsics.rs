@@ -99,7 +99,8 @@ fn further<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> Option<R
 
 /// Whether SPIR-V has a form of this hint, but not for every type.
 fn is_only_a_hint(name: &str) -> bool {
-    matches!(name, "expect" | "expect.with.probability" | "annotation" | "fake.use" | "is.constant")
+    name.starts_with("expect")
+        || matches!(name, "assume" | "annotation" | "fake.use" | "is.constant")
 }
 
 /// Drops a call that only informs the optimiser.

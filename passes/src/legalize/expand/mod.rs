@@ -23,7 +23,7 @@ mod transfers;
 mod vectors;
 
 use error::Result;
-use ir::{Function, Opcode, Ordering, Value};
+use ir::{Function, Opcode, Ordering, Value, ValueKind};
 use site::{Progress, Site};
 
 use super::target::{MAX_DEPTH, Target};
@@ -105,6 +105,9 @@ fn rule_for<'c>(
 ) -> Option<Rule> {
     use Opcode::*;
     match opcode {
+        _ if splits && opcode != Phi && instruction.operands().any(is_expression) => {
+            Some(expand_expressions)
+        }
         Call => intrinsics::rule(target, instruction, splits),
         Load | Store if instruction.ordering() == Ordering::NotAtomic => {
             memory::access_rule(target, instruction, splits)
@@ -122,6 +125,19 @@ fn rule_for<'c>(
         _ if opcode.is_cast() => conversions::rule(target, instruction, opcode),
         _ => booleans::rule(instruction, opcode),
     }
+}
+
+fn is_expression(value: Value<'_>) -> bool {
+    value.kind() == ValueKind::Expression
+}
+
+/// Taking a constant vector or aggregate apart may uncover expressions, which have no parts.
+fn expand_expressions<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let user = site.instruction;
+    for (index, operand) in (0..).zip(user.operands()).filter(|&(_, value)| is_expression(value)) {
+        user.set_operand(index, operand.expand_before(user));
+    }
+    user
 }
 
 /// Puts in front of a call to an intrinsic the call that fits its changed arguments.

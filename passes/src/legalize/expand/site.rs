@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Rule;
 use crate::legalize::builtins;
+use crate::legalize::compose::compose;
 use crate::legalize::target::Target;
 
 /// What rules leave for their driver to do.
@@ -161,8 +162,11 @@ impl<'a, 'c> Site<'a, 'c> {
 
     /// The instruction's struct result, from its members.
     pub fn members(&self, members: &[Value<'c>]) -> Value<'c> {
-        let insert = |all, (index, &member)| self.insert_value(all, member, &[index]);
-        (0..).zip(members).fold(self.ty().undef(), insert)
+        compose(self, self.ty(), members)
+    }
+
+    pub fn vector(&self, lanes: &[Value<'c>]) -> Value<'c> {
+        compose(self, lanes[0].ty().vector(lanes.len() as u32), lanes)
     }
 
     pub fn is_zero(&self, value: Value<'c>) -> Value<'c> {

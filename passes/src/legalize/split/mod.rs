@@ -8,7 +8,7 @@ mod parts;
 mod signatures;
 
 use error::{Error, Kind, Result};
-use ir::{Block, Builder, Function, Opcode, Ordering, Type, Value};
+use ir::{Block, Builder, Function, Opcode, Ordering, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::target::Target;
@@ -122,6 +122,10 @@ impl<'a, 'c> Splitter<'a, 'c> {
     /// The error for an instruction that cannot work on parts, such as a built-in or an atomic.
     fn refusal(&self, instruction: Value<'c>) -> Error {
         let mut types = instruction.operands().chain([instruction]).map(Value::ty);
+        let is_alien = types.clone().any(|ty| ty.scalar().kind() == TypeKind::Other);
+        if is_alien || instruction.is_terminator() || instruction.is(Opcode::VAArg) {
+            return Error::new(Kind::InvalidInstruction, "SPIR-V has no such instruction or type.");
+        }
         let splits = |&ty: &Type<'c>| self.target.splits(ty);
         let mut ty = types.find(splits).unwrap_or(instruction.ty());
         while let Some(inner) =

@@ -5,6 +5,7 @@ use error::Result;
 use ir::{Function, Slot, Type, Value};
 
 use super::{Parts, Splitter};
+use crate::legalize::compose::compose;
 use crate::legalize::target::{LENGTHS, Target, has_opencl_width};
 
 /// Whether the meaning of a function is SPIR-V's or LLVM's, so that its types cannot change.
@@ -45,15 +46,12 @@ impl<'c> Splitter<'_, 'c> {
     }
 
     pub(super) fn pack(&self, value: Value<'c>) -> Result<Value<'c>> {
-        let (parts, carrier) = (self.parts(value)?, self.carrier(value.ty()));
-        let insert = |all, (index, &part)| match carrier.is_vector() {
-            true => self.builder.with_lane(all, index, part),
-            false => self.builder.insert_value(all, part, &[index]),
-        };
+        let (mut parts, carrier) = (self.parts(value)?, self.carrier(value.ty()));
         Ok(if parts.len() == 1 {
             parts[0]
         } else {
-            (0..).zip(&parts).fold(carrier.undef(), insert)
+            parts.resize(carrier.len() as usize, parts[0].ty().undef());
+            compose(&self.builder, carrier, &parts)
         })
     }
 
