@@ -1,11 +1,14 @@
 //! Arithmetic, logic and comparisons.
 
+use std::sync::LazyLock;
+
 use error::Result;
 use ir::{FloatPredicate as Float, IntPredicate as Int, Opcode, Value};
 use spirv::Op;
 
 use super::instructions::Step;
 use super::{Reverse, ensure};
+use crate::annotate::operators::{BINARY, FLOAT_COMPARISONS, INT_COMPARISONS, LOGICAL};
 
 /// What an instruction with two operands of one type becomes.
 #[derive(Clone, Copy)]
@@ -19,56 +22,30 @@ enum Binary {
     RealModulo,
 }
 
-fn binary(op: Op) -> Option<Binary> {
+/// The rows of the shared tables by opcode, and the instructions that are only read.
+static BY_OPCODE: LazyLock<[Option<Binary>; 256]> = LazyLock::new(|| {
     use Binary::*;
-    Some(match op {
-        Op::IAdd => Integer(Opcode::Add),
-        Op::ISub => Integer(Opcode::Sub),
-        Op::IMul => Integer(Opcode::Mul),
-        Op::UDiv => Integer(Opcode::UDiv),
-        Op::SDiv => Integer(Opcode::SDiv),
-        Op::UMod => Integer(Opcode::URem),
-        Op::SRem => Integer(Opcode::SRem),
-        Op::SMod => SignedModulo,
-        Op::BitwiseAnd | Op::LogicalAnd => Integer(Opcode::And),
-        Op::BitwiseOr | Op::LogicalOr => Integer(Opcode::Or),
-        Op::BitwiseXor => Integer(Opcode::Xor),
-        Op::ShiftLeftLogical => Shift(Opcode::Shl),
-        Op::ShiftRightLogical => Shift(Opcode::LShr),
-        Op::ShiftRightArithmetic => Shift(Opcode::AShr),
-        Op::FAdd => Real(Opcode::FAdd),
-        Op::FSub => Real(Opcode::FSub),
-        Op::FMul => Real(Opcode::FMul),
-        Op::FDiv => Real(Opcode::FDiv),
-        Op::FRem => Real(Opcode::FRem),
-        Op::FMod => RealModulo,
-        Op::IEqual | Op::LogicalEqual => Compare(Int::Eq),
-        Op::INotEqual | Op::LogicalNotEqual => Compare(Int::Ne),
-        Op::UGreaterThan => Compare(Int::Ugt),
-        Op::UGreaterThanEqual => Compare(Int::Uge),
-        Op::ULessThan => Compare(Int::Ult),
-        Op::ULessThanEqual => Compare(Int::Ule),
-        Op::SGreaterThan => Compare(Int::Sgt),
-        Op::SGreaterThanEqual => Compare(Int::Sge),
-        Op::SLessThan => Compare(Int::Slt),
-        Op::SLessThanEqual => Compare(Int::Sle),
-        Op::FOrdEqual => CompareReal(Float::Oeq),
-        Op::FOrdNotEqual | Op::LessOrGreater => CompareReal(Float::One),
-        Op::FOrdGreaterThan => CompareReal(Float::Ogt),
-        Op::FOrdGreaterThanEqual => CompareReal(Float::Oge),
-        Op::FOrdLessThan => CompareReal(Float::Olt),
-        Op::FOrdLessThanEqual => CompareReal(Float::Ole),
-        Op::FUnordEqual => CompareReal(Float::Ueq),
-        Op::FUnordNotEqual => CompareReal(Float::Une),
-        Op::FUnordGreaterThan => CompareReal(Float::Ugt),
-        Op::FUnordGreaterThanEqual => CompareReal(Float::Uge),
-        Op::FUnordLessThan => CompareReal(Float::Ult),
-        Op::FUnordLessThanEqual => CompareReal(Float::Ule),
-        Op::Ordered => CompareReal(Float::Ord),
-        Op::Unordered => CompareReal(Float::Uno),
-        _ => return None,
-    })
-}
+    let operations = BINARY.iter().chain(LOGICAL.iter()).map(|(op, opcode)| match opcode {
+        Opcode::Shl | Opcode::LShr | Opcode::AShr => (op, Shift(opcode)),
+        Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv | Opcode::FRem => {
+            (op, Real(opcode))
+        }
+        _ => (op, Integer(opcode)),
+    });
+    let rows = operations
+        .chain(INT_COMPARISONS.iter().map(|(op, predicate)| (op, Compare(predicate))))
+        .chain(FLOAT_COMPARISONS.iter().map(|(op, predicate)| (op, CompareReal(predicate))))
+        .chain([
+            (Op::SMod, SignedModulo),
+            (Op::FMod, RealModulo),
+            (Op::LogicalEqual, Compare(Int::Eq)),
+            (Op::LogicalNotEqual, Compare(Int::Ne)),
+            (Op::LessOrGreater, CompareReal(Float::One)),
+        ]);
+    let mut table = [None; 256];
+    rows.for_each(|(op, kind)| table[op.0 as usize] = Some(kind));
+    table
+});
 
 const INTEGERS: &str = "the operands must be integers of one type";
 const FLOATS: &str = "the operands must be floats of one type";
@@ -76,7 +53,7 @@ const FLOATS: &str = "the operands must be floats of one type";
 impl<'m, 'c> Reverse<'m, 'c> {
     /// `None` for an instruction of another subject.
     pub(super) fn arithmetic(&mut self, step: &Step<'m, 'c>) -> Result<Option<Value<'c>>> {
-        if let Some(kind) = binary(step.op) {
+        if let Some(&Some(kind)) = BY_OPCODE.get(step.op.0 as usize) {
             return self.binary(step, kind).map(Some);
         }
         if !matches!(step.op, Op::SNegate | Op::FNegate | Op::Not | Op::LogicalNot) {

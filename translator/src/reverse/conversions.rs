@@ -8,6 +8,7 @@ use spirv::{Decoration, Op};
 use super::instructions::Step;
 use super::types::format;
 use super::{Reverse, ensure, first};
+use crate::annotate::operators::CASTS;
 use crate::annotate::small_floats::Conversion;
 
 impl<'m, 'c> Reverse<'m, 'c> {
@@ -45,11 +46,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         let is_narrowing = to.scalar_bits() < from.scalar_bits();
         let opcode = match step.op {
-            Op::ConvertFToU => Opcode::FPToUI,
-            Op::ConvertFToS => Opcode::FPToSI,
-            Op::ConvertUToF => Opcode::UIToFP,
-            Op::ConvertSToF => Opcode::SIToFP,
-            _ if from == to => return Ok(value),
+            Op::UConvert | Op::SConvert | Op::FConvert if from == to => return Ok(value),
             Op::FConvert if is_narrowing => Opcode::FPTrunc,
             Op::FConvert if to.scalar_bits() == 16 => {
                 // Between half and bfloat, by way of the type that holds both exactly.
@@ -57,10 +54,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
                     self.cast(step, Opcode::FPExt, value, from.with_scalar(self.cx.float()))?;
                 return self.cast(step, Opcode::FPTrunc, wide, to);
             }
-            Op::FConvert => Opcode::FPExt,
-            _ if is_narrowing => Opcode::Trunc,
-            Op::SConvert => Opcode::SExt,
-            _ => Opcode::ZExt,
+            Op::UConvert | Op::SConvert if is_narrowing => Opcode::Trunc,
+            op => CASTS.raise(op).unwrap_or(Opcode::Other),
         };
         self.cast(step, opcode, value, to)
     }
