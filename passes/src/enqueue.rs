@@ -78,7 +78,9 @@ impl<'m, 'c> Declarations<'m, 'c> {
             function
         });
         let inputs: Vec<_> = call.args().filter(|arg| arg.is_instruction()).collect();
-        call.replace(Builder::before(call).call(callee, args));
+        let new = Builder::before(call).call(callee, args);
+        new.copy_attributes(*callee);
+        call.replace(new);
         crate::erase_all_dead(inputs);
     }
 }

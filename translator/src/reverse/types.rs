@@ -210,8 +210,18 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let def = self.index.def(Id(pointer))?;
         self.pointee_of_type(def.result_type()?.0).or_else(|| match def.op() {
             Op::UntypedVariableKHR => def.operand(1),
-            op if is_untyped_chain(op) => def.operand(0),
+            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => self.indexed(def, 2),
+            op if is_untyped_chain(op) => self.indexed(def, 3),
             _ => None,
+        })
+    }
+
+    /// The type that an untyped access chain leads to, from the operand at which its indices start.
+    fn indexed(&self, chain: Inst<'m>, start: usize) -> Option<u32> {
+        chain.operands().get(start..)?.iter().try_fold(chain.operand(0)?, |ty, &index| {
+            let ty = self.index.def(Id(ty))?;
+            let field = if ty.op() == Op::TypeStruct { self.known(index)?.as_int()? } else { 0 };
+            ty.operand(field as usize)
         })
     }
 
