@@ -16,8 +16,8 @@ const GENERATOR: u32 = 6 << 16 | 14;
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     pub(crate) words: Vec<u32>,
-    /// The first instruction that was too long to hold, and its word count.
-    overlong: Option<(Op, usize)>,
+    /// The first instruction that was too long to hold, its result or else 0, and its word count.
+    overlong: Option<(Op, u32, usize)>,
 }
 
 impl Code {
@@ -27,7 +27,9 @@ impl Code {
         if words.len() < MAX_WORD_COUNT {
             encode(&mut self.words, op, words);
         } else {
-            self.overlong.get_or_insert((op, words.len() + 1));
+            let result = op.grammar().filter(|grammar| grammar.has_result);
+            let result = result.map_or(0, |grammar| words[usize::from(grammar.has_result_type)]);
+            self.overlong.get_or_insert((op, result, words.len() + 1));
         }
     }
 
@@ -164,8 +166,8 @@ impl Builder {
     /// The module in order, with only the declarations that were added as instructions.
     pub(crate) fn lay_out(&self) -> Result<Module> {
         let parts = || self.sections.iter().chain([&self.definitions]);
-        if let Some((op, count)) = parts().find_map(|code| code.overlong) {
-            return Err(too_long(op, count));
+        if let Some((op, id, count)) = parts().find_map(|code| code.overlong) {
+            return Err(too_long(op, id, count));
         }
         // The spare room takes the declarations without a reallocation.
         let mut words =
@@ -179,9 +181,10 @@ impl Builder {
     }
 }
 
-fn too_long(op: Op, count: usize) -> Error {
+fn too_long(op: Op, id: u32, count: usize) -> Error {
     let message = format!(
-        "Can't encode instruction with word count greater than 65535:\nOp{op} needs {count} words"
+        "Can't encode instruction with word count greater than 65535:\n \
+         Id: {id}, OpCode: {op}, Name: \"\", {count} words"
     );
     let error = Error::new(Kind::InvalidWordCount, message);
     match op.continuation() {

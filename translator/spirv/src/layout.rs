@@ -147,7 +147,7 @@ impl<'a> Globals<'a> {
 
     fn write(mut self, out: &mut Vec<u32>) {
         let mut roots: Vec<usize> = (0..self.nodes.len()).collect();
-        roots.sort_by_cached_key(|&node| self.nodes[node].inst.result());
+        roots.sort_by_cached_key(|&node| (self.nodes[node].group, self.nodes[node].inst.result()));
         let (mut order, mut path) = (Vec::with_capacity(roots.len()), Vec::new());
         roots.into_iter().for_each(|root| self.place(root, &mut path, &mut order));
         let nodes = || order.iter().map(|&node| &self.nodes[node]);

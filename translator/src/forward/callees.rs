@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use catalog::Operation;
-use catalog::mangle::split_name;
+use catalog::mangle::{split_name, template_result};
 use ir::{Function, Slot, Type, Value};
 use spirv::{BuiltIn, ClOp, FPRoundingMode, Op, Section};
 
@@ -153,10 +153,12 @@ impl Instruction {
         };
         let signed_texels = match op {
             Op::ImageWrite => spelling(2).map(|texel| !texel.is_unsigned()),
-            _ => suffixes
-                .split('_')
-                .find_map(|suffix| suffix.strip_prefix('R'))
-                .map(|result| !result.starts_with('u')),
+            Op::ImageRead | Op::ImageSampleExplicitLod => {
+                let named = suffixes.split('_').find_map(|suffix| suffix.strip_prefix('R'));
+                let spelled = || Some(!template_result(&function.name())?.is_unsigned());
+                named.map(|result| !result.starts_with('u')).or_else(spelled)
+            }
+            _ => None,
         };
         let yields = match catalog::result_handle(function.cx(), op) {
             Some(handle) => Yields::Handle(arena.fixed(handle)),

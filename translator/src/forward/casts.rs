@@ -5,6 +5,7 @@ use ir::{Opcode, Type, Value, space};
 use spirv::{Id, Op};
 
 use super::Emitter;
+use super::infer::Shape;
 use super::instructions::untranslatable;
 use crate::annotate::operators::CASTS;
 
@@ -92,7 +93,10 @@ impl<'c> Emitter<'_, 'c> {
         };
         // The cast must keep the pointee. A constant's type was inferred from its uses alone.
         let to = self.pointee_of(at);
-        let pointer = self.pointer_to(operand, to)?;
+        let pointer = match self.typing.arena.shape(ty) {
+            Shape::Pointer { typed: true, .. } => self.value(operand)?,
+            _ => self.pointer_to(operand, to)?,
+        };
         self.put(op, ty, &[pointer.0])
     }
 }

@@ -42,25 +42,19 @@ impl<'c> Emitter<'_, 'c> {
         if !self.in_constant {
             return self.put(Op::Bitcast, wanted, &[id.0]);
         }
-        if let Some(&known) = self.constants.get(&(value, wanted)) {
-            return Ok(known);
-        }
-        let cast = self.constant_cast(id, found, wanted)?;
-        self.constants.insert((value, wanted), cast);
-        Ok(cast)
+        self.constant_cast(value, id, wanted)
     }
 
     /// The id of a pointer that points to `to`.
     pub(super) fn pointer_to(&mut self, pointer: Value<'c>, to: Ty) -> Result<Id> {
         let found = self.typing.type_of(pointer);
-        let fits = match self.typing.arena.shape(found) {
-            Shape::Pointer { to: pointee, typed, .. } => pointee == to && !typed,
-            _ => false,
+        let wanted = match self.typing.arena.shape(found) {
+            Shape::Pointer { to: pointee, typed: false, .. } if pointee == to => {
+                return self.value(pointer);
+            }
+            Shape::Pointer { space, .. } => self.typing.arena.pointer(space, to),
+            _ => self.typing.arena.pointer_like(pointer.ty(), to),
         };
-        if fits {
-            return self.value(pointer);
-        }
-        let wanted = self.typing.arena.pointer_like(pointer.ty(), to);
         self.value_as(pointer, wanted)
     }
 
@@ -70,19 +64,16 @@ impl<'c> Emitter<'_, 'c> {
         self.typing.arena.pointee(ty).unwrap_or_else(|| self.typing.arena.byte())
     }
 
-    fn constant_cast(&mut self, id: Id, from: Ty, to: Ty) -> Result<Id> {
-        let arena = &mut self.typing.arena;
-        let is_string = match arena.pointee(from).map(|array| arena.shape(array)) {
-            Some(Shape::Plain(array)) => {
-                array.kind() == TypeKind::Array && array.element() == self.cx.i8()
-            }
-            _ => false,
-        };
-        if is_string && arena.pointee(to) == Some(arena.byte()) && !self.is_untyped(to) {
+    fn constant_cast(&mut self, pointer: Value<'c>, id: Id, ty: Ty) -> Result<Id> {
+        let (from, byte) = (self.pointee_of(pointer), self.typing.arena.byte());
+        let is_string = matches!(self.typing.arena.shape(from), Shape::Plain(array)
+            if array.kind() == TypeKind::Array && array.element() == self.cx.i8());
+        if is_string && self.typing.arena.pointee(ty) == Some(byte) {
             let zero = self.u32_constant(0)?;
-            return self.put(Op::InBoundsPtrAccessChain, to, &words![id, zero, zero]);
+            let operands = Words::from_slice(&words![id, zero, zero]);
+            return self.chain(Op::InBoundsPtrAccessChain, (pointer.ty(), from), ty, operands);
         }
-        self.put(Op::Bitcast, to, &[id.0])
+        self.put(Op::Bitcast, ty, &[id.0])
     }
 
     pub(super) fn u32_constant(&mut self, number: u32) -> Result<Id> {
@@ -109,6 +100,9 @@ impl<'c> Emitter<'_, 'c> {
     /// Adds a constant, and notes the addresses among its operands.
     pub(super) fn declare_constant(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
         let id = self.declare(op, Some(ty), operands);
+        if op != Op::ConstantComposite {
+            self.computed.insert(id);
+        }
         self.mentions.add_constant(id, &operands[usize::from(op == Op::SpecConstantOp)..]);
         id
     }
@@ -178,7 +172,9 @@ impl<'c> Emitter<'_, 'c> {
             };
             (0..llvm.len()).filter_map(member).collect()
         })?;
-        Ok(self.declare_constant(Op::ConstantComposite, type_id, &members))
+        let is_computed = members.iter().any(|&member| self.computed.contains(&Id(member)));
+        let op = if is_computed { Op::SpecConstantComposite } else { Op::ConstantComposite };
+        Ok(self.declare_constant(op, type_id, &members))
     }
 
     fn function_address(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {

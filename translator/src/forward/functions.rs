@@ -24,6 +24,8 @@ pub struct Body<'c> {
     pub variables: Code,
     /// Parameters, blocks and instructions.
     pub ids: FxHashMap<Value<'c>, Id>,
+    /// The variables of the allocas in the generic address space.
+    pub behind_generic: FxHashMap<Value<'c>, Id>,
     /// The result that was made last, and so may take a name and decorations.
     pub newest: Option<Id>,
     /// The words of `code` that wait for an id.

@@ -14,7 +14,7 @@ use crate::annotate::types::PIPE_STORAGE_STRUCT;
 
 /// Whether a variable only speaks to the compiler, and SPIR-V has no use or no form for it.
 fn is_left_out(global: Global<'_>, target: Target) -> bool {
-    let has_no_class = global.space() == space::PRIVATE;
+    let has_no_class = global.space() == space::PRIVATE && !computes(global, target);
     let has_no_addresses = !target.allows(Extension::INTEL_function_pointers);
     match global.name_bytes() {
         b"llvm.global.annotations" => true,
@@ -26,6 +26,12 @@ fn is_left_out(global: Global<'_>, target: Target) -> bool {
         }
         _ => has_no_class && global.section() == "llvm.metadata",
     }
+}
+
+/// Whether a variable is one of `SPV_INTEL_vector_compute`, which may be private.
+fn computes(global: Global<'_>, target: Target) -> bool {
+    target.allows(Extension::INTEL_vector_compute)
+        && global.has_attribute(Slot::Function, VC_VARIABLE.0[0].1)
 }
 
 /// The variables in module order, but each after those that its initialiser mentions.
@@ -107,8 +113,7 @@ impl<'c> Emitter<'_, 'c> {
     fn variable(&mut self, global: Global<'c>) -> Result<Id> {
         let (ty, builtin) = (self.typing.type_of(*global), builtin_named(&global.name()));
         let to = self.pointee_of(*global);
-        let computes = self.allows(Extension::INTEL_vector_compute)
-            && VC_VARIABLE.iter().take(1).all(|row| global.has_attribute(Slot::Function, row.1));
+        let computes = computes(global, self.target);
         let class = match self.storage_class(global.space())? {
             StorageClass::Function if computes => StorageClass::Private,
             StorageClass::Function => {
@@ -151,9 +156,9 @@ impl<'c> Emitter<'_, 'c> {
         if !value.is_undef() {
             return self.as_constant(|emitter| emitter.value_as(value, ty)).map(Some);
         }
-        // Compatibility: a struct has undefined members, where other types have no initialiser.
+        // Compatibility: a struct that is not yet undefined elsewhere has undefined members.
         let is_spelled_out =
-            value.ty().kind() == TypeKind::Struct && global.space() != space::LOCAL;
+            value.ty().kind() == TypeKind::Struct && !self.constants.contains_key(&(value, ty));
         is_spelled_out.then(|| self.composite(value, ty)).transpose()
     }
 

@@ -49,7 +49,7 @@ impl Triple {
         let is_empty = || module.functions().next().is_none() && module.globals().next().is_none();
         let (addressing, version) = match found {
             Some(found) => found,
-            None if is_empty() => (AddressingModel::Physical32, ""),
+            None if is_empty() => (AddressingModel::Physical64, ""),
             None => {
                 let error = format!("Actual target triple is {text}");
                 return Err(Error::new(Kind::InvalidTargetTriple, error)

@@ -32,6 +32,7 @@ impl<'c> Emitter<'_, 'c> {
         let (variable, is_array) = match count.as_int() {
             Some(1) => (self.local_variable(to, None)?.0, false),
             Some(length) => {
+                self.type_id(private)?;
                 let array = self.typing.arena.make(Shape::Array(length, to));
                 (self.local_variable(array, None)?.0, true)
             }
@@ -47,14 +48,17 @@ impl<'c> Emitter<'_, 'c> {
         self.align(variable, at.alignment());
         let pointer =
             if is_array { self.put(Op::Bitcast, private, &[variable.0])? } else { variable };
+        self.align(pointer, at.alignment());
         match at.ty().space() {
             Some(space::PRIVATE) => Ok(pointer),
             Some(space::GENERIC) => {
+                self.body.behind_generic.insert(at, pointer);
                 let generic = self.typing.type_of(at);
                 self.put(Op::PtrCastToGeneric, generic, &[pointer.0])
             }
+            _ if at.uses().into_iter().all(only_accesses) => Ok(pointer),
             _ => Err(untranslatable(
-                "An alloca must be in the private or the generic address space.",
+                "The address of an alloca must be in the private or the generic address space.",
             )),
         }
     }
@@ -252,14 +256,13 @@ impl<'c> Emitter<'_, 'c> {
         // Before LLVM 22 a size comes first.
         let object = call.args().last().map(Value::strip_casts);
         let Some(object) = object.filter(|object| object.is(Opcode::Alloca)) else { return Ok(()) };
-        if object.ty().space() != Some(space::PRIVATE) {
-            return Ok(());
-        }
+
         let (ty, to) = (self.typing.type_of(object), self.pointee_of(object));
         let is_sized = to == self.typing.arena.byte() || self.is_untyped(ty);
         let count = object.operand(0).as_int().filter(|_| is_sized).unwrap_or(0);
         let size = count.saturating_mul(self.module.size_of(object.allocated_type()));
-        let pointer = self.value(object)?;
+        let pointer = self.body.behind_generic.get(&object).copied();
+        let pointer = pointer.map_or_else(|| self.value(object), Ok)?;
         self.act(op, &words![pointer, u32::try_from(size).unwrap_or(0)]);
         Ok(())
     }
@@ -288,4 +291,16 @@ impl<'c> Emitter<'_, 'c> {
 
 fn argument_alignment(call: Value<'_>, index: u32) -> u32 {
     call.attribute(Slot::Param(index), "align").map_or(0, |found| found.int() as u32)
+}
+
+/// Whether a use of a pointer works in any address space, and passes the pointer nowhere.
+fn only_accesses(used: ir::Use<'_>) -> bool {
+    let user = used.user();
+    match user.opcode() {
+        Some(Opcode::Store) => used.index() == 1,
+        Some(Opcode::Call) => direct_callee(user)
+            .and_then(|callee| callee.intrinsic_name())
+            .is_some_and(|name| name.starts_with("mem") || name.starts_with("lifetime")),
+        opcode => opcode == Some(Opcode::Load),
+    }
 }

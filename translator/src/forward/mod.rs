@@ -34,7 +34,7 @@ mod types;
 
 use error::Result;
 use ir::{Cx, Function, Module, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv::{Builder, Code, Extension, Id, Op, Target};
 
@@ -82,7 +82,9 @@ struct Emitter<'m, 'c> {
     /// The declarations that may occur only once, by opcode and operands.
     interned: FxHashMap<Words, Id>,
     constants: FxHashMap<(Value<'c>, Ty), Id>,
-    /// Variables, functions and inline assembly.
+    /// The constants that only an `OpSpecConstantComposite` may hold.
+    computed: FxHashSet<Id>,
+    /// Variables and functions.
     globals: FxHashMap<Value<'c>, Id>,
     builtins: FxHashMap<spirv::BuiltIn, (Id, Ty)>,
     alias_nodes: FxHashMap<ir::Metadata<'c>, Id>,
@@ -146,6 +148,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
             type_ids: Vec::new(),
             interned: Default::default(),
             constants: Default::default(),
+            computed: Default::default(),
             globals: Default::default(),
             builtins: Default::default(),
             alias_nodes: Default::default(),

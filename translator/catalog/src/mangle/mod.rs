@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{demangle, leading_params, split_name};
+pub use read::{demangle, leading_params, split_name, template_result};
 pub use write::mangle;
 pub(crate) use write::{mangle_type, mangled};
 

@@ -23,6 +23,11 @@ pub fn demangle(mangled: &str) -> Option<Signature> {
     })
 }
 
+/// The result type, which only the name of a template spells.
+pub fn template_result(mangled: &str) -> Option<Type> {
+    Reader::new(mangled.strip_prefix("_Z")?, false).result()
+}
+
 /// The parameters up to the first that cannot be read: some producers miscount substitutions.
 pub fn leading_params(mangled: &str) -> Vec<Type> {
     let partly = || Reader::new(mangled.strip_prefix("_Z")?, false).encoding();
@@ -119,6 +124,12 @@ impl<'a> Reader<'a> {
         let result = if self.depth > MAX_NESTING { None } else { read(self) };
         self.depth -= 1;
         result
+    }
+
+    fn result(&mut self) -> Option<Type> {
+        let name = self.name().filter(|name| name.spells_result)?;
+        self.template_arguments = name.arguments;
+        Some(self.ty()?.ty)
     }
 
     /// Stops in front of the first parameter that cannot be read.

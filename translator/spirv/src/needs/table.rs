@@ -100,6 +100,7 @@ fn capability(kind: OperandKind, entry: &Entry) -> Option<Capability> {
         }
         // Each of these is needed, and the last implies the others.
         (OperandKind::Op, &[C::SubgroupAvcMotionEstimationINTEL, .., last]) => Some(last),
+        (OperandKind::Decoration, [C::Shader]) => Some(C::Shader),
         (_, all) => all.iter().copied().find(|capability| !NEVER.contains(capability)),
     }
 }

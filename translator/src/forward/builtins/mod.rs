@@ -212,6 +212,10 @@ impl<'c> Emitter<'_, 'c> {
         let mut ty = wanted.unwrap_or_else(|| self.typing.type_of(arg));
         let is_block_access =
             matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL);
+        // Compatibility: a block's literal is declared as bytes, under untyped pointers too.
+        if op == Op::EnqueueKernel {
+            self.plain_id(self.cx.i8())?;
+        }
         match self.typing.arena.shape(ty) {
             Shape::Pointer { space, to, .. } if is_block_access && self.is_untyped(ty) => {
                 ty = self.typing.arena.make(Shape::Pointer { space, to, typed: true });
@@ -327,6 +331,7 @@ impl<'c> Emitter<'_, 'c> {
         };
         let ty = self.plain_id(call.ty())?;
         let id = self.declare(op, Some(ty), &literal);
+        self.computed.insert(id);
         self.decorate(id, Decoration::SpecId, &[number as u32]);
         Ok(*self.body.newest.insert(id))
     }

@@ -98,7 +98,11 @@ impl<'c> Typing<'c> {
         let llvm = value.ty();
         llvm.space().filter(|_| !takes_any_type(value))?;
         let ty = match value.opcode() {
-            Some(Opcode::Alloca) => self.points_to_open(llvm, value.allocated_type()),
+            Some(Opcode::Alloca) => {
+                let space =
+                    llvm.space().filter(|&space| space == space::GENERIC).unwrap_or(space::PRIVATE);
+                self.points_to_open(value.cx().pointer(space), value.allocated_type())
+            }
             Some(Opcode::GetElementPtr) => {
                 let (source, indices) = (self.source(value), value.operands().skip(2));
                 let step =
@@ -234,12 +238,12 @@ impl<'c> Typing<'c> {
                 let source = self.source(at);
                 self.want_pointee(at.operand(0), source);
             }
-            Opcode::Phi | Opcode::Freeze => self.share_type(at, at.operands()),
+            Opcode::Phi if at.ty().space().is_some() => self.phi(at),
+            Opcode::Freeze => self.share_type(at, at.operands()),
+            Opcode::AddrSpaceCast => self.change_space(at),
             Opcode::Select => self.share_type(at, at.operands().skip(1)),
             Opcode::ICmp => self.share_type(at.operand(0), at.operands()),
-            Opcode::AddrSpaceCast | Opcode::ExtractElement => {
-                self.share_pointee([at.operand(0), at])
-            }
+            Opcode::ExtractElement => self.share_pointee([at.operand(0), at]),
             Opcode::InsertElement | Opcode::ShuffleVector => {
                 (0..2).for_each(|index| self.share_pointee([at.operand(index), at]))
             }
@@ -253,6 +257,27 @@ impl<'c> Typing<'c> {
             }
             Opcode::Call => self.call(at),
             _ => {}
+        }
+    }
+
+    /// A later phi that this one takes has its say before the next operand.
+    fn phi(&mut self, phi: Value<'c>) {
+        for operand in phi.operands() {
+            let is_new = operand.is(Opcode::Phi) && !self.values.contains_key(&operand);
+            self.share_type(phi, [operand].into_iter());
+            if is_new {
+                self.share_type(operand, operand.operands());
+            }
+        }
+    }
+
+    /// Among untyped pointers, a typed one stays so.
+    fn change_space(&mut self, cast: Value<'c>) {
+        self.share_pointee([cast.operand(0), cast]);
+        let Some(operand) = self.of(cast.operand(0)).filter(|_| self.untyped) else { return };
+        if let Shape::Pointer { to, typed: true, .. } = self.arena.shape(operand) {
+            let space = self.arena.space(cast.ty().space().unwrap_or_default());
+            self.values.insert(cast, self.arena.make(Shape::Pointer { space, to, typed: true }));
         }
     }
 
