@@ -2,6 +2,7 @@
 
 mod annotate;
 pub mod compare;
+mod debug;
 mod forward;
 mod legality;
 mod options;

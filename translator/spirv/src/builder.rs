@@ -54,6 +54,11 @@ impl Code {
         self.words.is_empty()
     }
 
+    /// An empty run for a rewrite of this one, which still knows of an instruction too long.
+    pub fn without_instructions(&self) -> Self {
+        Self { words: Vec::with_capacity(2 * self.len()), overlong: self.overlong }
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
         self.overlong = None;

@@ -224,6 +224,7 @@ impl<'c> Emitter<'_, 'c> {
                 self.act(Op::Label, &[self.label(block).0]);
             }
             for instruction in block.instructions() {
+                self.mark(instruction);
                 self.instruction(instruction).map_err(|error| instruction.locate(error))?;
             }
         }

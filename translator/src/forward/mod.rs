@@ -17,6 +17,7 @@ mod calls;
 mod casts;
 mod constants;
 mod control_flow;
+mod debug;
 mod decorations;
 mod entry_points;
 mod functions;
@@ -39,6 +40,7 @@ use smallvec::SmallVec;
 use spirv::{Builder, Code, Extension, Id, Op, Target};
 
 use crate::ToSpirv;
+use crate::debug::lower::Marks;
 use crate::pipeline::Observer;
 use functions::Body;
 pub use header::{Header, Triple, set_target};
@@ -94,6 +96,8 @@ struct Emitter<'m, 'c> {
     function_slots: FxHashMap<Function<'c>, usize>,
     mentions: interface::Mentions,
     body: Body<'c>,
+    /// Only in a module with debug information.
+    marks: Option<Marks<'c>>,
     /// Whether operations become `OpSpecConstantOp`, and not instructions of the body.
     in_constant: bool,
     nesting: u32,
@@ -120,10 +124,10 @@ pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Resu
     emitter.all_functions()?;
     emitter.entry_points()?;
     after("emit");
+    emitter.add_functions();
+    after("debug-info");
 
-    let Emitter { mut builder, functions, .. } = emitter;
-    functions.into_iter().for_each(|code| builder.add_function(code));
-    let finished = builder.finish();
+    let finished = emitter.builder.finish();
     after("lay-out");
     finished
 }
@@ -157,6 +161,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
             function_slots: Default::default(),
             mentions: Default::default(),
             body: Default::default(),
+            marks: Marks::new(module),
             in_constant: false,
             nesting: 0,
         }

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use spirv::{Id, Inst, InstructionSet, Op, Section, StorageClass};
 
 use super::values::Entity;
-use super::{Reverse, at, debug, ensure, id_of, invalid};
+use super::{Reverse, at, ensure, id_of, invalid};
+use crate::debug::raise::Position;
 
 /// How far the translation of one function has come.
 pub struct Body<'m, 'c> {
@@ -29,7 +30,7 @@ pub struct Body<'m, 'c> {
     /// How many stand-ins wait for their definitions, and those that no longer do.
     pub unresolved: usize,
     pub stand_ins: Vec<(Value<'c>, Value<'c>)>,
-    pub debug: debug::Position,
+    pub debug: Position<'c>,
 }
 
 impl<'c> Body<'_, 'c> {
@@ -48,7 +49,7 @@ impl<'c> Body<'_, 'c> {
             loops: Vec::new(),
             unresolved: 0,
             stand_ins: Vec::new(),
-            debug: debug::Position::default(),
+            debug: Position::default(),
         }
     }
 }
@@ -134,7 +135,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let is_cyclic = self.body.stand_ins.iter().any(|(stand_in, _)| stand_in.is_used());
         ensure(!is_cyclic, "a result must not be defined as itself")?;
         self.add_loop_metadata()?;
-        self.end_debug_function()?;
+        self.builder.set_location(None);
         self.body.stand_ins.iter().for_each(|(stand_in, _)| stand_in.erase());
         Ok(())
     }
@@ -153,17 +154,24 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     fn instruction(&mut self, inst: Inst<'m>) -> Result<()> {
         match inst.op() {
-            Op::Function if inst.offset() == self.body.start => return self.begin_debug_function(),
+            Op::Function if inst.offset() == self.body.start => {
+                self.begin_debug_function();
+                return Ok(());
+            }
             Op::Function => return Err(invalid("a function must end before the next begins")),
             Op::FunctionParameter => {
                 return ensure(self.body.block.is_none(), "parameters must come before any block");
             }
             Op::Label => return self.begin_block(id_of(inst)),
-            Op::Line | Op::NoLine => return self.debug_instruction(inst),
+            Op::Line | Op::NoLine => {
+                self.debug_instruction(inst);
+                return Ok(());
+            }
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if !self.is_opencl(inst) => {
                 let set = inst.operand(0).and_then(|set| self.index.set(Id(set)));
                 ensure(set.is_some(), "the first operand must be an instruction set")?;
-                return self.debug_instruction(inst);
+                self.debug_instruction(inst);
+                return Ok(());
             }
             Op::Nop | Op::SelectionMerge | Op::CompositeConstructContinuedINTEL => return Ok(()),
             Op::Variable | Op::UntypedVariableKHR => {

@@ -58,7 +58,7 @@ pub fn to_llvm<'c>(
     let index = Index::new(&input)?;
     let outline = Outline::new(&index)?;
     let module = context.new_module();
-    Reverse::new(&module, &index, &outline, options).translate()?;
+    Reverse::new(&module, &index, &outline, options).translate(context)?;
     passes::raise_enqueues(&module, options.environment != Environment::SpirvIr)?;
     debug::verify(&module)?;
     Ok(module)
@@ -88,7 +88,7 @@ struct Reverse<'m, 'c> {
     annotations: Annotations<'c>,
     /// Saves an allocation for each name.
     name_buffer: Vec<u8>,
-    debug: debug::State,
+    debug: Option<Box<crate::debug::raise::Raiser<'m, 'c>>>,
 }
 
 impl<'m, 'c> Reverse<'m, 'c> {
@@ -121,16 +121,16 @@ impl<'m, 'c> Reverse<'m, 'c> {
             spellings: FxHashMap::default(),
             annotations: Annotations::default(),
             name_buffer: Vec::new(),
-            debug: debug::State::default(),
+            debug: None,
         }
     }
 
-    fn translate(mut self) -> Result<()> {
+    fn translate(mut self, context: &'c ir::Context) -> Result<()> {
         kernels::register_attachments(self.cx);
         self.declare_variables()?;
         self.declare_functions()?;
         self.initialize_variables()?;
-        self.begin_debug_info()?;
+        self.begin_debug_info();
         for function in 0..self.functions.len() {
             self.define_reached()?;
             self.reach(function)?;
@@ -140,7 +140,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.add_global_annotations();
         self.describe_kernels()?;
         self.describe_module();
-        self.finish_debug_info()?;
+        self.finish_debug_info(context);
         self.body.function.delete_body();
         self.body.function.erase();
         self.separate_called_kernels();

@@ -1,1 +1,0 @@
-//! Debug information nodes and records.

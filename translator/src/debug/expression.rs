@@ -1,0 +1,117 @@
+//! The operations of location expressions.
+
+/// DWARF's and LLVM's numbers for the operations that get special treatment.
+pub const DEREF: u64 = 0x06;
+pub const CONSTU: u64 = 0x10;
+pub const SWAP: u64 = 0x16;
+pub const XDEREF: u64 = 0x18;
+pub const STACK_VALUE: u64 = 0x9f;
+pub const FRAGMENT: u64 = 0x1000;
+pub const ARGUMENT: u64 = 0x1005;
+
+/// The last of SPIR-V's numbers that the specifications have.
+pub const LAST_PUBLISHED: u32 = 9;
+
+/// In the order of SPIR-V's numbers, runs of: LLVM's first number, how many operations follow
+/// on from it, and the operands that each takes.
+#[rustfmt::skip]
+const RUNS: &[(u64, u32, usize)] = &[
+    // deref, plus, minus, plus_uconst, bit_piece, swap, xderef, stack_value, constu, fragment
+    (DEREF, 1, 0), (0x22, 1, 0), (0x1c, 1, 0), (0x23, 1, 1), (0x9d, 1, 2), (SWAP, 1, 0),
+    (XDEREF, 1, 0), (STACK_VALUE, 1, 0), (CONSTU, 1, 1), (FRAGMENT, 1, 2),
+    // convert, addr, const1u to const8s, consts, dup to pick, rot
+    (0x1001, 1, 2), (0x03, 1, 1), (0x08, 8, 1), (0x11, 1, 1), (0x12, 4, 0), (0x17, 1, 0),
+    // abs to div, mod to or, shl to xor, bra, eq to ne, skip
+    (0x19, 3, 0), (0x1d, 5, 0), (0x24, 4, 0), (0x28, 1, 1), (0x29, 6, 0), (0x2f, 1, 1),
+    // lit and reg, breg, regx and fbreg, bregx, piece to xderef_size, nop and push_object_address
+    (0x30, 64, 0), (0x70, 32, 1), (0x90, 2, 1), (0x92, 1, 2), (0x93, 3, 1), (0x96, 2, 0),
+    // call2 to call_ref, form_tls_address and call_frame_cfa, implicit_value, implicit_pointer
+    (0x98, 3, 1), (0x9b, 2, 0), (0x9e, 1, 2), (0xa0, 1, 2),
+    // addrx and constx, entry_value, const_type, regval_type to xderef_type, reinterpret
+    (0xa1, 2, 1), (0xa3, 1, 2), (0xa4, 1, 3), (0xa5, 3, 2), (0xa9, 1, 1),
+    // arg, implicit_pointer, tag_offset
+    (ARGUMENT, 1, 1), (0x1004, 1, 0), (0x1002, 1, 1),
+];
+
+/// One operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operation {
+    pub spirv: u32,
+    pub llvm: u64,
+    pub operands: usize,
+}
+
+fn operations() -> impl Iterator<Item = Operation> {
+    let each = |&(first, count, operands): &(u64, u32, usize)| {
+        (first..first + u64::from(count)).map(move |llvm| (llvm, operands))
+    };
+    let numbered = RUNS.iter().flat_map(each).zip(0..);
+    numbered.map(|((llvm, operands), spirv)| Operation { spirv, llvm, operands })
+}
+
+impl Operation {
+    pub fn from_spirv(spirv: u32) -> Option<Self> {
+        operations().nth(spirv as usize)
+    }
+}
+
+/// Each operation of LLVM's expression with its operands, if SPIR-V has a number for all.
+pub fn split(mut elements: &[u64]) -> Option<Vec<(Operation, &[u64])>> {
+    let mut steps = Vec::new();
+    while let Some((&llvm, rest)) = elements.split_first() {
+        let operation = operations().find(|operation| operation.llvm == llvm)?;
+        let operands;
+        (operands, elements) = rest.split_at_checked(operation.operands)?;
+        steps.push((operation, operands));
+    }
+    Some(steps)
+}
+
+/// The expression without its fragment, and the fragment's three elements if it has one.
+pub fn split_fragment(elements: &[u64]) -> (&[u64], &[u64]) {
+    let ends_in_fragment = matches!(elements, [.., FRAGMENT, _, _])
+        // The number could also be an operand.
+        && split(elements).is_none_or(|steps| steps.last().is_some_and(|(last, _)| last.llvm == FRAGMENT));
+    elements.split_at(elements.len() - if ends_in_fragment { 3 } else { 0 })
+}
+
+/// The expression without the operations by which clang names an address space.
+pub fn without_address_space(elements: &[u64]) -> &[u64] {
+    match elements {
+        [rest @ .., CONSTU, _, SWAP, XDEREF] => rest,
+        _ => elements,
+    }
+}
+
+/// How many values the expression picks from a list; 0 if it takes the one that is implied.
+pub fn argument_count(elements: &[u64]) -> u64 {
+    if !elements.contains(&ARGUMENT) {
+        return 0;
+    }
+    let steps = split(elements).unwrap_or_default();
+    let picks = steps.iter().filter(|(operation, _)| operation.llvm == ARGUMENT);
+    picks.map(|(_, operands)| operands[0].saturating_add(1)).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_runs_give_each_operation_its_number() {
+        let llvm = |spirv| Operation::from_spirv(spirv).map(|operation| operation.llvm);
+        assert_eq!(llvm(LAST_PUBLISHED), Some(FRAGMENT));
+        let (lit0, regx, call2, const_type) = (0x30, 0x90, 0x98, 0xa4);
+        assert_eq!([46, 142, 150, 160].map(llvm), [lit0, regx, call2, const_type].map(Some));
+        assert_eq!([165, 167, 168].map(llvm), [Some(ARGUMENT), Some(0x1002), None]);
+    }
+
+    #[test]
+    fn an_operand_is_not_taken_for_an_operation() {
+        let elements = [CONSTU, FRAGMENT, SWAP, XDEREF];
+        assert_eq!(split_fragment(&elements), (&elements[..], &[][..]));
+        assert_eq!(split_fragment(&[DEREF, FRAGMENT, 0, 8]), (&[DEREF][..], &[FRAGMENT, 0, 8][..]));
+        assert_eq!(argument_count(&[CONSTU, ARGUMENT, DEREF]), 0);
+        assert_eq!(argument_count(&[ARGUMENT, 1, ARGUMENT, 0]), 2);
+    }
+}

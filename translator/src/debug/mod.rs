@@ -1,0 +1,36 @@
+//! Debug information and auxiliary data, in both directions.
+//!
+//! [`schema`] has a row for each kind of node, which `lower` and `raise` both walk, and a
+//! [`Flavour`] holds what differs between the four instruction sets. Nothing here can make a
+//! translation fail: what cannot be said is left out.
+
+pub mod auxdata;
+mod codes;
+mod exact;
+mod expression;
+mod flavour;
+pub mod lower;
+pub mod raise;
+mod schema;
+
+use flavour::Flavour;
+use spirv::{Builder, Id, Op, push_string};
+
+/// What precedes the producer in an `OpModuleProcessed`.
+const PRODUCER_PREFIX: &str = "Debug info producer: ";
+/// The bytes that one `OpString` holds.
+const MAX_STRING_BYTES: usize = 262_131;
+/// The operands that one instruction holds. Longer lists are cut.
+const MAX_OPERANDS: usize = 65_530;
+
+fn add_string(builder: &mut Builder, text: &str) -> Id {
+    let id = builder.id();
+    builder.add(Op::String, &string_words(vec![id.0], text));
+    id
+}
+
+/// Appends as much of a text as one instruction holds.
+fn string_words(mut words: Vec<u32>, text: &str) -> Vec<u32> {
+    push_string(&mut words, &text.as_bytes()[..text.floor_char_boundary(MAX_STRING_BYTES)]);
+    words
+}
