@@ -105,7 +105,7 @@ impl<'c> Body<'_, '_, 'c> {
     fn block(&mut self, block: Block<'c>) {
         self.position = (self.labels[&block], 0);
         let phis =
-            block.phis().map(|phi| format!("{} {}", self.spelling.ty(phi.ty()), self.name(phi)));
+            block.phis().map(|phi| format!("{}: {}", self.name(phi), self.spelling.ty(phi.ty())));
         let phis: Vec<_> = phis.collect();
         self.lines.push(format!("block{}{}:", self.position.0, parenthesized(&phis)).into());
         for instruction in block.instructions() {
@@ -143,12 +143,17 @@ impl<'c> Body<'_, '_, 'c> {
         let mut line = Line { text: String::new(), promises: hints::promises(instruction) };
         let text = self.instruction(instruction, &mut line.promises);
         if is_fixed(instruction) {
-            self.names.insert(instruction, format!("({text})").into());
+            let ty = self.spelling.ty(instruction.ty());
+            self.names.insert(instruction, format!("({ty} {text})").into());
             return;
         }
         line.text = match instruction.ty().is_void() {
             true => format!("  {text}"),
-            false => format!("  {} = {text}", self.name(instruction)),
+            false => format!(
+                "  {}: {} = {text}",
+                self.name(instruction),
+                self.spelling.ty(instruction.ty())
+            ),
         };
         self.lines.push(line);
     }
@@ -201,7 +206,7 @@ impl<'c> Body<'_, '_, 'c> {
             _ => {}
         }
         words.extend(modifiers);
-        words.extend((!it.ty().is_void()).then(|| self.spelling.ty(it.ty()).to_string()));
+
         words.extend((!parts.is_empty()).then(|| parts.join(", ")));
         words.join(" ")
     }

@@ -30,10 +30,67 @@ impl<'c> Rewriter<'_, 'c> {
                 let native = builtins::native(op).filter(|_| is_plain);
                 let native = native.and_then(|native| self.native(native, call.ty(), &args));
                 let native = native.map(|it| it.set_fast_math(call.fast_math()));
+                let native = native.or_else(|| self.expanded(op, call.ty(), &args));
                 native.or_else(|| self.with_conditions(op, call.ty(), args))
             }
             _ => None,
         }
+    }
+
+    /// The instructions for an operation on vectors, aggregates or pointers, if the types suit it.
+    fn expanded(&self, op: Op, ty: Type<'c>, args: &[Value<'c>]) -> Option<Value<'c>> {
+        let builder = &self.builder;
+        let is_lane =
+            |vector: Type<'c>, lane: Type<'c>| vector.is_vector() && vector.element() == lane;
+        let types: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
+        Some(match (op, &types[..]) {
+            (Op::Select, &[test, yes, no])
+                if (yes, no) == (ty, ty)
+                    && (test.is_bool() || test == ty.with_scalar(ty.cx().bool())) =>
+            {
+                builder.select(args[0], args[1], args[2])
+            }
+            (Op::VectorExtractDynamic, &[vector, index])
+                if is_lane(vector, ty) && index.is_int() =>
+            {
+                builder.extract_element(args[0], args[1])
+            }
+            (Op::VectorInsertDynamic, &[vector, lane, index])
+                if vector == ty && is_lane(ty, lane) && index.is_int() =>
+            {
+                builder.insert_element(args[0], args[1], args[2])
+            }
+            (Op::PtrEqual | Op::PtrNotEqual, &[left, right])
+                if left == right && left.is_pointer() && ty.is_bool() =>
+            {
+                let test = if op == Op::PtrEqual { IntPredicate::Eq } else { IntPredicate::Ne };
+                builder.icmp(test, args[0], args[1])
+            }
+            (Op::IAddCarry | Op::ISubBorrow, &[left, right])
+                if left == right && left.scalar().is_int() && ty.has_members(args) =>
+            {
+                let result = match op {
+                    Op::IAddCarry => builder.add(args[0], args[1]),
+                    _ => builder.sub(args[0], args[1]),
+                };
+                let wraps = if op == Op::IAddCarry { IntPredicate::Ult } else { IntPredicate::Ugt };
+                let carry = builder.resize(builder.icmp(wraps, result, args[0]), left, false);
+                builder.insert_value(builder.insert_value(ty.undef(), result, &[0]), carry, &[1])
+            }
+            (Op::CompositeConstruct, _) if ty.has_members(args) => match ty.is_vector() {
+                _ if args.iter().all(|arg| arg.is_constant()) => ty.const_aggregate(args),
+                true => builder.vector(args),
+                false => {
+                    let whole = builder.temporary(ty);
+                    for (index, &member) in (0..).zip(args) {
+                        let path = [0, index].map(|step| ty.cx().const_i32(step));
+                        builder.store(member, builder.gep(ty, whole, &path, true));
+                    }
+                    builder.load(ty, whole)
+                }
+            },
+            _ => return None,
+        })
     }
 
     /// A test whose declaration has integers in place of truth values. True is -1 in a vector.

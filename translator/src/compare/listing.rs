@@ -16,29 +16,37 @@ const PASSING: [&str; 4] = ["byval", "sret", "signext", "zeroext"];
 
 const MEMBERS_PER_LINE: usize = 8;
 
-pub fn list_both(before: &Module<'_>, after: &Module<'_>) -> [Listing; 2] {
+/// The listings of a program before and after its round trip.
+pub struct Listings {
+    pub before: Listing,
+    pub after: Listing,
+    /// Whether the original has pointers in place of images, samplers and other handles, as old
+    /// IR does. Then both listings do.
+    pub hides_handles: bool,
+}
+
+pub fn list_both(before: &Module<'_>, after: &Module<'_>, may_be_old: bool) -> Listings {
     let earlier: FxHashSet<_> = symbols(before).map(Value::name_bytes).collect();
     let common = symbols(after).map(Value::name_bytes).filter(|name| earlier.contains(name));
     let mut shared = Shared::default();
     shared.names = common.map(<[u8]>::to_vec).collect();
-    [list(Spelling::new(before, &mut shared)), list(Spelling::new(after, &mut shared))]
+    let before = list(Spelling::new(before, &mut shared));
+    shared.handles_as_pointers = may_be_old && !shared.has_handles;
+    let after = list(Spelling::new(after, &mut shared));
+    Listings { before, after, hides_handles: shared.handles_as_pointers && shared.has_handles }
 }
 
 fn symbols<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> + use<'c> {
     module.functions().map(|function| *function).chain(module.globals().map(|global| *global))
 }
 
-/// Whether it only instructs tools, as `llvm.used` and the strings of annotations do.
-fn is_bookkeeping(symbol: Value<'_>) -> bool {
-    symbol.section() == "llvm.metadata"
-        || matches!(&*symbol.name(), "llvm.used" | "llvm.compiler.used")
-}
+/// The variables that only instruct tools.
+const BOOKKEEPING: [&str; 3] = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
 
-/// Lists the definitions that have a name on both sides or can be used from outside, and all
-/// that they mention.
+/// Lists the definitions that can be used from outside, and all that they mention.
 fn list(mut spelling: Spelling<'_, '_>) -> Listing {
     let mut roots: Vec<_> = symbols(spelling.module)
-        .filter(|&it| !it.is_declaration() && !is_bookkeeping(it) && spelling.keeps_name(it))
+        .filter(|&it| is_visible(it) && !is_import(it) && !BOOKKEEPING.contains(&&*it.name()))
         .collect();
     roots.sort_by_key(|root| root.name_bytes());
     roots.into_iter().for_each(|root| drop(spelling.constant(root)));
@@ -54,13 +62,13 @@ fn list(mut spelling: Spelling<'_, '_>) -> Listing {
     let long =
         spelling.abbreviations.iter().map(|(number, text)| format!("#{number} = {text}").into());
     listing.insert("long types and constants".to_owned(), long.collect());
-    let width = if spelling.module.triple().split('-').next().is_some_and(|it| it.contains("64")) {
-        64
-    } else {
-        32
-    };
-    if !spelling.module.triple().is_empty() {
-        listing.insert("target".to_owned(), vec![format!("{width}-bit addresses").into()]);
+    if listing.len() > 1 {
+        let bits = if spelling.module.triple().split('-').take(1).any(|it| it.contains("64")) {
+            64
+        } else {
+            32
+        };
+        listing.insert("target".to_owned(), vec![format!("{bits}-bit addresses").into()]);
     }
     listing
 }

@@ -25,6 +25,7 @@ pub use hints::LostHint;
 use spirv::{Extension, Op};
 
 use self::hints::Census;
+use self::listing::Listings;
 use self::rewrite::Omitted;
 use crate::{ToLlvm, ToSpirv};
 
@@ -51,7 +52,7 @@ pub fn llvm_round_trip(
     module.verify(Kind::InvalidLlvmModule)?;
     let hints = Census::of(module);
     let ours = crate::to_spirv(module, forward)?;
-    let original = Original { module, spirv: &ours, hints };
+    let original = Original { module, spirv: &ours, is_llvm: true, hints };
     original.compare(against.unwrap_or(&ours), forward, reverse)
 }
 
@@ -74,7 +75,8 @@ pub fn spirv_round_trip(
     };
     let (cx, reverse) = (ir::Context::new(), lossless(reverse));
     let raised = crate::to_llvm(&cx, module, &reverse)?;
-    let original = Original { module: &raised, spirv: module, hints: Census::of(&raised) };
+    let original =
+        Original { module: &raised, spirv: module, is_llvm: false, hints: Census::of(&raised) };
     original.compare(&again, &forward, &reverse)
 }
 
@@ -87,6 +89,8 @@ fn lossless(options: &ToLlvm) -> ToLlvm {
 struct Original<'a, 'c> {
     module: &'a ir::Module<'c>,
     spirv: &'a spirv::Module,
+    /// Whether `spirv` was made from `module`, and not the other way round.
+    is_llvm: bool,
     hints: Census,
 }
 
@@ -97,22 +101,25 @@ impl Original<'_, '_> {
         forward: &ToSpirv,
         reverse: &ToLlvm,
     ) -> Result<Comparison> {
-        let (result, omitted) = (&helpers::rename_in_spirv(result)?, Omitted::from(result));
+        let (renamed, omitted) = (helpers::rename_in_spirv(result)?, Omitted::from(result));
         canonicalize(self.module, forward, omitted)?;
         let through = |reverse: &ToLlvm| -> Result<Comparison> {
             let cx = ir::Context::new();
-            let raised = crate::to_llvm(&cx, result, reverse)?;
+            let raised = crate::to_llvm(&cx, &renamed, reverse)?;
             let lost_hints = self.hints.lost_in(&Census::of(&raised));
             canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted)?;
-            let [mut before, mut after] = listing::list_both(self.module, &raised);
+            let Listings { mut before, mut after, hides_handles } =
+                listing::list_both(self.module, &raised, self.is_llvm);
             before.extend(modes::list(self.spirv));
             after.extend(modes::list(result));
             let functions = self.module.functions().filter(|f| !f.is_declaration()).count();
-            Ok(Comparison {
-                differences: diff::differences(&before, &after),
-                lost_hints,
-                functions,
-            })
+            let mut differences = diff::differences(&before, &after);
+            // Which handles old IR means, only our own translation can tell.
+            if differences.is_empty() && hides_handles && result != self.spirv {
+                differences =
+                    spirv_round_trip(self.spirv, Some(result), forward, reverse)?.differences;
+            }
+            Ok(Comparison { differences, lost_hints, functions })
         };
         let comparison = through(&lossless(reverse))?;
         match comparison.differences.is_empty() && reverse.environment != Environment::SpirvIr {

@@ -49,7 +49,10 @@ pub fn rewrite(module: &Module<'_>, options: &ToSpirv, omitted: Omitted) {
 }
 
 /// No chain of rules is longer.
-const MAX_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 8;
+
+/// How far a rule looks back along a chain of insertions.
+const MAX_STEPS: usize = 16;
 
 pub struct Rewriter<'a, 'c> {
     pub module: &'a Module<'c>,
@@ -113,6 +116,7 @@ impl<'c> Rewriter<'_, 'c> {
                 _ => None,
             },
             ExtractElement => inserted_lane(first, it.operand(1).as_int()?),
+            ExtractValue => inserted_member(first, it.path()),
             _ if opcode.is_cast() => self.cast(it, opcode),
             _ => None,
         }
@@ -138,6 +142,18 @@ impl<'c> Rewriter<'_, 'c> {
             let [left, right] =
                 [left, right].map(|it| self.builder.cast(Opcode::PtrToInt, it, number));
             return Some(self.builder.icmp(predicate, left, right));
+        }
+        let size = ty.with_scalar(self.module.size_type());
+        let is_address =
+            |it: Value<'c>| it.is(Opcode::PtrToInt) && it.operand(0).ty() == left.operand(0).ty();
+        if left.is(Opcode::PtrToInt)
+            && (is_address(right) || right.is_zero())
+            && ty.scalar_bits() > size.scalar_bits()
+            && !predicate.is_signed()
+        {
+            let pointer = left.operand(0);
+            let other = if right.is_zero() { pointer.ty().zero() } else { right.operand(0) };
+            return Some(self.builder.icmp(predicate, pointer, other));
         }
         match left.opcode() {
             _ if predicate != IntPredicate::Ne => None,
@@ -206,7 +222,9 @@ fn erase_unused<'c>(mut values: Vec<Value<'c>>, kept: Value<'c>) {
     use Opcode::*;
     let mut erased = FxHashSet::default();
     while let Some(value) = values.pop() {
-        let is_step = |opcode: Opcode| opcode.is_cast() || matches!(opcode, And | InsertElement);
+        let is_step = |opcode: Opcode| {
+            opcode.is_cast() || matches!(opcode, And | InsertElement | InsertValue)
+        };
         if value != kept
             && !erased.contains(&value)
             && value.is_instruction()
@@ -221,10 +239,21 @@ fn erase_unused<'c>(mut values: Vec<Value<'c>>, kept: Value<'c>) {
 }
 
 fn inserted_lane(mut vector: Value<'_>, lane: u64) -> Option<Value<'_>> {
-    for _ in 0..vector.ty().len() {
+    for _ in 0..MAX_STEPS {
         match vector.is(Opcode::InsertElement).then(|| vector.operand(2).as_int())?? {
             inserted if inserted == lane => return Some(vector.operand(1)),
             _ => vector = vector.operand(0),
+        }
+    }
+    None
+}
+
+fn inserted_member<'c>(mut aggregate: Value<'c>, path: &[u32]) -> Option<Value<'c>> {
+    for _ in 0..MAX_STEPS {
+        match aggregate.is(Opcode::InsertValue).then(|| aggregate.path())? {
+            inserted if inserted == path => return Some(aggregate.operand(1)),
+            inserted if inserted.first() != path.first() => aggregate = aggregate.operand(0),
+            _ => break,
         }
     }
     None

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use ir::{Module, Opcode, Type, TypeKind, Value, ValueKind};
+use ir::{Module, Opcode, Type, TypeKind, Value, ValueKind, space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Longer text gets a number, or nested aggregates would grow exponentially.
@@ -14,6 +14,10 @@ const MAX_INLINE: usize = 100;
 pub struct Shared {
     /// The names that both sides have. Internal symbols with other names are numbered.
     pub names: FxHashSet<Vec<u8>>,
+    /// Whether a type such as `target("spirv.Image")` has been spelled.
+    pub has_handles: bool,
+    /// Whether such types are spelled as the pointers that old IR has for them.
+    pub handles_as_pointers: bool,
     /// The number of each long text.
     numbers: FxHashMap<Rc<str>, usize>,
 }
@@ -83,11 +87,25 @@ impl<'a, 'c> Spelling<'a, 'c> {
             TypeKind::Struct if ty.is_packed() => format!("<{{{}}}>", self.types(ty.fields())),
             TypeKind::Struct => format!("{{{}}}", self.types(ty.fields())),
             TypeKind::Array => format!("[{} x {}]", ty.len(), self.ty(ty.element())),
+            TypeKind::Target => self.handle(ty),
             _ => ty.to_string(),
         };
         let text = self.abbreviate(text);
         self.types.insert(ty, text.clone());
         text
+    }
+
+    fn handle(&mut self, ty: Type<'c>) -> String {
+        self.shared.has_handles = true;
+        let pointer = |space| ty.cx().pointer(space).to_string();
+        match &*ty.name() {
+            _ if !self.shared.handles_as_pointers => ty.to_string(),
+            "spirv.Image" | "spirv.SampledImage" | "spirv.VmeImageINTEL" | "spirv.Pipe" => {
+                pointer(space::GLOBAL)
+            }
+            "spirv.Sampler" => pointer(space::CONSTANT),
+            _ => pointer(space::PRIVATE),
+        }
     }
 
     fn types(&mut self, types: impl Iterator<Item = Type<'c>>) -> String {
@@ -126,7 +144,11 @@ impl<'a, 'c> Spelling<'a, 'c> {
     fn spell_constant(&mut self, value: Value<'c>) -> String {
         match value.kind() {
             ValueKind::Undef => "undef".to_owned(),
-            ValueKind::Null if value.ty().is_pointer() => "null".to_owned(),
+            ValueKind::Null
+                if matches!(value.ty().kind(), TypeKind::Pointer | TypeKind::Target) =>
+            {
+                "null".to_owned()
+            }
             ValueKind::Null => "zeroinitializer".to_owned(),
             ValueKind::Expression => self.expression(value),
             ValueKind::Alias => self.constant(value.operand(0)).to_string(),
