@@ -56,7 +56,7 @@ impl<'c> Builder<'c> {
         self.raw
     }
 
-    /// Affects binary operations, casts, comparisons, selects, GEPs and lane accesses.
+    /// Affects arithmetic, casts, comparisons, selects, GEPs and lane accesses.
     pub fn set_folding(&self, folding: bool) {
         self.folding.set(folding);
     }
@@ -111,7 +111,10 @@ impl<'c> Builder<'c> {
     }
 
     pub fn fneg(&self, value: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) })
+        match self.folding.get() {
+            true => Value::wrap(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) }),
+            false => self.insert(unsafe { shim::ir_new_negation(value.raw()) }),
+        }
     }
 
     pub fn icmp(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {

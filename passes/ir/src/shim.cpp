@@ -204,6 +204,7 @@ Value *ir_insert(IRBuilder<> *B, Instruction *I) { return B->Insert(I); }
 Value *ir_new_binary(unsigned Opcode, Value *L, Value *R) {
   return BinaryOperator::Create(Instruction::BinaryOps(Opcode), L, R);
 }
+Value *ir_new_negation(Value *V) { return UnaryOperator::CreateFNeg(V); }
 Value *ir_new_cast(unsigned Opcode, Value *V, Type *To) {
   return CastInst::Create(Instruction::CastOps(Opcode), V, To);
 }

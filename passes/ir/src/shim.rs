@@ -64,6 +64,7 @@ unsafe extern "C" {
 
     pub fn ir_insert(builder: Builder, instruction: Value) -> Value;
     pub fn ir_new_binary(opcode: u32, left: Value, right: Value) -> Value;
+    pub fn ir_new_negation(value: Value) -> Value;
     pub fn ir_new_cast(opcode: u32, value: Value, to: Type) -> Value;
     pub fn ir_new_compare(predicate: u32, left: Value, right: Value) -> Value;
     pub fn ir_new_select(condition: Value, yes: Value, no: Value) -> Value;

@@ -33,8 +33,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     fn shared_string(&mut self, text: String) -> Value<'c> {
-        let string =
-            self.annotations.strings.get(&text).copied().unwrap_or_else(|| self.new_string(&text));
+        let string = self
+            .annotations
+            .strings
+            .get(&text)
+            .copied()
+            .unwrap_or_else(|| self.new_string(&text).aligned(1));
         *self.annotations.strings.entry(text).or_insert(string)
     }
 

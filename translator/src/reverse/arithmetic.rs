@@ -62,7 +62,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let [value] = self.values(step.args)?;
         let (scalar, builder) = (value.ty().scalar(), &self.builder);
         match step.op {
-            Op::FNegate => ensure(scalar.is_float(), FLOATS).map(|()| builder.fneg(value)),
+            Op::FNegate => {
+                ensure(scalar.is_float(), FLOATS).map(|()| self.unfolded(step, |b| b.fneg(value)))
+            }
             Op::SNegate => ensure(scalar.is_int(), INTEGERS).map(|()| builder.neg(value)),
             _ => ensure(scalar.is_int(), INTEGERS).map(|()| builder.not(value)),
         }

@@ -1,6 +1,8 @@
 //! The instructions that become calls of built-in functions. The catalog spells the call; here
 //! the operands get their values, and the pointee types that LLVM no longer has.
 
+use std::iter::successors;
+
 use catalog::{Arg, Call, Operation, mangle};
 use error::Result;
 use ir::Value;
@@ -8,8 +10,12 @@ use smallvec::SmallVec;
 use spirv::{ClOp, Decoration, FPRoundingMode, Op, Operand, Target};
 
 use super::instructions::Step;
+use super::types::is_untyped_chain;
 use super::values::Entity;
 use super::{Reverse, ensure, first, invalid, unimplemented};
+
+/// How many casts, or arrays, are looked through to guess a pointee.
+const MAX_TRACED: usize = 8;
 
 /// The core instructions that only shaders have.
 const GRAPHICS: [(Op, Op); 11] = [
@@ -30,7 +36,11 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn builtin(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let (operation, skipped) = match (step.op, step.args) {
             (Op::ExtInst, &[_, number, ..]) => (Operation::OpenCl(ClOp(number)), 2),
-            (op, _) => (Operation::Core(op), usize::from(step.is_constant())),
+            // The base type of an untyped access chain is left to the spelling of its base.
+            (op, _) => (
+                Operation::Core(op),
+                usize::from(step.is_constant()) + usize::from(is_untyped_chain(op)),
+            ),
         };
         check(operation)?;
         ensure(step.ty.is_sized() || step.ty.is_void(), "the result must have a size")?;
@@ -73,7 +83,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
             let value = *self.function(id)?;
             let spelling = match self.type_id(id).filter(|_| step.op == Op::TaskSequenceCreateINTEL)
             {
-                Some(result) => self.spelling(result)?.pointer(self.function_space()),
+                Some(result) => {
+                    self.spelling(result)?.pointer(value.ty().space().unwrap_or_default())
+                }
                 None => mangle::Type::Block,
             };
             return Ok(Arg { value, spelling });
@@ -84,22 +96,49 @@ impl<'m, 'c> Reverse<'m, 'c> {
         {
             return Ok(self.ty(id)?.zero().into());
         }
-        self.argument(id)
-    }
-
-    /// An operand with its spelling. An untyped pointer of which nothing is known points to void.
-    pub(super) fn argument(&mut self, id: u32) -> Result<Arg<'c>> {
-        let value = self.value(id)?;
-        ensure(value.ty().is_sized(), "an operand must have a size")?;
-        let mut spelling =
-            self.spelling(self.type_id(id).ok_or_else(|| invalid("an operand must have a type"))?)?;
-        if let mangle::Type::Pointer { to, .. } = &mut spelling
+        let mut arg = self.argument(id)?;
+        if let mangle::Type::Pointer { to, .. } = &mut arg.spelling
             && **to == mangle::Type::Void
-            && let Some(pointee) = self.pointee(id)
+            && !self.fixes_pointee(step, id)
+            && let Some(pointee) = self.traced_pointee(id)
         {
             **to = self.spelling(pointee)?;
         }
-        Ok(Arg { value, spelling })
+        Ok(arg)
+    }
+
+    /// Whether the instruction itself says what an untyped pointer points to.
+    fn fixes_pointee(&self, step: &Step<'m, 'c>, pointer: u32) -> bool {
+        let is_literal = |pair: &[u32]| {
+            pair[1] == pointer && matches!(self.entity(pair[0]), Entity::Function(_))
+        };
+        match step.op {
+            Op::ExtInst => step.args[1] != ClOp::prefetch.0,
+            op => {
+                op.name().is_some_and(|name| name.starts_with("Atomic"))
+                    || step.args.windows(2).take(MAX_TRACED).any(is_literal)
+            }
+        }
+    }
+
+    /// The element that an untyped pointer points to, by what made it before any casts.
+    fn traced_pointee(&self, pointer: u32) -> Option<u32> {
+        let inner =
+            |id, ops: &[Op]| self.def(id).ok().filter(|def| ops.contains(&def.op()))?.operand(0);
+        let casts =
+            [Op::Bitcast, Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit];
+        let pointee = successors(Some(pointer), |&id| inner(id, &casts))
+            .take(MAX_TRACED)
+            .find_map(|id| self.pointee(id));
+        successors(pointee, |&ty| inner(ty, &[Op::TypeArray])).take(MAX_TRACED).last()
+    }
+
+    /// An operand with its spelling. An untyped pointer points to void.
+    pub(super) fn argument(&mut self, id: u32) -> Result<Arg<'c>> {
+        let value = self.value(id)?;
+        ensure(value.ty().is_sized(), "an operand must have a size")?;
+        let ty = self.type_id(id).ok_or_else(|| invalid("an operand must have a type"))?;
+        Ok(Arg { value, spelling: self.spelling(ty)? })
     }
 
     /// The image in a sampled image.

@@ -12,7 +12,6 @@ use crate::annotate::operators::CASTS;
 use crate::annotate::small_floats::Conversion;
 
 impl<'m, 'c> Reverse<'m, 'c> {
-    /// A cast that LLVM has. In a function it stays an instruction, even of a constant.
     fn cast(
         &self,
         step: &Step<'m, 'c>,
@@ -24,10 +23,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Builder::can_cast(opcode, value.ty(), to),
             "the operand cannot become the result type",
         )?;
-        self.builder.set_folding(step.is_constant());
-        let cast = self.builder.cast(opcode, value, to);
-        self.builder.set_folding(true);
-        Ok(cast)
+        Ok(self.unfolded(step, |builder| builder.cast(opcode, value, to)))
     }
 
     pub(super) fn convert(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {

@@ -72,7 +72,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if let Some(twin) = twin {
             return Ok(borrowed(twin));
         }
-        let function = self.module.add_function_in(self.function_space(), "", signature);
+        let space = if self.outline.addressed.contains(&id) { self.function_space() } else { 0 };
+        let function = self.module.add_function_in(space, "", signature);
         function.set_linkage(linkage(kind, source.has_body));
         self.claim_name(*function, &name);
         Ok(Declared { kernel: entry.map(|_| position), is_borrowed: false, ..borrowed(function) })
@@ -302,11 +303,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             if calls.is_empty() || kernel.is_declaration() {
                 continue;
             }
-            let plain = self.module.add_function_in(
-                self.function_space(),
-                &kernel.name(),
-                kernel.value_type(),
-            );
+            let plain = self.module.add_function(&kernel.name(), kernel.value_type());
             plain.set_linkage(Linkage::Internal);
             plain.set_convention(Convention::SpirFunc);
             plain.copy_attributes(*kernel);

@@ -1,7 +1,7 @@
 //! Walks the bodies of functions, and sends each instruction to its subject.
 
 use error::Result;
-use ir::{Block, Function, Type, TypeKind, Value, ValueKind};
+use ir::{Block, Builder, Function, Type, TypeKind, Value, ValueKind};
 use rustc_hash::FxHashMap;
 use spirv::{Id, Inst, InstructionSet, Op, Section, StorageClass};
 
@@ -290,6 +290,19 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Op::Image => self.image(step)?,
             _ => self.builtin(step)?,
         }))
+    }
+
+    /// Builds what stays an instruction in a function, even if its operands are constants.
+    #[inline]
+    pub(super) fn unfolded(
+        &self,
+        step: &Step<'m, 'c>,
+        build: impl FnOnce(&Builder<'c>) -> Value<'c>,
+    ) -> Value<'c> {
+        self.builder.set_folding(step.is_constant());
+        let value = build(&self.builder);
+        self.builder.set_folding(true);
+        value
     }
 
     /// Checks that a value has the type that its instruction declares.

@@ -46,8 +46,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 constructors.push([cx.const_i32(65535), address, address.ty().zero()]);
             }
             for name in entry.names[1..].iter().filter(|&name| *name != entry.names[0]) {
-                let twin =
-                    self.module.add_function_in(self.function_space(), name, kernel.value_type());
+                let twin = self.module.add_function(name, kernel.value_type());
                 twin.copy_properties(*kernel);
                 twin.attach(cx.metadata_kind("dbg"), None);
                 forward_to(twin, kernel);

@@ -99,7 +99,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 (PARTIAL_COUNT, [1]) if mask & UNROLL != 0 => {
                     entries.push(self.loop_entry(UNROLL_FULL, &[]))
                 }
-                (LOOP_COALESCE_INTEL, [0]) => entries.push(self.loop_entry(COALESCE_ALL, &[])),
+                // Compatibility: this entry comes in a node of its own.
+                (LOOP_COALESCE_INTEL, [0]) => {
+                    entries.push(self.cx.node(&[self.loop_entry(COALESCE_ALL, &[])]))
+                }
                 (DEPENDENCY_ARRAY_INTEL, [_, pairs @ ..]) => {
                     entries.extend(self.parallel_accesses(found, pairs)?)
                 }

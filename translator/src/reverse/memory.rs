@@ -210,10 +210,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if let Some(annotated) = self.annotated_member(base, source, &indices) {
             return Ok(annotated);
         }
-        self.builder.set_folding(step.is_constant());
-        let gep = self.builder.gep(source, base, &indices, in_bounds);
-        self.builder.set_folding(true);
-        Ok(gep)
+        Ok(self.unfolded(step, |builder| builder.gep(source, base, &indices, in_bounds)))
     }
 
     /// Also makes each index into a struct the `i32` that LLVM wants.

@@ -2,7 +2,7 @@
 //! where its variables and functions are.
 
 use error::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{
     Capability, Decoration, ExecutionMode, ExecutionModel, Id, Index, Inst, LinkageType, Op,
     Section, StorageClass,
@@ -41,6 +41,8 @@ pub struct Outline<'m> {
     pub variables: Vec<Inst<'m>>,
     pub functions: Vec<Function<'m>>,
     pub entries: FxHashMap<u32, Entry<'m>>,
+    /// The functions whose address is taken.
+    pub addressed: FxHashSet<u32>,
     /// For each struct, the decorations of its members, sorted by member.
     pub members: FxHashMap<u32, Vec<(u32, Decorated<'m>)>>,
     /// For each id, the offset of its `OpName`, or 0.
@@ -113,6 +115,7 @@ impl<'m> Outline<'m> {
             (Op::Capability, &[capability, ..]) => self.capabilities.push(Capability(capability)),
             (Op::MemoryModel, &[addressing, memory, ..]) => self.models = [addressing, memory],
             (Op::Source, &[language, version, ..]) => self.source = Some([language, version]),
+            (Op::ConstantFunctionPointerINTEL, &[_, _, id, ..]) => _ = self.addressed.insert(id),
             (Op::String, _) => self.strings.push(inst),
             (Op::EntryPoint, [model, id, name @ ..]) => {
                 ensure(*model == ExecutionModel::Kernel.0, "an entry point must be a kernel")?;
