@@ -101,7 +101,7 @@ pub fn has_unsigned_result(call: &Call<'_>) -> bool {
 fn result_name(call: &Call<'_>) -> String {
     let element = name::element(call.result, has_unsigned_result(call));
     let element = match call.result.scalar().kind() {
-        ir::TypeKind::BFloat => Some("bfloat16"),
+        ir::TypeKind::BFloat => Some("DF16b"),
         _ => element.and_then(|element| text_of(ELEMENTS, element)),
     };
     match (element, call.result.lanes()) {

@@ -38,7 +38,7 @@ pub(crate) struct Image {
     pub depth: bool,
     pub arrayed: bool,
     pub multisampled: bool,
-    access: u32,
+    pub access: u32,
 }
 
 impl Image {
@@ -75,7 +75,7 @@ impl Image {
         Some(format!("ocl_image{dim}{array}{msaa}{depth}{access}"))
     }
 
-    fn ty(self, cx: Cx<'_>) -> ir::Type<'_> {
+    pub fn ty(self, cx: Cx<'_>) -> ir::Type<'_> {
         let [depth, arrayed, multisampled] =
             [self.depth, self.arrayed, self.multisampled].map(u32::from);
         let numbers = [self.dim.0, depth, arrayed, multisampled, 0, 0, self.access];
@@ -85,6 +85,11 @@ impl Image {
 
 fn access(suffix: &str) -> Option<u32> {
     (0..).zip(ACCESS).find(|(_, name)| *name == suffix).map(|(number, _)| number)
+}
+
+pub(crate) fn lacks_access(spelling: &Type) -> bool {
+    let has_access = |name: &str| ACCESS.iter().any(|access| name.ends_with(access));
+    matches!(spelling, Type::Named(name) if name.starts_with("ocl_image") && !has_access(name))
 }
 
 /// The handle that a mangled class name or an old opaque struct's name stands for:

@@ -21,6 +21,7 @@ pub use call::{Arg, Call, Operation};
 pub use handle::{handle_of, handle_type, result_handle, spelling_of};
 pub use lower::lower;
 pub use raise::Raiser;
+pub use row::function_names;
 
 /// How built-in calls are spelled in LLVM IR.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

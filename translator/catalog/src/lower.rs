@@ -43,6 +43,8 @@ struct Builtin<'c> {
     /// With the function's parameters for arguments.
     call: Call<'c>,
     has_sret: bool,
+    /// Whether its images have no access, as in names from before OpenCL C 2.0.
+    lacks_access: bool,
 }
 
 /// Afterwards each call of a built-in function of OpenCL C is a mangled `__spirv_*` call.
@@ -59,7 +61,7 @@ pub fn lower(module: &Module<'_>, target: &Target) -> Result<()> {
         let is_only_called = calls.len() == function.uses().len();
         let all = calls.len();
         calls.retain(|call| call.call_type() == function.value_type());
-        let may_rename = is_only_called && calls.len() == all;
+        let may_rename = is_only_called && calls.len() == all && !builtin.lacks_access;
         let mut renamed = None;
         for original in calls {
             b.go_before(original);
@@ -82,6 +84,9 @@ pub fn lower(module: &Module<'_>, target: &Target) -> Result<()> {
             let mut call = builtin.call.clone();
             call.args.iter_mut().zip(&mut values).for_each(|(arg, value)| arg.value = value);
             call.args.extend(values.map(Arg::from));
+            if builtin.lacks_access {
+                crate::opencl::add_access(&mut call);
+            }
             match (builtin.row.shape.lower)(&mut site, call) {
                 Some(value) if value == original && site.renamed.is_some() => {
                     renamed = site.renamed;
@@ -118,13 +123,15 @@ fn recognise(function: Function<'_>) -> Option<Builtin<'_>> {
 
     let sret = function.param(0).and_then(|_| function.attribute(Slot::Param(0), "sret")?.ty());
     let result = sret.unwrap_or(function.result_type());
-    let mut spellings = mangle::leading_params(&symbol).into_iter();
+    let spellings = mangle::leading_params(&symbol);
+    let lacks_access = spellings.iter().any(handle::lacks_access);
+    let mut spellings = spellings.into_iter();
     let params = function.params().skip(sret.is_some().into());
     let mut args: Vec<_> = params.map(|value| spelled(value, spellings.next())).collect();
     let (row, parts, generic) = named.find_map(|(row, parts)| {
         let generic = row.pattern.bind(result, &args)?;
         let has_lanes = parts[Part::Lanes].is_none_or(|n| n == generic.lanes().unwrap_or(1));
-        let may_return_so = sret.is_none() || row.pattern.result() == b'_';
+        let may_return_so = sret.is_none() || row.pattern.result() == b'o';
         (has_lanes && may_return_so).then_some((row, parts, generic))
     })?;
     for (arg, slot) in args.iter_mut().zip(row.pattern.params()) {
@@ -139,7 +146,15 @@ fn recognise(function: Function<'_>) -> Option<Builtin<'_>> {
         }
     }
     let call = Call::new(row.operation(&args), args, result);
-    Some(Builtin { name: name.to_owned(), row, parts, generic, call, has_sret: sret.is_some() })
+    Some(Builtin {
+        name: name.to_owned(),
+        row,
+        parts,
+        generic,
+        call,
+        has_sret: sret.is_some(),
+        lacks_access,
+    })
 }
 
 /// A parameter with what its mangled type adds to its LLVM type: a sign, a pointee or a handle.
@@ -211,9 +226,10 @@ impl<'c> Lowering<'_, 'c> {
 
     /// An integer as a Boolean.
     pub fn predicate(&mut self, number: Value<'c>) -> Value<'c> {
-        match number.ty().is_bool() {
-            true => number,
-            false => self
+        match number.as_int() {
+            _ if number.ty().is_bool() => number,
+            Some(constant) => self.b.cx().const_bool(constant != 0),
+            None => self
                 .widened_flags(number, Opcode::ZExt)
                 .unwrap_or_else(|| self.b.icmp(IntPredicate::Ne, number, number.ty().zero())),
         }

@@ -10,7 +10,7 @@
 //! | `p`; `g`; `a` | a pointer; one that is generic in OpenCL C; one to a number |
 //! | `h`; `m`; `S` | a handle; an image; a sampler |
 //! | `r`; `w`; `d` | a read pipe; a write pipe; a reservation |
-//! | `v`; `_` | void; anything |
+//! | `v`; `_`; `o` | void; anything; anything, also through an `sret` pointer |
 //!
 //! In front of a letter, `+` makes the OpenCL C type unsigned, `!` makes its pointee constant,
 //! and `?` makes the parameter optional. A final `...` takes any further arguments.

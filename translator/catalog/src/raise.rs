@@ -3,7 +3,7 @@
 use error::Result;
 use ir::{Builder, Convention, Function, Module, Opcode, Slot, Value, space};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{BuiltIn, Op};
+use spirv::{BuiltIn, ClOp, Op};
 
 use crate::name::Parts;
 use crate::row::{self, Row};
@@ -56,6 +56,14 @@ impl<'m, 'c> Raiser<'m, 'c> {
         let Self { module, environment, .. } = *self;
         let is_opencl = environment != Environment::SpirvIr;
         convention::guess_pointees(&mut call);
+        if let (true, [pointer, _, ..]) =
+            (call.is(Op::UntypedPrefetchKHR), call.args.as_mut_slice())
+        {
+            // It counts bytes, and its further operands are hints.
+            *pointer = pointer.value.into();
+            call.args.truncate(2);
+            call.operation = ClOp::prefetch.into();
+        }
         let rows = self.rows.entry(call.operation).or_insert_with(|| {
             let rows = row::all().filter(|row| is_opencl || !row.is_opencl());
             rows.filter(|row| row.covers(call.operation)).collect()

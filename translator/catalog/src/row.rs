@@ -83,3 +83,8 @@ impl Row {
         matches!(*self.operations, [signed, unsigned, ..] if operation == unsigned && signed != unsigned)
     }
 }
+
+/// The names of the functions that stand for any of these instructions, as templates.
+pub fn function_names(ops: &[spirv::Op]) -> impl Iterator<Item = &'static str> {
+    all().filter(|row| ops.iter().any(|&op| row.covers(op.into()))).map(|row| row.name)
+}

@@ -11,7 +11,7 @@ use crate::{Call, Operation};
 
 pub static ROWS: &[Row] = rows! {
     Op, ARBITRARY {
-        "intel_arbitrary_*" "_: ..." ArbitraryFloatSinCosPiINTEL ArbitraryFloatPowNINTEL
+        "intel_arbitrary_*" "o: ..." ArbitraryFloatSinCosPiINTEL ArbitraryFloatPowNINTEL
             FixedSqrtINTEL FixedExpINTEL;
     }
 };

@@ -75,20 +75,12 @@ pub fn signs(op: Op) -> &'static str {
     }
 }
 
-/// Writes an instruction. Old IR has pointers for handles, so the result is spelled by the opcode.
-fn write<'c>(
-    site: &mut Lowering<'_, 'c>,
-    op: Op,
-    args: Vec<Arg<'c>>,
-    like: ir::Type<'c>,
-) -> Arg<'c> {
-    let handle = result_handle(site.b.cx(), op);
-    let value = site.instruction(Call::new(
-        op,
-        args,
-        handle.filter(|_| !like.is_pointer()).unwrap_or(like),
-    ));
-    Arg { value, spelling: spelling_of(handle.unwrap_or(like)) }
+/// Writes an instruction whose handle only feeds another. Old IR has pointers for handles.
+fn step<'c>(site: &mut Lowering<'_, 'c>, op: Op, args: Vec<Arg<'c>>) -> Option<Arg<'c>> {
+    let (handle, like) = (result_handle(site.b.cx(), op)?, args.last()?.ty());
+    let value =
+        site.instruction(Call::new(op, args, if like.is_pointer() { like } else { handle }));
+    Some(Arg { value, spelling: spelling_of(handle) })
 }
 
 fn lower<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
@@ -103,7 +95,7 @@ fn lower<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
             *image = pair(site, Op::VmeImageINTEL, [image.clone(), how.clone()])?;
         }
     }
-    Some(write(site, op, args, call.result).value)
+    Some(site.instruction(Call::new(op, args, call.result)))
 }
 
 /// A function that SPIR-V has for the common stage only, applied to another stage's handle.
@@ -119,10 +111,10 @@ fn lower_wrapper<'c>(
     let there = opcode(&format!("{stage}ConvertToMce{kind}"), 1)?;
     let back = opcode(&format!("MceConvertTo{stage}{kind}"), 1)?;
     let handle = args.pop().filter(|handle| handle.handle().is_some())?;
-    let ty = handle.ty();
-    args.push(write(site, there, vec![handle], ty));
-    let common = write(site, op, args, result);
-    Some(if kind == "Payload" { write(site, back, vec![common], result) } else { common }.value)
+    args.push(step(site, there, vec![handle])?);
+    let (op, args) =
+        if kind == "Payload" { (back, vec![step(site, op, args)?]) } else { (op, args) };
+    Some(site.instruction(Call::new(op, args, result)))
 }
 
 fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {

@@ -52,7 +52,7 @@ static ROWS: &[Row] = rows! {
     // SPV_INTEL_bfloat16_conversion
     Op, PLAIN {
         "intel_convert_bfloat16{n?}_as_ushort{n?}" "N: F" ConvertFToBF16INTEL;
-        "intel_convert_as_bfloat16{n?}_float{n?}" "F: +N" ConvertBF16ToFINTEL;
+        "intel_convert_as_bfloat16{n?}_float{n?}" "F: N" ConvertBF16ToFINTEL;
     }
     // SPV_INTEL_blocking_pipes
     Op, BLOCKING {
@@ -98,7 +98,7 @@ static IMAGE_LAST: Shape = Shape {
 /// The instruction waits, so it cannot fail and has no result. The function may report success.
 static BLOCKING: Shape = Shape {
     lower: |site, call| {
-        let result = call.result;
+        let result = Some(call.result).filter(|ty| ty.is_void() || ty.is_int())?;
         let done = (IF_ALLOWED.lower)(site, call.returning(site.b.cx().void()))?;
         Some(if result.is_void() { done } else { result.zero() })
     },

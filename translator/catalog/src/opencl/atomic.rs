@@ -212,24 +212,35 @@ fn raise_old<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c
     })
 }
 
+/// The operands for a function of OpenCL C 2.0, whose pointers are generic.
+fn generic_operands<'a, 'c>(
+    site: &Raising<'_, 'c>,
+    call: &'a Call<'c>,
+) -> Option<Operands<'a, 'c>> {
+    let operands = operands(site, call)?;
+    Some(Operands { pointer: to_generic(site, operands.pointer), ..operands })
+}
+
+fn to_generic<'c>(site: &Raising<'_, 'c>, pointer: Value<'c>) -> Value<'c> {
+    let generic = site.b.to_space(pointer, space::GENERIC);
+    let is_new = generic != pointer && generic.is_instruction();
+    if is_new { generic.named(format!("{}.as", pointer.name())) } else { generic }
+}
+
 /// The pointer, then `middle`, the orders and the scope.
 fn explicit<'c>(
     site: &Raising<'_, 'c>,
     operands: Operands<'_, 'c>,
     middle: Vec<Arg<'c>>,
 ) -> Vec<Arg<'c>> {
-    let pointer = site.b.to_space(operands.pointer, space::GENERIC);
-    if pointer != operands.pointer && pointer.is_instruction() {
-        pointer.named(format!("{}.as", operands.pointer.name()));
-    }
     let scope = SCOPE.raise(site, operands.scope);
     let orders = operands.semantics.iter().map(|semantics| ORDER.raise(site, semantics));
-    let object = volatile(pointer, Type::Atomic(Box::new(operands.spelling)));
+    let object = volatile(operands.pointer, Type::Atomic(Box::new(operands.spelling)));
     [object].into_iter().chain(middle).chain(orders).chain([scope]).collect()
 }
 
 fn raise_new<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let mut operands = operands(site, call)?;
+    let mut operands = generic_operands(site, call)?;
     let mut values = std::mem::take(&mut operands.values);
     if call.operation.within(Op::AtomicIIncrement, Op::AtomicIDecrement) {
         values.push(operands.ty.is_int().then(|| operands.ty.const_int(1))?.into());
@@ -240,11 +251,11 @@ fn raise_new<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c
 
 /// A weak exchange may fail for no reason, which its old value would not show; so it is strong.
 fn raise_compare<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let (b, operands) = (site.b, operands(site, call)?);
+    let (b, operands) = (site.b, generic_operands(site, call)?);
     let [desired, comparator] = operands.values.first_chunk()?.clone();
     let expected = b.temporary(operands.ty).named("expected");
     b.store(comparator.value, expected);
-    let generic = b.to_space(expected, space::GENERIC).named(format!("{}.as", expected.name()));
+    let generic = to_generic(site, expected);
     let args = explicit(site, operands, vec![pointer_to(generic, call.result), desired]);
     site.call("atomic_compare_exchange_strong_explicit", call.with(args).returning(b.cx().bool()));
     Some(b.load(call.result, generic))

@@ -42,7 +42,8 @@ fn lower<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c
     call.operation = op.into();
     call.saturated = saturated && !always_saturates(&call);
     let rounding = site.parts[Part::Rounding].filter(|&mode| mode != NO_ROUNDING);
-    call.rounding = rounding.filter(|_| !always_saturates(&call)).map(FPRoundingMode);
+    // Between integers there is nothing to round, and SPIR-V allows no mode.
+    call.rounding = rounding.filter(|_| (from | to) & FLOAT != 0).map(FPRoundingMode);
     Some(site.last_instruction(call))
 }
 
@@ -57,7 +58,7 @@ fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     let from_unsigned = [Op::UConvert, Op::ConvertUToF, Op::SatConvertUToS].map(|op| call.is(op));
     source.spelling.set_signed(!from_unsigned.contains(&true) || is_cast && narrows);
     let to = name::element(call.result, convention::has_unsigned_result(call) && !is_cast)?;
-    let rounding = call.rounding.filter(|_| !(source.ty().is_int() && call.result.is_int()));
+    let rounding = call.rounding.filter(|_| source.ty().scalar().is_float() || to & FLOAT != 0);
     site.parts = (site.parts.with(Part::Variant, to))
         .with(Part::Lanes, call.result.lanes().unwrap_or(1))
         .with(Part::Saturated, saturated.into())

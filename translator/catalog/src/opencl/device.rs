@@ -37,7 +37,7 @@ pub static ROWS: &[Row] = rows! {
     }
     ClOp, PRINTF { "printf" "i: p ..." printf; }
     Op, FENCE_OF { "get_fence" "i: !p" GenericPtrMemSemantics; }
-    Op, RANGE { "ndrange_{dimensions}D" "_: _ ?_ ?_" BuildNDRange; }
+    Op, RANGE { "ndrange_{dimensions}D" "o: _ ?_ ?_" BuildNDRange; }
     Op, PROFILE { "capture_event_profiling_info" "v: h i p" CaptureEventProfilingInfo; }
     Op, PACKETS {
         "__get_pipe_num_packets_ro" "i: r i i" GetNumPipePackets;

@@ -39,6 +39,37 @@ fn image_of(arg: &Arg<'_>) -> Option<Image> {
     Image::of(arg.handle()?)
 }
 
+/// Gives an image without an access that of the kernel parameter which it comes from, or else the
+/// one that the call needs.
+pub fn add_access(call: &mut Call<'_>) {
+    let needed = u32::from(call.is(Op::ImageWrite));
+    for arg in call.args.iter_mut().filter(|arg| arg.ty().is_pointer()) {
+        if let Some(mut image) = image_of(arg) {
+            image.access = declared_access(arg.value).unwrap_or(needed);
+            arg.spelling = spelling_of(image.ty(arg.value.cx()));
+        }
+    }
+}
+
+fn declared_access(mut image: Value<'_>) -> Option<u32> {
+    /// A variable and a store for each parameter that a kernel can have.
+    const MAX_PROLOGUE: usize = 512;
+    if image.is(Opcode::Load) {
+        // Without optimisation, the variable's first use stores the parameter.
+        let variable = Some(image.operand(0)).filter(|variable| variable.is(Opcode::Alloca))?;
+        let mut entry =
+            std::iter::successors(variable.next(), |next| next.next()).take(MAX_PROLOGUE);
+        image =
+            entry.find(|next| next.is(Opcode::Store) && next.operand(1) == variable)?.operand(0);
+    }
+    let (function, position) = image.as_parameter()?;
+    let access = function.metadata("kernel_arg_access_qual")?.string_at(position)?;
+    (0..)
+        .zip(["read_only", "write_only", "read_write"])
+        .find(|known| known.1 == access)
+        .map(|it| it.0)
+}
+
 /// The sampler that old IR gives as an integer: a constant, or a load of one.
 pub fn sampler<'c>(site: &mut Lowering<'_, 'c>, arg: &Arg<'c>) -> Arg<'c> {
     let (cx, value) = (site.b.cx(), arg.value);
@@ -72,12 +103,39 @@ fn lower_sample<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value
     let how = sampler(site, how);
     let sampled = pair(site, Op::SampledImage, [image.clone(), how])?;
     let mask = if details.len() == 2 { operand::GRAD } else { operand::LOD };
-    let mut args = [&[sampled, coordinate.clone(), site.number(mask)], details].concat();
+    let mut args = vec![sampled, coordinate.clone(), site.number(mask)];
+    args.extend(details.iter().map(|detail| three_lanes(site, detail)));
     args.extend(details.is_empty().then(|| site.b.cx().float().zero().into()));
     let four = call.with(args).returning(call.result.scalar().vector(4));
     let texel = (call.result.lanes().is_none_or(|lanes| lanes == 4))
         .then(|| site.instruction(signed_read(site, four)))?;
     Some(if call.result.is_vector() { texel } else { site.b.lane(texel, 0) })
+}
+
+/// The gradients of a 3D image have a fourth lane in OpenCL C, and must not in SPIR-V.
+fn three_lanes<'c>(site: &mut Lowering<'_, 'c>, gradient: &Arg<'c>) -> Arg<'c> {
+    let value = gradient.value;
+    if value.ty().lanes() != Some(4) {
+        return gradient.clone();
+    }
+    let is_padded = value.is_instruction()
+        && value.is(Opcode::ShuffleVector)
+        && value.operand(0).ty().len() == 3
+        && value.shuffle_mask()[..3] == [0, 1, 2];
+    site.spent.extend(is_padded.then_some(value));
+    if is_padded {
+        value.operand(0)
+    } else {
+        site.b.shuffle(value, value.ty().poison(), &[0, 1, 2])
+    }
+    .into()
+}
+
+fn four_lanes<'c>(site: &Raising<'_, 'c>, gradient: &Arg<'c>) -> Arg<'c> {
+    match gradient.ty().lanes() {
+        Some(3) => site.b.shuffle(gradient.value, gradient.ty().zero(), &[0, 1, 2, 3]).into(),
+        _ => gradient.clone(),
+    }
 }
 
 fn lower_read<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
@@ -120,8 +178,10 @@ fn raise_sample<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value
         (site.unpair(&call.args[0])?, access(site, call, call.result, 2)?);
     let is_base_level =
         matches!(details, [level] if level.ty().is_float() && level.value.is_zero());
-    let args = [&pair[..], &call.args[1..2], if is_base_level { &[] } else { details }].concat();
-    if !(image_of(&pair[0])?.depth && call.result.is_vector()) {
+    let is_depth = image_of(&pair[0])?.depth;
+    let mut args = [&pair[..], &call.args[1..2]].concat();
+    args.extend(details.iter().filter(|_| !is_base_level).map(|detail| four_lanes(site, detail)));
+    if !(is_depth && call.result.is_vector()) {
         return Some(site.call(&name, call.with(args)));
     }
     let depth = site.call(&name, call.with(args).returning(call.result.scalar()));

@@ -90,7 +90,7 @@ impl Numbering {
         } else {
             let pairs = self.pairs.iter().map(|&(opencl, spirv)| (spirv, opencl));
             let switch = self.switch(site.module, RAISES, pairs, None);
-            b.call(switch, &[b.resize(operand.value, cx.i32(), false)]).named("call")
+            b.call(switch, &[b.resize(operand.value, cx.i32(), false)])
         };
         Arg { value, spelling: self.class.map_or(Type::UINT, Type::named) }
     }
@@ -189,6 +189,9 @@ pub fn erase_unused_switches(module: &Module<'_>) {
                 users.into_iter().filter(is_dead).for_each(Value::erase);
                 if !call.is_used() {
                     call.erase();
+                } else if prefix == RAISES && call.name_bytes().is_empty() {
+                    // Compatibility: named last, so that the module's own names win.
+                    call.named("call");
                 }
             }
             if !function.is_used() {

@@ -11,7 +11,7 @@ mod math;
 mod memory_model;
 
 pub use barrier::SPLIT_BARRIER;
-pub use image::{pair, sampler};
+pub use image::{add_access, pair, sampler};
 pub use memory_model::erase_unused_switches;
 
 use crate::row::Row;

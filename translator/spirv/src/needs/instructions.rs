@@ -64,10 +64,11 @@ impl<'a> Scan<'a> {
             {
                 self.group_operation(GroupOperation(operation))
             }
-            (Op::SubgroupMatrixMultiplyAccumulateINTEL, &[_, _, _, _, mask])
-            | (Op::SubgroupScaledMatrixMultiplyAccumulateINTEL, &[_, _, _, _, _, _, mask]) => {
+            (Op::SubgroupMatrixMultiplyAccumulateINTEL, [_, _, _, _, mask @ ..])
+            | (Op::SubgroupScaledMatrixMultiplyAccumulateINTEL, [_, _, _, _, _, _, mask @ ..]) => {
+                self.capability(C::SubgroupMatrixMultiplyAccumulateINTEL)?;
                 self.enumerant(OperandKind::Op, inst.op().0)?;
-                self.small_float_matrices(inst.op(), mask)
+                mask.iter().try_for_each(|&mask| self.small_float_matrices(inst.op(), mask))
             }
             (op, _) if (Op::FixedSqrtINTEL..=Op::FixedExpINTEL).contains(&op) => {
                 self.arbitrary(Extension::INTEL_arbitrary_precision_fixed_point, "Fixed")
@@ -127,11 +128,11 @@ impl<'a> Scan<'a> {
                 if inst.operand(0).and_then(|set| self.index.set(Id(set)))
                     == Some(InstructionSet::OpenCl) =>
             {
-                let is_load = inst
+                let only_yields = inst
                     .operand(1)
                     .and_then(|op| ClOp(op).name())
-                    .is_some_and(|name| name.starts_with("vload"));
-                self.result_type(inst).filter(|_| !is_load)
+                    .is_some_and(|name| name.starts_with("vload") || name == "nan");
+                self.result_type(inst).filter(|_| !only_yields)
             }
             Op::FmaKHR => self.result_type(inst),
             _ if within(Op::FNegate, Op::VectorTimesScalar) => self.result_type(inst),
@@ -251,8 +252,14 @@ impl<'a> Scan<'a> {
             _ => self.result_scalar(inst),
         };
         let only_moves = (Op::AtomicLoad..=Op::AtomicCompareExchangeWeak).contains(&inst.op());
-        if inst.op() == Op::AtomicFAddEXT {
-            self.needs.add(Need::Extension(Extension::EXT_shader_atomic_float_add))?;
+        let add = Extension::EXT_shader_atomic_float_add;
+        match (inst.op(), scalar) {
+            // The extension for halves builds on the other, so allowing it allows both.
+            (Op::AtomicFAddEXT, Scalar::Float(16)) => {
+                self.needs.extensions.insert(add.to_string());
+            }
+            (Op::AtomicFAddEXT, _) => self.needs.add(Need::Extension(add))?,
+            _ => {}
         }
         let capability = match (inst.op(), scalar) {
             (Op::AtomicFAddEXT, BFLOAT) => C::AtomicBFloat16AddINTEL,
