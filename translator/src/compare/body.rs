@@ -92,11 +92,13 @@ fn is_fixed(instruction: Value<'_>) -> bool {
 /// what translation makes and drops freely.
 fn keeps_its_place(instruction: Value<'_>, opcode: Opcode) -> bool {
     use Opcode::*;
+    const EXCHANGE: Builtin = Builtin::Core(spirv::Op::AtomicCompareExchange);
     match opcode {
         Call => !is_fixed(instruction),
         Load | Store | Fence | AtomicRMW | AtomicCmpXchg | UDiv | SDiv | URem | SRem => true,
         Alloca => !instruction.operand(0).is_constant(),
         Phi | GetElementPtr | AddrSpaceCast | InsertElement | InsertValue | ExtractValue => false,
+        ICmp if Builtin::called_by(instruction.operand(0)) == Some(EXCHANGE) => false,
         _ => instruction.is_terminator() || !instruction.is_used(),
     }
 }

@@ -25,6 +25,13 @@ impl<'c> Rewriter<'_, 'c> {
             Builtin::Variable(variable) => self.builtin_lane(variable, call.ty(), *args.first()?),
             // It changes nothing but the caches.
             Builtin::OpenCl(ClOp::prefetch) | Builtin::Core(Op::UntypedPrefetchKHR) => Some(call),
+            Builtin::Core(op @ (Op::AtomicIIncrement | Op::AtomicIDecrement))
+                if call.ty().is_int() =>
+            {
+                let op = if op == Op::AtomicIIncrement { Op::AtomicIAdd } else { Op::AtomicISub };
+                let args = [&args[..], &[call.ty().const_int(1)]].concat();
+                Some(self.call(Builtin::Core(op), "", call.ty(), &args))
+            }
             builtin @ Builtin::Core(op) => {
                 let is_plain = builtin.modifiers(call, &mut args.clone()).is_empty();
                 let native = builtins::native(op).filter(|_| is_plain);

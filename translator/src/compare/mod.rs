@@ -17,6 +17,7 @@ mod listing;
 mod modes;
 mod rewrite;
 mod spelling;
+mod temporaries;
 
 use catalog::Environment;
 pub use diff::Difference;

@@ -1,5 +1,6 @@
 //! Rewrites a module so that, of the constructs that are one in SPIR-V, only one spelling is left.
-//! Every rule keeps the meaning, and both sides go through the same rules.
+//! Every rule keeps the meaning, and both sides go through the same rules. The result is only fit
+//! to be listed: a call of a built-in need not match its declaration.
 
 use ir::{Builder, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,6 +72,7 @@ impl<'c> Rewriter<'_, 'c> {
         self.initializers.clear();
         for it in reverse_post_order(function).into_iter().flat_map(|block| block.instructions()) {
             self.builder.go_before(it);
+            has_changed |= access_directly(it);
             if let Some(replacement) = self.replacement(it) {
                 // What only a dropped assumption used stays, as it does in SPIR-V.
                 let operands = it.operands().filter(|_| !it.ty().is_void()).collect();
@@ -84,8 +86,7 @@ impl<'c> Rewriter<'_, 'c> {
                 self.initializers.insert(it);
             }
         }
-        let allocas: Vec<_> = function.instructions().filter(|it| it.is(Opcode::Alloca)).collect();
-        allocas.into_iter().fold(has_changed, |has_changed, it| forward_temporary(it) | has_changed)
+        super::temporaries::remove(function) || has_changed
     }
 
     /// What stands for an instruction. For one without a result, any value says that it goes.
@@ -217,6 +218,24 @@ impl<'c> Rewriter<'_, 'c> {
     }
 }
 
+/// Makes an access through a cast to the generic address space use the pointer itself.
+fn access_directly(it: Value<'_>) -> bool {
+    let is_atomic = || matches!(Builtin::called_by(it), Some(Builtin::Core(op)) if op.to_string().starts_with("Atomic"));
+    let position = match it.opcode() {
+        Some(Opcode::Store) => 1,
+        Some(Opcode::Load) => 0,
+        Some(Opcode::Call) if is_atomic() => 0,
+        _ => return false,
+    };
+    let cast = it.operand(position);
+    let is_cast = cast.is(Opcode::AddrSpaceCast) && cast.ty().space() == Some(ir::space::GENERIC);
+    if is_cast {
+        it.set_operand(position, cast.operand(0));
+        erase_unused(vec![cast], it);
+    }
+    is_cast
+}
+
 /// Erases the steps that a rule has looked through, lest they count as unused computations.
 fn erase_unused<'c>(mut values: Vec<Value<'c>>, kept: Value<'c>) {
     use Opcode::*;
@@ -257,22 +276,4 @@ fn inserted_member<'c>(mut aggregate: Value<'c>, path: &[u32]) -> Option<Value<'
         }
     }
     None
-}
-
-/// Removes a variable that is written once and read once, straight afterwards.
-fn forward_temporary(variable: Value<'_>) -> bool {
-    let &[store, load] = &variable.users()[..] else { return false };
-    let (store, load) = if store.is(Opcode::Store) { (store, load) } else { (load, store) };
-    let is_temporary = store.is(Opcode::Store)
-        && store.next() == Some(load)
-        && load.is(Opcode::Load)
-        && store.operand(0) != variable
-        && store.operand(0).ty() == load.ty()
-        && !store.is_volatile()
-        && !load.is_volatile();
-    if is_temporary {
-        load.replace(store.operand(0));
-        store.erase();
-    }
-    is_temporary
 }
