@@ -31,19 +31,16 @@ impl<'c> Emitter<'_, 'c> {
         let private = self.typing.arena.pointer(space::PRIVATE, to);
         let (variable, is_array) = match count.as_int() {
             Some(1) => (self.local_variable(to, None)?.0, false),
-            Some(length) => {
+            length if length.is_some() || self.is_specialized(count) => {
                 self.type_id(private)?;
-                let array = self.typing.arena.make(Shape::Array(length, to));
-                (self.local_variable(array, None)?.0, true)
-            }
-            None if self.is_specialized(count) => {
+                let count = if length == Some(0) { count.ty().const_int(1) } else { count };
                 let operands = words![self.type_id(to)?, self.value(count)?];
                 let array = self.intern(Op::TypeArray, &operands);
                 let class = StorageClass::Function.0;
                 let pointer = self.intern(Op::TypePointer, &words![class, array]);
                 (self.add_variable(Op::Variable, pointer, &[class]), true)
             }
-            None => (self.variable_length_array(private, count)?, false),
+            _ => (self.variable_length_array(private, count)?, false),
         };
         self.align(variable, at.alignment());
         let pointer =

@@ -34,13 +34,8 @@ pub fn of_kernels<'c>(
         })?;
         listed.entry(kernel).or_default().push(setting);
     }
-    let constructors = module.global("llvm.global_ctors").and_then(|list| list.initializer());
-    for entry in constructors.into_iter().flat_map(Value::operands) {
-        let function = entry.member(1).and_then(|address| address.strip_casts().as_function());
-        listed
-            .entry(function.ok_or_else(unknown_constructor)?)
-            .or_default()
-            .push((Mode::Initializer, Words::new()));
+    for kernel in constructors(module, target)? {
+        listed.entry(kernel).or_default().push((Mode::Initializer, Words::new()));
     }
 
     let kinds: Vec<_> =
@@ -64,8 +59,21 @@ pub fn of_kernels<'c>(
     Ok(kernels.map(with_settings).collect())
 }
 
-fn unknown_constructor() -> Error {
-    Error::new(Kind::InvalidLlvmModule, "an entry of @llvm.global_ctors names no function")
+/// A driver runs the constructors that are kernels. It finds others only through the list itself,
+/// which needs function pointers.
+fn constructors<'c>(module: &Module<'c>, target: Target) -> Result<Vec<Function<'c>>> {
+    let list = module.global("llvm.global_ctors").and_then(|list| list.initializer());
+    let entries = list.into_iter().flat_map(Value::operands);
+    let functions = entries.filter_map(|entry| entry.member(1)?.strip_casts().as_function());
+    let (kernels, others): (Vec<_>, Vec<_>) = functions.partition(|function| function.is_kernel());
+    let extension = Extension::INTEL_function_pointers;
+    match others.first().filter(|_| !target.allows(extension)) {
+        Some(other) => {
+            let why = format!("the constructor {} is no kernel, and would never run", other.name());
+            Err(Error::new(Kind::FunctionPointers, why).needing(extension.name()))
+        }
+        None => Ok(kernels),
+    }
 }
 
 fn numbers(node: Metadata<'_>, from: u32) -> Option<Words> {

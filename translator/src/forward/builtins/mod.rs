@@ -209,7 +209,9 @@ impl<'c> Emitter<'_, 'c> {
             }
             _ => callee.wants(position, arg, &mut self.typing.arena),
         };
-        let mut ty = wanted.unwrap_or_else(|| self.typing.type_of(arg));
+        // Names from before OpenCL 2.0 do not say how an image is accessed, and metadata does.
+        let found = self.typing.type_of(arg);
+        let mut ty = wanted.filter(|_| self.typing.arena.handle(found).is_none()).unwrap_or(found);
         let is_block_access =
             matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL);
         // Compatibility: a block's literal is declared as bytes, under untyped pointers too.
@@ -306,8 +308,9 @@ impl<'c> Emitter<'_, 'c> {
     /// The type of an image with its sampler follows from the image, whatever is declared.
     fn wrapped_image(&mut self, call: Value<'c>, callee: &Instruction, op: Op) -> Option<Ty> {
         let stated = callee.wants(0, call.operand(0), &mut self.typing.arena);
-        let image = stated.unwrap_or_else(|| self.typing.type_of(call.operand(0)));
-        let image = self.typing.arena.handle(image)?;
+        let found = self.typing.type_of(call.operand(0));
+        let image =
+            self.typing.arena.handle(found).or_else(|| self.typing.arena.handle(stated?))?;
         let name = format!("spirv.{op}");
         Some(self.fixed(self.cx.target_type(&name, &image.target_types(), &image.target_ints())))
     }

@@ -1,0 +1,54 @@
+use llvm_spirv_passes::*;
+
+use crate::{after, after_plain, assert_has};
+
+#[test]
+fn what_only_unused_functions_call_goes_with_them() {
+    let source = "declare void @leaf()
+                  define internal void @branch() { call void @leaf() ret void }
+                  define void @exported() { ret void }";
+    let text = after_plain(source, remove_unused_functions);
+    assert!(!text.contains("@leaf") && !text.contains("@branch") && text.contains("@exported"));
+}
+
+#[test]
+fn a_called_kernel_shares_its_body() {
+    let source = "define spir_kernel void @inner(ptr %to) { store i32 1, ptr %to ret void }
+                  define spir_kernel void @outer(ptr %to) { call void @inner(ptr %to) ret void }";
+    let text = after_plain(source, split_called_kernels);
+    assert_eq!(text.matches("call spir_func void @inner.body(ptr %to)").count(), 2);
+    assert_eq!(text.matches("store").count(), 1);
+}
+
+#[test]
+fn a_constant_expression_is_computed_once_in_the_entry_block() {
+    let source = "@table = addrspace(1) global i32 0
+                  define i64 @f(i1 %choice) {
+                    br i1 %choice, label %yes, label %no
+                  yes: ret i64 ptrtoint (ptr addrspace(1) @table to i64)
+                  no: ret i64 ptrtoint (ptr addrspace(1) @table to i64)
+                  }";
+    let text = after_plain(source, expand_constant_expressions);
+    assert_has(&text, "%1 = ptrtoint ptr addrspace(1) @table to i64\n  br i1");
+    assert_eq!(text.matches("ret i64 %1").count(), 2);
+}
+
+#[test]
+fn a_built_in_variable_in_global_memory_becomes_an_input() {
+    let source = "@__spirv_BuiltInWorkgroupId = external addrspace(1) constant <3 x i64>
+                  define i64 @f() {
+                    %any = addrspacecast ptr addrspace(1) @__spirv_BuiltInWorkgroupId to ptr addrspace(4)
+                    %id = load i64, ptr addrspace(4) %any
+                    ret i64 %id
+                  }";
+    let text = after(source, move_builtin_variables).unwrap();
+    assert_has(&text, "load i64, ptr addrspace(7) @__spirv_BuiltInWorkgroupId");
+}
+
+#[test]
+fn an_alias_gives_way_to_its_target() {
+    let source = "define void @target() { ret void }
+                  @other = alias void (), ptr @target
+                  define void @f() { call void @other() ret void }";
+    assert_has(&after_plain(source, resolve_aliases), "call void @target()");
+}

@@ -1,0 +1,31 @@
+; Blocks follow their dominators, variables stand first, a phi names each parent once, and a
+; loop's merge block is its exit whichever way the header branches.
+; RUN: llvm-spirv %s -o %t.spv
+; RUN: spirv-val %t.spv
+; RUN: spirv-dis %t.spv | FileCheck %s
+target triple = "spir64"
+
+; CHECK: %entry = OpLabel
+; CHECK-NEXT: %late = OpVariable
+; CHECK: %header = OpLabel
+; CHECK-NEXT: %i = OpPhi %uint %uint_0 %entry %next %body{{$}}
+; CHECK: OpLoopMerge %exit %body PartialCount 4
+; CHECK: %body = OpLabel
+define spir_kernel void @k(i32 %n) {
+entry:
+  switch i32 %n, label %header [ i32 1, label %header ]
+body:
+  %late = alloca i32
+  store i32 %i, ptr %late
+  %next = add i32 %i, 1
+  br label %header, !llvm.loop !0
+header:
+  %i = phi i32 [ 0, %entry ], [ 0, %entry ], [ %next, %body ]
+  %is_done = icmp eq i32 %i, %n
+  br i1 %is_done, label %exit, label %body
+exit:
+  ret void
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.count", i32 4}
