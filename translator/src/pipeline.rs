@@ -54,8 +54,12 @@ pub const PASSES: &[Pass] = passes! {
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str);
 
 fn run_passes(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Result<()> {
+    if module.has_named_metadata("llvm.dbg.cu") {
+        module.drop_broken_debug_info();
+    }
     module.verify(Kind::InvalidLlvmModule)?;
     after("verify");
+    crate::debug::lower::retain_declarations(module);
     for pass in PASSES {
         pass.run(module, options)?;
         after(pass.name);

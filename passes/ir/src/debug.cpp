@@ -6,6 +6,8 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -140,6 +142,67 @@ template <class Class, class... Arguments> Metadata *make(LLVMContext &C, const 
   return F.Distinct ? Class::getDistinct(C, All...) : Class::get(C, All...);
 }
 
+// Finds metadata that LLVM's verifier would follow for ever, or until the stack runs out.
+struct DepthCheck {
+  unsigned MaxChain, MaxDepth;
+  // The lengths of the chains that start at these nodes.
+  DenseMap<const Metadata *, unsigned> Lengths;
+  SmallPtrSet<const Metadata *, 32> Visited;
+  SmallVector<std::pair<const MDNode *, unsigned>> Path;
+
+  // The links that LLVM follows without looking for cycles.
+  static const Metadata *next(const Metadata *M) {
+    if (auto *Block = dyn_cast<DILexicalBlockBase>(M))
+      return Block->getRawScope();
+    if (auto *Location = dyn_cast<DILocation>(M))
+      return Location->getRawInlinedAt();
+    auto *Derived = dyn_cast<DIDerivedType>(M);
+    return Derived ? Derived->getRawBaseType() : nullptr;
+  }
+
+  bool chainEnds(const Metadata *M) {
+    unsigned Length = 0;
+    for (const Metadata *Link = next(M); Link && Length < MaxChain; Link = next(Link)) {
+      unsigned Known = Lengths.lookup(Link);
+      Length += Known + 1;
+      if (Known)
+        break;
+    }
+    if (Length > 1 && !isa<DILocation>(M))
+      Lengths[M] = Length;
+    return Length < MaxChain;
+  }
+
+  bool enter(const Metadata *M) {
+    auto *N = dyn_cast_or_null<MDNode>(M);
+    if (!N || !Visited.insert(N).second)
+      return true;
+    Path.emplace_back(N, 0);
+    return Path.size() < MaxDepth && chainEnds(N);
+  }
+
+  bool operator()(const Metadata *Root) {
+    bool Sound = enter(Root);
+    while (Sound && !Path.empty()) {
+      auto &[N, Next] = Path.back();
+      if (Next < N->getNumOperands())
+        Sound = enter(N->getOperand(Next++));
+      else
+        Path.pop_back();
+    }
+    return Sound;
+  }
+
+  // Most locations occur once, so only what they refer to is remembered.
+  bool location(const MDNode *L) { return !L || all_of(L->operands(), std::ref(*this)); }
+
+  bool attachments(const GlobalObject &G) {
+    SmallVector<MDNode *, 1> All;
+    G.getMetadata(LLVMContext::MD_dbg, All);
+    return all_of(All, std::ref(*this));
+  }
+};
+
 } // namespace
 
 extern "C" {
@@ -261,6 +324,22 @@ const uint64_t *ir_debug_elements(DIExpression *E, size_t *Count) {
 Metadata *ir_debug_expression(LLVMContext &C, const uint64_t *Elements, size_t Count) {
   DIExpression *E = DIExpression::get(C, ArrayRef(Elements, Count));
   return E->isValid() ? E : nullptr;
+}
+
+bool ir_debug_is_too_deep(Module &M, unsigned MaxChain, unsigned MaxDepth) {
+  DepthCheck Check{MaxChain, MaxDepth};
+  bool Sound = all_of(M.global_objects(), [&](GlobalObject &G) { return Check.attachments(G); });
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      Sound = Sound && Check.location(I.getDebugLoc().getAsMDNode());
+      for (DbgRecord &R : I.getDbgRecordRange()) {
+        auto *Variable = dyn_cast<DbgVariableRecord>(&R);
+        Sound = Sound && Check.location(R.getDebugLoc().getAsMDNode()) &&
+                Check(Variable ? Variable->getRawVariable() : cast<DbgLabelRecord>(R).getRawLabel());
+      }
+    }
+  NamedMDNode *Units = M.getNamedMetadata("llvm.dbg.cu");
+  return !Sound || (Units && !all_of(Units->operands(), std::ref(Check)));
 }
 
 // Code

@@ -1,12 +1,11 @@
 //! A module: its target, its lists of globals, its named metadata and its encodings.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ptr::null_mut;
 
 use error::{Error, Kind, Result};
 use llvm_sys::core::*;
-use llvm_sys::debuginfo::{LLVMGetModuleDebugMetadataVersion, LLVMStripModuleDebugInfo};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMNamedMDNodeRef};
 use llvm_sys::target::*;
 
@@ -17,12 +16,13 @@ use crate::{c_string, c_text, chain, owned_text, raw_array, shim};
 pub struct Module<'c> {
     inner: inkwell::module::Module<'c>,
     /// Saves a second run of the verifier straight after `drop_broken_debug_info`.
-    just_verified: Cell<bool>,
+    pub(crate) just_verified: Cell<bool>,
+    pub(crate) debug_warning: OnceCell<String>,
 }
 
 impl<'c> Module<'c> {
     pub(crate) fn own(inner: inkwell::module::Module<'c>) -> Self {
-        Self { inner, just_verified: Cell::new(false) }
+        Self { inner, just_verified: Cell::new(false), debug_warning: OnceCell::new() }
     }
 
     pub(crate) fn raw(&self) -> LLVMModuleRef {
@@ -56,26 +56,6 @@ impl<'c> Module<'c> {
         let broken = unsafe { shim::ir_is_broken(self.raw(), null_mut(), &mut why) };
         let why = unsafe { owned_text(why) };
         if broken { Err(Error::new(kind, why.trim_end())) } else { Ok(()) }
-    }
-
-    /// Strips debug information that is invalid or of another version, and says why if it did.
-    pub fn drop_broken_debug_info(&self) -> Option<String> {
-        let version = unsafe { LLVMGetModuleDebugMetadataVersion(self.raw()) };
-        let outdated = version != unsafe { llvm_sys::debuginfo::LLVMDebugMetadataVersion() }
-            && self.strip_debug_info();
-        let (mut invalid, mut why) = (false, null_mut());
-        self.just_verified.set(!unsafe { shim::ir_is_broken(self.raw(), &mut invalid, &mut why) });
-        let why = unsafe { owned_text(why) };
-        if invalid {
-            self.strip_debug_info();
-            return Some(format!("ignoring invalid debug info: {}", why.lines().next()?));
-        }
-        outdated.then(|| format!("ignoring debug info with an invalid version ({version})"))
-    }
-
-    /// Removes all debug information, and says whether there was any.
-    pub fn strip_debug_info(&self) -> bool {
-        unsafe { LLVMStripModuleDebugInfo(self.raw()) != 0 }
     }
 
     pub fn triple(&self) -> String {

@@ -75,6 +75,9 @@ impl Run<'_> {
                 watch.after("parse");
                 let translated = translator::to_llvm(cx, &module, &options)?;
                 watch.after("translate");
+                if let Some(warning) = translated.debug_warning() {
+                    (self.warn)(&format!("warning: {warning}"));
+                }
                 if let Some(path) = save_spirv {
                     write(path, &module.specialize(&options.specialization)?.to_bytes())?;
                 }

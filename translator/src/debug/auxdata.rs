@@ -4,7 +4,7 @@ use ir::{Attribute, Metadata, Module, Slot, Value};
 use rustc_hash::FxHashMap;
 use spirv::{Id, Index, InstructionSet, Op, string};
 
-use super::{MAX_OPERANDS, add_string, lower, raise};
+use super::{MAX_OPERANDS, add_string, import, lower, raise};
 
 /// The number of an instruction is the sum of those of these that apply.
 const ATTRIBUTE: u32 = 1;
@@ -14,7 +14,7 @@ const TRANSLATED: [&str; 3] = ["dbg", "spirv.Decorations", "spirv.ParameterDecor
 
 /// Adds an instruction for each attribute, and for each attachment of strings and constants.
 pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
-    let set = host.builder().import("NonSemantic.AuxData");
+    let set = import(host.builder(), "NonSemantic.AuxData");
     let mut strings = FxHashMap::default();
     let mut text = |host: &mut dyn lower::Host<'c>, text: &str| -> u32 {
         strings.entry(text.to_owned()).or_insert_with(|| add_string(host.builder(), text)).0

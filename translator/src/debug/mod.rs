@@ -14,7 +14,7 @@ pub mod raise;
 mod schema;
 
 use flavour::Flavour;
-use spirv::{Builder, Id, Op, push_string};
+use spirv::{Builder, Id, Op, Version, push_string};
 
 /// What precedes the producer in an `OpModuleProcessed`.
 const PRODUCER_PREFIX: &str = "Debug info producer: ";
@@ -22,6 +22,14 @@ const PRODUCER_PREFIX: &str = "Debug info producer: ";
 const MAX_STRING_BYTES: usize = 262_131;
 /// The operands that one instruction holds. Longer lists are cut.
 const MAX_OPERANDS: usize = 65_530;
+
+/// Compatibility: a non-semantic set takes SPIR-V 1.6 if it may, and not the extension.
+fn import(builder: &mut Builder, name: &str) -> Id {
+    if name.starts_with("NonSemantic.") && builder.target().max_version >= Version::V1_6 {
+        builder.require_version(Version::V1_6);
+    }
+    builder.import(name)
+}
 
 fn add_string(builder: &mut Builder, text: &str) -> Id {
     let id = builder.id();

@@ -11,7 +11,9 @@ use crate::debug::raise::{Host, Raiser};
 
 /// Damage that only the verifier finds costs the debug information, and not the module.
 pub fn verify(module: &ir::Module<'_>) -> Result<()> {
-    module.drop_broken_debug_info();
+    if module.has_named_metadata("llvm.dbg.cu") {
+        module.drop_broken_debug_info();
+    }
     module.verify(Kind::Unverifiable)
 }
 

@@ -20,6 +20,7 @@ use spirv::{Builder, Code, Id};
 pub use self::code::Marks;
 use self::nodes::Progress;
 use self::roots::Storage;
+pub use self::roots::retain_declarations;
 use self::sources::Sources;
 use super::Flavour;
 use super::schema::op;
@@ -118,7 +119,7 @@ impl<'c> Marks<'c> {
     ) {
         let flavour = Flavour::of(options.debug_format);
         let mut lowerer = Lowerer {
-            set: host.builder().import(flavour.name),
+            set: super::import(host.builder(), flavour.name),
             void: host.void(),
             host,
             module,

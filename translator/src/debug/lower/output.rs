@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ir::{Type, Value, ValueKind};
+use ir::{Opcode, Type, Value, ValueKind};
 use spirv::{Id, Op};
 
 use super::{Form, Lowerer, Operand, Ref};
@@ -45,7 +45,7 @@ impl<'c> Lowerer<'_, 'c> {
 
     /// A constant, a variable or a function, if it can be had without harm.
     pub(super) fn value(&mut self, value: Value<'c>) -> Option<Operand> {
-        use ValueKind::{Aggregate, Data, Float, Function, Global, Int, Null, Undef};
+        use ValueKind::{Aggregate, Data, Expression, Float, Function, Global, Int, Null, Undef};
         let ty = value.ty();
         match value.kind() {
             Function | Global => self.host.object(value).map(Operand::Id),
@@ -64,6 +64,9 @@ impl<'c> Lowerer<'_, 'c> {
                 self.host.constant(value).map(Operand::Id)
             }
             // A debugger reads the bits by the variable's type.
+            Expression if value.is(Opcode::IntToPtr) && is_plain(value.operand(0)) => {
+                self.value(value.operand(0))
+            }
             Int | Float if !ty.is_vector() && ty.scalar_bits() <= 64 => {
                 let bits = value.float_bits().or(value.as_int())?;
                 let width = ty.scalar_bits().next_power_of_two().max(8);

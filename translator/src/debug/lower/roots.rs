@@ -3,7 +3,7 @@
 //! Compatibility: they are taken in the reference's order, which tests of the text format check.
 
 use ir::debug::{Kind, Link, Number};
-use ir::{Global, Metadata};
+use ir::{Global, Metadata, Module};
 use rustc_hash::FxHashSet;
 
 use super::nodes::{Role, Step};
@@ -12,6 +12,21 @@ use crate::debug::PRODUCER_PREFIX;
 use crate::debug::codes::flag;
 use crate::debug::expression::without_address_space;
 use crate::debug::schema::op;
+
+/// The subprograms of declared functions, which the passes may replace.
+const DECLARATIONS: &str = "spirv.dbg.declarations";
+
+/// Afterwards the debug information of a declaration does not depend on the function.
+pub fn retain_declarations(module: &Module<'_>) {
+    if module.has_named_metadata("llvm.dbg.cu") && !module.has_named_metadata(DECLARATIONS) {
+        let declarations = module.functions().filter(|function| function.is_declaration());
+        let subprograms: Vec<_> =
+            declarations.filter_map(|function| function.subprogram()).collect();
+        if !subprograms.is_empty() {
+            module.add_named_metadata(DECLARATIONS, &subprograms);
+        }
+    }
+}
 
 /// Where a global variable of the source is.
 #[derive(Clone, Copy)]
@@ -90,6 +105,7 @@ impl<'c> Lowerer<'_, 'c> {
             self.bodies.extend(function.subprogram().map(|subprogram| (subprogram, function)));
         }
         marks.nodes.iter().for_each(|&node| found.search(node));
+        self.module.named_metadata(DECLARATIONS).into_iter().for_each(|node| found.search(node));
 
         if marks.has_records() {
             self.none();

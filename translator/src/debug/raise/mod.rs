@@ -105,9 +105,12 @@ impl<'m, 'c> Raiser<'m, 'c> {
         }
         self.fill_gaps(host);
         // A type comes after its parts, so this finds the outermost of those that nothing uses.
+        // The unit retains them, and the declarations of functions too.
         let mut retained = Vec::new();
         for &(id, op) in order.iter().rev() {
-            if matches!(op, op::COMPOSITE | op::TYPEDEF) && !self.made.contains_key(&id) {
+            if matches!(op, op::COMPOSITE | op::TYPEDEF | op::DECLARATION)
+                && !self.made.contains_key(&id)
+            {
                 retained.extend(self.node(id, host).filter(|made| made.function == 0));
                 self.fill_gaps(host);
             }
