@@ -136,6 +136,11 @@ impl<'m, 'c> Reverse<'m, 'c> {
             condition.ty().scalar().is_bool() && (lanes.is_none() || lanes == yes.ty().lanes());
         ensure(is_mask, "the condition must be a Boolean, or have one for each lane")?;
         ensure(yes.ty() == no.ty() && yes.ty().is_sized(), "the objects must have one type")?;
+        // Each trip forward guards the lane of a built-in variable once more. One guard is enough.
+        if condition.as_int() == Some(1) && yes.is(Opcode::Select) && yes.operand(0) == condition {
+            self.name(step.id, yes);
+            return Ok(yes);
+        }
         Ok(self.builder.select(condition, yes, no))
     }
 

@@ -99,8 +99,18 @@ impl<'m, 'c> Reverse<'m, 'c> {
             true => Ok(value),
             false => self.cast(step, Opcode::BitCast, value, to),
         };
+        let is_cast = |value: Value<'c>| value.is(Opcode::BitCast);
         match (from.space(), to.space()) {
-            // Compatibility: a cast between pointers stays, though it does nothing.
+            // Compatibility: a cast between pointers stays, though it does nothing. A third in a
+            // row goes, or each trip forward would add one.
+            (Some(_), Some(_))
+                if from == to
+                    && is_cast(value)
+                    && is_cast(value.operand(0))
+                    && self.outline.decorations(step.id).is_empty() =>
+            {
+                Ok(value)
+            }
             (Some(from), Some(to)) if from == to => {
                 self.cast(step, Opcode::BitCast, value, step.ty)
             }

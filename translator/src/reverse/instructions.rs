@@ -5,6 +5,7 @@ use ir::{Block, Builder, Function, Type, TypeKind, Value, ValueKind};
 use rustc_hash::FxHashMap;
 use spirv::{Id, Inst, InstructionSet, Op, Section, StorageClass};
 
+use super::memory::Lane;
 use super::values::Entity;
 use super::{Reverse, at, ensure, id_of, invalid};
 use crate::debug::raise::Position;
@@ -25,6 +26,8 @@ pub struct Body<'m, 'c> {
     pub phis: Vec<(Value<'c>, Inst<'m>)>,
     /// How many edges lead from one block to another, where that may be more than one.
     pub edges: FxHashMap<(Block<'c>, Block<'c>), u32>,
+    /// The pointers to lanes that have no address, being smaller than their size in an array.
+    pub lanes: FxHashMap<u32, Lane<'c>>,
     /// Each loop header with its loop control.
     pub loops: Vec<(Block<'c>, &'m [u32])>,
     /// How many stand-ins wait for their definitions, and those that no longer do.
@@ -46,6 +49,7 @@ impl<'c> Body<'_, 'c> {
             is_open: false,
             phis: Vec::new(),
             edges: FxHashMap::default(),
+            lanes: FxHashMap::default(),
             loops: Vec::new(),
             unresolved: 0,
             stand_ins: Vec::new(),
@@ -319,6 +323,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     /// Gives a result its name and its decorations.
     fn record(&mut self, step: &Step<'m, 'c>, mut value: Value<'c>) -> Result<()> {
+        if !self.body.lanes.is_empty() && self.body.lanes.contains_key(&step.id) {
+            return Ok(());
+        }
         let mut is_literal = false;
         if value.ty() != step.ty {
             is_literal = value.ty().is_literal_struct() && value.ty().fields().eq(step.ty.fields());
@@ -330,7 +337,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         if value.kind() != ValueKind::Instruction {
             self.weigh(value)?;
-        } else if step.args.first().and_then(|&id| self.known(id)) != Some(value) {
+        } else if !step.args.iter().take(2).any(|&id| self.known(id) == Some(value)) {
             self.name(step.id, value);
             value = self.decorate(step, value)?;
         }

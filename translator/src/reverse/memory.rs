@@ -13,6 +13,14 @@ use crate::annotate::metadata::ALIASING;
 
 const POINTER: &str = "an access must be through a pointer, to a type that has a size";
 
+/// A lane of a vector in memory.
+#[derive(Clone, Copy)]
+pub struct Lane<'c> {
+    vector: Value<'c>,
+    ty: Type<'c>,
+    index: Value<'c>,
+}
+
 /// A memory operand: a mask, and the operands of its bits.
 #[derive(Clone, Copy, Default)]
 struct Access {
@@ -63,10 +71,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     pub(super) fn load(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let [id] = first(step.args)?;
-        if self.known(id).is_none()
-            && let Some(sampler) = self.sampler_in(id)
-        {
-            return self.sampler(sampler, step.ty);
+        if self.known(id).is_none() {
+            if let Some(sampler) = self.sampler_in(id) {
+                return self.sampler(sampler, step.ty);
+            }
+            if let Some(&Lane { vector, ty, index }) = self.body.lanes.get(&id) {
+                return Ok(self
+                    .builder
+                    .extract_element(self.builder.load(ty, vector).aligned(1), index));
+            }
         }
         let pointer = self.value(id)?;
         ensure(pointer.ty().is_pointer() && step.ty.is_sized(), POINTER)?;
@@ -76,6 +89,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     pub(super) fn store(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let [pointer, object] = first(step.args)?;
+        if let Some(&Lane { vector, ty, index }) = self.body.lanes.get(&pointer) {
+            let (value, builder) = (self.value(object)?, &self.builder);
+            ensure(value.ty() == ty.element(), "the object must have the type of the lane")?;
+            let changed = builder.insert_element(builder.load(ty, vector).aligned(1), value, index);
+            return Ok(builder.store(changed, vector).aligned(1));
+        }
         let (pointer, value) = (self.value(pointer)?, self.members_of(object)?);
         ensure(pointer.ty().is_pointer() && value.ty().is_sized(), POINTER)?;
         let store = self.builder.store(value, pointer);
@@ -206,20 +225,34 @@ impl<'m, 'c> Reverse<'m, 'c> {
             return self.builtin(step);
         }
         ensure(base.ty().space().is_some() && source.is_sized(), POINTER)?;
-        self.check_indices(source, base.ty().lanes(), &mut indices)?;
+        let ty = self.check_indices(source, base.ty().lanes(), &mut indices)?;
+        let is_packed = |ty: Type<'c>| {
+            ty.space().is_none()
+                && u64::from(ty.scalar_bits()) != 8 * self.module.size_of(ty.element())
+        };
+        if let Some((ty, (&index, path))) =
+            ty.filter(|&ty| ty.is_vector() && is_packed(ty)).zip(indices.split_last())
+        {
+            let vector = self.unfolded(step, |builder| builder.gep(source, base, path, in_bounds));
+            let is_scalar = vector.ty().is_pointer() && index.ty().is_int() && !step.is_constant();
+            ensure(is_scalar, "such a lane has no address of its own")?;
+            self.body.lanes.insert(step.id, Lane { vector, ty, index });
+            return Ok(vector);
+        }
         if let Some(annotated) = self.annotated_member(base, source, &indices) {
             return Ok(annotated);
         }
         Ok(self.unfolded(step, |builder| builder.gep(source, base, &indices, in_bounds)))
     }
 
-    /// Also makes each index into a struct the `i32` that LLVM wants.
+    /// Makes each index into a struct the `i32` that LLVM wants. Gives what the last one is into.
     fn check_indices(
         &self,
         mut ty: Type<'c>,
         mut lanes: Option<u32>,
         indices: &mut [Value<'c>],
-    ) -> Result<()> {
+    ) -> Result<Option<Type<'c>>> {
+        let mut container = None;
         for (position, index) in indices.iter_mut().enumerate() {
             let own = index.ty();
             if !own.is_int() {
@@ -237,9 +270,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
                     constant.ok_or_else(|| invalid("an index into a struct must be a constant"))?;
                 *index = own.with_scalar(self.cx.i32()).const_int(field);
             }
+            container = Some(ty);
             ty = ty.member(field).ok_or_else(|| invalid("an index is outside the composite"))?;
         }
-        Ok(())
+        Ok(container)
     }
 
     /// `OpPtrEqual`, `OpPtrNotEqual` and `OpPtrDiff`.

@@ -104,6 +104,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if def.op().section() == Section::Global && !is_variable && def.result_type().is_some() {
             return self.constant(def);
         }
+        ensure(
+            !self.body.lanes.contains_key(&id),
+            "a pointer to a lane of Booleans or odd integers can only be loaded or stored through",
+        )?;
         let is_ahead = (self.body.next..self.body.end).contains(&def.offset());
         if !is_ahead || def.result_type().is_none() {
             return Err(invalid(format!("%{id} is not a value that can be used here")));
