@@ -5,13 +5,13 @@
 ; RUN: spirv-dis %t.spv | FileCheck %s
 target triple = "spir64"
 
-; CHECK-DAG: %[[#READ:]] = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
-; CHECK-DAG: %[[#WRITE:]] = OpTypeImage %void 3D 0 0 0 0 Unknown WriteOnly
-; CHECK-DAG: %[[#SAMPLER:]] = OpTypeSampler
-; CHECK-DAG: %[[#PIPE:]] = OpTypePipe ReadOnly
-; CHECK-DAG: OpTypeFunction %void %[[#READ]] %[[#WRITE]] %[[#SAMPLER]] %[[#PIPE]]
-; CHECK-DAG: OpTypeFunction %v4float %[[#READ]] %[[#SAMPLER]]
-; CHECK-DAG: OpConstantSampler %[[#SAMPLER]] Repeat 1 Linear
+; CHECK-DAG: [[READ:%[^ ]+]] = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
+; CHECK-DAG: [[WRITE:%[^ ]+]] = OpTypeImage %void 3D 0 0 0 0 Unknown WriteOnly
+; CHECK-DAG: [[SAMPLER:%[^ ]+]] = OpTypeSampler
+; CHECK-DAG: [[PIPE:%[^ ]+]] = OpTypePipe ReadOnly
+; CHECK-DAG: OpTypeFunction %void [[READ]] [[WRITE]] [[SAMPLER]] [[PIPE]]
+; CHECK-DAG: OpTypeFunction %v4float [[READ]] [[SAMPLER]]
+; CHECK-DAG: OpConstantSampler [[SAMPLER]] Repeat 1 Linear
 %opencl.image2d_ro_t = type opaque
 %opencl.image3d_wo_t = type opaque
 %opencl.pipe_ro_t = type opaque

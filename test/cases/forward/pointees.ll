@@ -12,7 +12,6 @@ target triple = "spir64"
 ; CHECK: %unused = OpFunctionParameter %_ptr_CrossWorkgroup_uchar
 ; CHECK: %slot = OpVariable %_ptr_Function__ptr_CrossWorkgroup_float Function
 ; CHECK: %at = OpPhi %_ptr_CrossWorkgroup_node %list %entry %[[#NEXT:]] %loop
-; CHECK: %next = OpLoad %_ptr_CrossWorkgroup_uchar
 ; CHECK: %[[#NEXT]] = OpBitcast %_ptr_CrossWorkgroup_node %next
 ; CHECK-NEXT: OpBranchConditional
 ; CHECK: %[[#BITS:]] = OpBitcast %_ptr_CrossWorkgroup_uint %out
@@ -21,14 +20,14 @@ define spir_kernel void @k(ptr addrspace(1) %list, ptr addrspace(1) %out, ptr ad
 entry:
   %slot = alloca ptr addrspace(1)
   store ptr addrspace(1) %out, ptr %slot
+  %head = getelementptr %node, ptr addrspace(1) %list, i32 0, i32 1
   br label %loop
 loop:
   %at = phi ptr addrspace(1) [ %list, %entry ], [ %next, %loop ]
   %field = getelementptr %node, ptr addrspace(1) %at, i32 0, i32 1
   %value = load float, ptr addrspace(1) %field
   store float %value, ptr addrspace(1) %out
-  %link = getelementptr %node, ptr addrspace(1) %at, i32 0, i32 0
-  %next = load ptr addrspace(1), ptr addrspace(1) %link
+  %next = getelementptr i8, ptr addrspace(1) %at, i32 16
   %is_last = icmp eq ptr addrspace(1) %next, null
   br i1 %is_last, label %done, label %loop
 done:
