@@ -18,7 +18,7 @@ pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
         true => Ok(output.stdout),
         false => {
             let message = String::from_utf8_lossy(&output.stderr);
-            Err(format!("{name}: {}: {}", output.status, message.trim_end()).into())
+            Err(format!("{} ({name}: {})", message.trim_end(), output.status).into())
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Tells legalisation what the allowed extensions can express.
 
 use passes::legalize::Options;
-use spirv::Extension;
+use spirv::{Extension, Version};
 
 use crate::ToSpirv;
 
@@ -19,6 +19,8 @@ pub(crate) fn of(options: &ToSpirv) -> Options {
             || allows(Extension::EXT_long_vector),
         pointer_vectors: allows(Extension::INTEL_masked_gather_scatter),
         bit_instructions: allows(Extension::KHR_bit_instructions),
+        // A ceiling means an older driver, and PoCL 7.1 for one cannot link `OpIAddCarry`.
+        carry_instructions: options.max_version == Version::LATEST,
         atomic_half_add: allows(Extension::EXT_shader_atomic_float16_add),
         atomic_float_add: allows(Extension::EXT_shader_atomic_float_add),
         atomic_float_min_max: allows(Extension::EXT_shader_atomic_float_min_max),

@@ -20,6 +20,8 @@ pub struct Options {
     pub pointer_vectors: bool,
     /// There is an instruction that reverses bits.
     pub bit_instructions: bool,
+    /// There are instructions that add with a carry and subtract with a borrow.
+    pub carry_instructions: bool,
     /// There are atomic additions of `half`.
     pub atomic_half_add: bool,
     /// There are atomic additions of `float` and `double`.

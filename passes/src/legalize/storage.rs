@@ -28,7 +28,8 @@ pub fn reshape_globals(target: &Target<'_, '_>) -> Result<()> {
         let flaws = target.flaws(global.value_type());
         // In a blank variable, the space that an empty array takes moves no contents.
         let has_contents = global.initializer().is_some_and(|value| !is_blank(value));
-        if (flaws.foreign || has_contents && (flaws.hollow || flaws.long))
+        if (target.lacks_storage(global.value_type())
+            || has_contents && (flaws.hollow || flaws.long))
             && !global.name_bytes().starts_with(b"llvm.")
         {
             reshape_global(target, global)?;
@@ -60,7 +61,7 @@ fn reshape_global<'c>(target: &Target<'_, 'c>, old: Global<'c>) -> Result<()> {
 /// A constant with the same size and bytes. There is none if those are known only at link time.
 pub fn reshaped<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> Option<Value<'c>> {
     let (module, ty) = (target.module, constant.ty());
-    if !target.splits(ty) && !is_too_long(target, constant) {
+    if !target.lacks_layout(ty) && !is_too_long(target, constant) {
         return Some(constant);
     }
     if is_blank(constant) {
@@ -126,7 +127,8 @@ pub fn reshape_pointees(target: &Target<'_, '_>) {
     for function in target.module.functions() {
         for slot in (0..function.params().len() as u32).map(Slot::Param) {
             let misfit = function.attributes(slot).iter().find_map(|attribute| {
-                let ty = attribute.ty().filter(|&ty| target.splits(ty))?;
+                let ty =
+                    attribute.ty().filter(|&ty| target.splits(ty) || target.lacks_storage(ty))?;
                 Some((["byval", "sret"].into_iter().find(|&name| attribute.name() == name)?, ty))
             });
             if let Some((name, ty)) = misfit.filter(|_| !super::split::is_built_in(function)) {

@@ -11,7 +11,7 @@ use super::Options;
 /// The widest integer that is split. A product takes time quadratic in the width.
 const MAX_BITS: u32 = 4096;
 /// The most parts that one value is split into.
-const MAX_PARTS: u64 = 16384;
+pub const MAX_PARTS: u64 = 16384;
 /// The deepest nesting of arrays and structs.
 pub const MAX_DEPTH: u32 = 256;
 /// The most members that one `OpConstantComposite` holds.
@@ -26,6 +26,8 @@ pub struct Flaws {
     pub foreign: bool,
     /// It holds an array of length zero, which in SPIR-V would take space.
     pub hollow: bool,
+    /// It holds a vector of booleans, whose bits SPIR-V does not lay out.
+    pub packed: bool,
     /// It holds an array too long for one constant.
     pub long: bool,
     /// It holds an integer wider than `MAX_BITS`.
@@ -49,6 +51,7 @@ impl Flaws {
         Self {
             foreign: self.foreign || member.foreign,
             hollow: self.hollow || member.hollow,
+            packed: self.packed || member.packed,
             long: self.long || member.long,
             too_wide: self.too_wide || member.too_wide,
             parts: self.parts.saturating_add(member.part_count().saturating_mul(count)),
@@ -105,7 +108,8 @@ impl<'a, 'c> Target<'a, 'c> {
         let (element, lanes) = (ty.element(), ty.len());
         let foreign = !(LENGTHS.contains(&(lanes as u32)) || self.options.any_vector_length)
             || element.is_pointer() && !self.options.pointer_vectors;
-        Flaws { foreign, ..Flaws::default() }.holding(self.flaws_below(element, 0), lanes)
+        Flaws { foreign, packed: element.is_bool(), ..Flaws::default() }
+            .holding(self.flaws_below(element, 0), lanes)
     }
 
     fn aggregate_flaws(&self, ty: Type<'c>, depth: u32) -> Flaws {
@@ -123,6 +127,19 @@ impl<'a, 'c> Target<'a, 'c> {
     #[inline]
     pub fn splits(&self, ty: Type<'c>) -> bool {
         self.flaws(ty).splits()
+    }
+
+    /// Whether a variable of this type must become bytes. A lone vector of booleans may stay.
+    pub fn lacks_storage(&self, ty: Type<'c>) -> bool {
+        let flaws = self.flaws(ty);
+        flaws.foreign || flaws.packed && ty.is_aggregate()
+    }
+
+    /// Whether SPIR-V would put the members of this type elsewhere than LLVM does.
+    #[inline]
+    pub fn lacks_layout(&self, ty: Type<'c>) -> bool {
+        let flaws = self.flaws(ty);
+        flaws.splits() || flaws.packed
     }
 
     /// How many parts a value has. One that is not split is its own only part.

@@ -2,8 +2,8 @@
 ; RUN: llvm-spirv -s %s -o - | llvm-dis | FileCheck %s
 ; CHECK-LABEL: define {{.*}}@k(
 ; CHECK: add i64 {{.*}}, !dbg [[SUM:![0-9]+]]
-; CHECK: #dbg_value(i64 {{.*}}DW_OP_LLVM_fragment, 0, 64)
-; CHECK: #dbg_value(i64 {{.*}}DW_OP_LLVM_fragment, 64, 64)
+; CHECK-DAG: #dbg_value(i64 {{.*}}DW_OP_LLVM_fragment, 0, 64)
+; CHECK-DAG: #dbg_value(i64 {{.*}}DW_OP_LLVM_fragment, 64, 64)
 ; CHECK: store i64 {{.*}}, !dbg [[STORE:![0-9]+]]
 ; CHECK: store i64 {{.*}}, !dbg [[STORE]]
 ; CHECK-DAG: [[SUM]] = !DILocation(line: 2,

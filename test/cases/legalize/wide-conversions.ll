@@ -4,7 +4,7 @@
 ; LAUNCH: k
 ; ARG: long[12] -> 0 0 0x40000000 -1 -1 0x7fffffffffffffff 0 0 0x8000000000000000
 ; ARG: float[2] -> inf -inf
-; ARG: double 3.653754093327257e47
+; ARG: double 0x49d0000000000000
 target triple = "spir64"
 
 define spir_kernel void @k(ptr addrspace(1) %integers, ptr addrspace(1) %floats, double %two.to.158) {

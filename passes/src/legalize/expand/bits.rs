@@ -43,7 +43,7 @@ pub fn funnel_shift<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     }
     let moves = |lane: &Value<'c>| lane.as_int().is_some_and(|amount| amount % bits != 0);
     if has_opencl_width(ty) && amount.is_constant() && site.lanes(amount).iter().all(moves) {
-        return site.outline(&site.helper_name("spirv."), Linkage::Internal, shift_by_nonzero);
+        return site.outline_reversibly("", shift_by_nonzero);
     }
     let amount = match bits.is_power_of_two() {
         true => site.and(amount, ty.const_int(bits - 1)),
@@ -80,7 +80,7 @@ fn reverse_chunks<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 pub fn swap_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     match has_opencl_width(site.ty()) {
-        true => site.outline(&site.helper_name("spirv."), Linkage::Internal, shift_bytes),
+        true => site.outline_reversibly("", shift_bytes),
         false => reverse_chunks(site),
     }
 }
@@ -100,7 +100,7 @@ fn shift_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 pub fn reverse_bits<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     match has_opencl_width(site.ty()) {
         // Compatibility: this function is visible to the linker.
-        true => site.outline(&site.helper_name(""), Linkage::LinkOnceOdr, swap_halves),
+        true => site.outline(&site.helper_name(), Linkage::LinkOnceOdr, swap_halves),
         false => reverse_chunks(site),
     }
 }

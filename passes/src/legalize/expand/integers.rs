@@ -115,13 +115,15 @@ pub fn with_overflow_outlined<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     if !has_opencl_width(site.arg(0).ty()) {
         return with_overflow(site);
     }
-    let name = site.helper_name(if site.is_signed() { "" } else { "spirv." });
-    site.outline(&name, Linkage::Internal, with_overflow)
+    match site.is_signed() {
+        true => site.outline(&site.helper_name(), Linkage::Internal, with_overflow),
+        false => site.outline_reversibly("", with_overflow),
+    }
 }
 
 pub fn with_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let ty = site.arg(0).ty();
-    if !has_opencl_width(ty) {
+    if !has_opencl_width(ty) || !site.target.options.carry_instructions {
         return with_overflow(site);
     }
     let name = if site.name().starts_with("uadd") { "IAddCarry" } else { "ISubBorrow" };
@@ -129,7 +131,9 @@ pub fn with_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let pair_type = site.cx().literal_struct(&[ty, ty], false);
     let variable = site.variable(pair_type);
     site.store(site.builtin(name, pair_type, &site.args::<2>()), variable);
+    // Compatibility: a scalar is aligned as in LLVM's default data layout.
     let pair = site.load(pair_type, variable);
+    pair.aligned(if ty.is_int() { pair.alignment().min(4) } else { 0 });
     let [value, carry] = [0, 1].map(|index| site.extract_value(pair, &[index]));
     site.members(&[value, site.is_nonzero(carry)])
 }

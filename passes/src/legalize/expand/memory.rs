@@ -1,16 +1,16 @@
 //! Variables, addresses, loads and stores of the types that SPIR-V lacks or lays out otherwise.
 
-use ir::{Opcode, Type, TypeKind, Value};
+use ir::{Opcode, Type, TypeKind, Value, space};
 
 use super::{Rule, Site, lanes};
 use crate::legalize::storage;
-use crate::legalize::target::{LENGTHS, Target};
+use crate::legalize::target::{LENGTHS, MAX_PARTS, Target};
 
 pub fn alloca_rule<'c>(target: &Target<'_, 'c>, alloca: Value<'c>) -> Option<Rule> {
     if target.lacks_arithmetic(alloca.operand(0).ty()) {
         return Some(resize_indices);
     }
-    target.flaws(alloca.allocated_type()).foreign.then_some(allocate_bytes)
+    target.lacks_storage(alloca.allocated_type()).then_some(allocate_bytes)
 }
 
 fn allocate_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
@@ -21,7 +21,7 @@ fn allocate_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 #[inline]
 pub fn address_rule<'c>(target: &Target<'_, 'c>, gep: Value<'c>, splits: bool) -> Option<Rule> {
-    let is_misfit = target.splits(gep.source_type());
+    let is_misfit = target.lacks_layout(gep.source_type());
     let has_odd_index = || gep.operands().skip(1).any(|index| target.lacks_arithmetic(index.ty()));
     if !(splits || is_misfit || has_odd_index()) {
         None
@@ -79,6 +79,14 @@ pub fn access_rule<'c>(target: &Target<'_, 'c>, access: Value<'c>, splits: bool)
         // SPIR-V does not say how it stores booleans, which matters unless the variable is theirs.
         TypeKind::Vector if ty.element().is_bool() && !target.options.refuse => {
             (variable_type(pointer) != Some(ty)).then_some(in_pieces)
+        }
+        TypeKind::Int if ty.is_bool() && !target.options.refuse => {
+            let is_shared = pointer.ty().space() == Some(space::GLOBAL);
+            (is_shared && variable_type(pointer) != Some(ty)).then_some(in_pieces)
+        }
+        TypeKind::Array | TypeKind::Struct if target.lacks_storage(ty) => {
+            let is_small = target.module.size_of(ty) <= MAX_PARTS;
+            (is_small && target.check_depth(ty, access).is_ok()).then_some(in_pieces)
         }
         TypeKind::Array | TypeKind::Struct if !is_load => {
             let value = access.operand(0);

@@ -298,9 +298,15 @@ impl<'a, 'c> Site<'a, 'c> {
 
     // Helper functions
 
-    /// The full name of the intrinsic, with `_` for each dot, which reverse translation undoes.
-    pub fn helper_name(&self, prefix: &str) -> String {
-        format!("{prefix}{}", self.instruction.callee().name().replace('.', "_"))
+    /// The full name of the intrinsic, with `_` for each dot.
+    pub fn helper_name(&self) -> String {
+        self.instruction.callee().name().replace('.', "_")
+    }
+
+    /// Calls a function that reverse translation turns back into the intrinsic. The readers in
+    /// drivers keep its linkage when they do, so it must be one that a declaration may have.
+    pub fn outline_reversibly(&self, suffix: &str, rule: Rule) -> Value<'c> {
+        self.outline(&format!("spirv.{}{suffix}", self.helper_name()), Linkage::External, rule)
     }
 
     /// Calls a function that does what the instruction does. The first time, `rule` builds it.

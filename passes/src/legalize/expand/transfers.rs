@@ -1,6 +1,6 @@
 //! Filling and moving memory. SPIR-V only copies, between places that do not overlap.
 
-use ir::{IntPredicate, Linkage, Slot, Value, space};
+use ir::{IntPredicate, Slot, Value, space};
 
 use super::{Rule, Site};
 use crate::legalize::target::Target;
@@ -91,14 +91,10 @@ fn byte_at<'c>(site: &Site<'_, 'c>, base: Value<'c>, index: Value<'c>) -> Value<
     site.offset(base, unsigned_index(site, index), true)
 }
 
-// Compatibility: these functions are visible to the linker.
 fn fill<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let name = site.helper_name("spirv.");
     match is_volatile(site) {
-        true => {
-            site.outline(&(name + ".volatile"), Linkage::LinkOnceOdr, |at| fill_bytes(at, true))
-        }
-        false => site.outline(&name, Linkage::LinkOnceOdr, |at| fill_bytes(at, false)),
+        true => site.outline_reversibly(".volatile", |at| fill_bytes(at, true)),
+        false => site.outline_reversibly("", |at| fill_bytes(at, false)),
     }
 }
 

@@ -90,13 +90,13 @@ impl<'c> Splitter<'_, 'c> {
         Ok((start..start + self.target.part_count(ty), path.to_vec()))
     }
 
-    pub(super) fn extract(&self, access: Value<'c>) -> Result<Parts<'c>> {
+    pub(super) fn extract(&mut self, access: Value<'c>) -> Result<Parts<'c>> {
         let ((range, rest), whole) = (self.locate(access)?, access.operand(0));
         // Taking out each lane in turn must not copy or split the whole each time.
-        let parts = match self.known.get(&whole) {
-            Some(parts) => parts[range].to_vec(),
-            None => self.parts(whole)?[range].to_vec(),
-        };
+        if !self.known.contains_key(&whole) {
+            self.known.insert(whole, self.parts(whole)?);
+        }
+        let parts = self.known[&whole][range].to_vec();
         Ok(if rest.is_empty() { parts } else { vec![self.builder.extract_value(parts[0], &rest)] })
     }
 
