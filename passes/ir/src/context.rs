@@ -52,6 +52,9 @@ impl Context {
     pub fn parse(&self, bytes: &[u8], name: &str) -> Result<Module<'_>> {
         keep_parsers_from_aborting();
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        if !is_bitcode(bytes) {
+            check_nesting(bytes, name)?;
+        }
         // The text parser reads up to a NUL behind the input.
         let terminated = [bytes, &[0]].concat();
         let (name, mut why) = (c_string(name), null_mut());
@@ -70,6 +73,34 @@ impl Context {
             }
         }
     }
+}
+
+/// Whether the bytes start as bitcode does, bare or in its wrapper.
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
+}
+
+/// LLVM's text parser recurses into each bracket, and has no limit of its own.
+fn check_nesting(text: &[u8], name: &str) -> Result<()> {
+    const MAX_BRACKETS: usize = 1024;
+    let (mut depth, mut rest) = (0usize, text.iter());
+    while let Some(byte) = rest.next() {
+        match byte {
+            b'"' => drop(rest.find(|&&byte| byte == b'"')),
+            b';' => drop(rest.find(|&&byte| matches!(byte, b'\n' | b'\r'))),
+            b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
+            b'(' | b'[' | b'{' | b'<' if depth < MAX_BRACKETS => depth += 1,
+            b'(' | b'[' | b'{' | b'<' => {
+                let line = text[..text.len() - rest.len()].split(|&byte| byte == b'\n').count();
+                let message = format!("brackets nest more than {MAX_BRACKETS} deep");
+                return Err(
+                    Error::new(Kind::LimitExceeded, message).at_source(format!("{name}:{line}"))
+                );
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// To upgrade debug information the parsers verify the module, and abort if it is invalid.

@@ -28,7 +28,7 @@ mod value;
 
 pub use attribute::{Attribute, Slot};
 pub use builder::Builder;
-pub use context::{Context, Cx, llvm_version};
+pub use context::{Context, Cx, is_bitcode, llvm_version};
 pub use function::{Block, Convention, Dominators, Function};
 pub use global::{Global, Linkage};
 pub use instruction::FastMath;

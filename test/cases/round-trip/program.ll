@@ -3,7 +3,7 @@
 ; RUN: llvm-spirv --round-trip %s | FileCheck %s
 ; RUN: llvm-spirv --round-trip --spirv-ext=+all %s | FileCheck %s
 ; RUN: llvm-spirv --round-trip --spirv-max-version=1.0 %s | FileCheck %s
-; CHECK: program.ll: same program (5 functions); lost hints: {{.*}}!tbaa (1)
+; CHECK: program.ll: same program (5 functions); lost hints: !tbaa (1){{.*}}
 ; CHECK-NOT: {{.}}
 
 ; RUN: llvm-spirv %s -o %t.spv

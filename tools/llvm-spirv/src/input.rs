@@ -8,9 +8,6 @@ use translator::{Error, Kind, Result, ir};
 
 use crate::{files, usage};
 
-/// How bitcode starts, bare or in its wrapper.
-const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
-
 /// The contents of a file that is not empty. Scripts expect a different failure for LLVM IR.
 pub fn read_file(path: &Path, is_llvm: bool) -> Result<Vec<u8>> {
     let error = match files::read(path) {
@@ -78,7 +75,7 @@ fn explain_newer_producer(error: Error) -> Error {
 pub fn read_spirv(input: &[u8]) -> Result<spirv::Module> {
     let text = || String::from_utf8_lossy(&input[..input.len().min(1 << 16)]);
     let is_llvm = || {
-        BITCODE_MAGIC.iter().any(|magic| input.starts_with(magic))
+        ir::is_bitcode(input)
             || text().lines().any(|line| {
                 ["target ", "define ", "source_filename "]
                     .iter()

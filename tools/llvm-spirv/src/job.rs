@@ -39,9 +39,10 @@ impl Job {
     pub fn new(args: &Arguments) -> Result<Self> {
         let Arguments { modes, forms, .. } = args;
         // Mistakes in these count in every mode.
-        let (forward, reverse) = (to_spirv(args)?, to_llvm(args)?);
+        let (mut forward, reverse) = (to_spirv(args)?, to_llvm(args)?);
         check_modes(modes)?;
         let only = inspect::passes(&args.inside.passes)?;
+        forward.mem2reg |= args.inside.passes.iter().any(|name| name == "mem2reg");
         let Modes {
             reverse: is_back, to_text, to_binary, spec_const_info, spirv_print_report, ..
         } = *modes;

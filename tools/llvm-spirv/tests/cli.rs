@@ -122,6 +122,16 @@ fn each_mistake_has_its_status_and_message() {
 }
 
 #[test]
+fn deep_text_is_refused_and_brackets_in_strings_are_text() {
+    let sandbox = Sandbox::new();
+    let brackets = "[".repeat(3_000_000);
+    sandbox.write("deep.ll", &format!("{IR}@g = global {}", "[1 x ".repeat(3_000_000)));
+    sandbox.fails("deep.ll", 26, "brackets nest more than 1024 deep\n  at deep.ll:5");
+    sandbox.write("flat.ll", &format!("{IR}; {brackets}\n!0 = !{{!\"{brackets}\"}}"));
+    sandbox.run("flat.ll");
+}
+
+#[test]
 fn the_default_output_is_named_after_the_input() {
     let sandbox = Sandbox::new();
     for line in ["k.ll", "k.ll -spirv-text", "k.ll -spirv-tools-dis", "-s k.ll", "-r k.spv"] {
