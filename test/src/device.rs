@@ -30,29 +30,45 @@ pub fn features() -> Vec<&'static str> {
     all.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect()
 }
 
-/// Runs the launches in order, and checks each buffer that has values to expect.
-pub fn run(module: &[u8], launches: &[Launch]) -> Result<()> {
-    let device = find().ok_or("no OpenCL device reads SPIR-V")?;
-    let context = Context::from_device(&device)?;
-    let new_queue = |flags| CommandQueue::create_default_with_properties(&context, flags, 0);
-    let queue = new_queue(0)?;
-    let on_device =
-        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    let _default_queue = has_queues(device).then(|| new_queue(on_device)).transpose()?;
-    let options = if has_queues(device) { "-cl-std=CL2.0" } else { "" };
-    let mut program = Program::create_from_il(&context, module)?;
-    if let Err(error) = program.build(context.devices(), options) {
-        return Err(format!("{error}: {}", program.get_build_log(device.id())?).into());
+/// One context serves all of a case's modules, since PoCL loads its built-ins for each.
+pub struct Runtime {
+    device: Device,
+    context: Context,
+    queue: CommandQueue,
+    device_queue: Option<CommandQueue>,
+}
+
+impl Runtime {
+    pub fn open() -> Result<Self> {
+        let device = find().ok_or("no OpenCL device reads SPIR-V")?;
+        let context = Context::from_device(&device)?;
+        let new_queue = |flags| CommandQueue::create_default_with_properties(&context, flags, 0);
+        let on_device = CL_QUEUE_ON_DEVICE
+            | CL_QUEUE_ON_DEVICE_DEFAULT
+            | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        let queue = new_queue(0)?;
+        let device_queue = has_queues(device).then(|| new_queue(on_device)).transpose()?;
+        Ok(Self { device, context, queue, device_queue })
     }
-    let mut session = Session { context: &context, queue, program, pipe: None };
-    launches.iter().try_for_each(|launch| {
-        session.launch(launch).map_err(|problem| format!("{}: {problem}", launch.kernel).into())
-    })
+
+    /// Runs the launches in order, and checks each buffer that has values to expect.
+    pub fn run(&self, module: &[u8], launches: &[Launch]) -> Result<()> {
+        let Self { context, queue, .. } = self;
+        let options = if self.device_queue.is_some() { "-cl-std=CL2.0" } else { "" };
+        let mut program = Program::create_from_il(context, module)?;
+        if let Err(error) = program.build(context.devices(), options) {
+            return Err(format!("{error}: {}", program.get_build_log(self.device.id())?).into());
+        }
+        let mut session = Session { context, queue, program, pipe: None };
+        launches.iter().try_for_each(|launch| {
+            session.launch(launch).map_err(|problem| format!("{}: {problem}", launch.kernel).into())
+        })
+    }
 }
 
 struct Session<'a> {
     context: &'a Context,
-    queue: CommandQueue,
+    queue: &'a CommandQueue,
     program: Program,
     pipe: Option<Pipe>,
 }

@@ -10,7 +10,7 @@ use crate::generate::{Module, for_lli};
 use crate::steps::output_of;
 
 /// Starting a runtime costs more than a program does, so this many share a module.
-const BATCH: u64 = 20;
+const BATCH: u64 = 100;
 /// The seconds after which a program counts as hung.
 const PATIENCE: &str = "600";
 

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use crate::Result;
 use crate::case::{self, Launch};
-use crate::{Result, device};
+use crate::device::Runtime;
 
 /// The newest version that the CPU runtimes read.
 const RUNNABLE: &str = "--spirv-max-version=1.4";
@@ -29,7 +30,8 @@ fn during<T>(step: &str, outcome: Result<T>) -> Result<T> {
 
 pub fn check(tool: &Path, file: &Path, flags: &[String]) -> Result<()> {
     let (launches, scratch) = (case::parse(&fs::read_to_string(file)?)?, tempfile::tempdir()?);
-    let steps = Steps { tool, flags, launches: &launches, scratch: scratch.path() };
+    let runtime = Runtime::open()?;
+    let steps = Steps { runtime, tool, flags, launches: &launches, scratch: scratch.path() };
     if file.extension().is_none_or(|extension| extension != "cl") {
         return steps.there_and_back(file, "CL1.2");
     }
@@ -43,6 +45,7 @@ pub fn check(tool: &Path, file: &Path, flags: &[String]) -> Result<()> {
 }
 
 struct Steps<'a> {
+    runtime: Runtime,
     tool: &'a Path,
     flags: &'a [String],
     launches: &'a [Launch],
@@ -63,6 +66,6 @@ impl Steps<'_> {
         let mut forward = Command::new(self.tool);
         output_of(forward.arg(RUNNABLE).args(self.flags).arg(input).arg("-o").arg(module))?;
         output_of(Command::new("spirv-val").arg(module))?;
-        device::run(&fs::read(module)?, self.launches)
+        self.runtime.run(&fs::read(module)?, self.launches)
     }
 }
