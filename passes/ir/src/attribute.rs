@@ -38,6 +38,9 @@ enum Payload {
     Type = 3,
 }
 
+/// LLVM 19 spells `captures(none)` as a plain keyword. Callers use the new name with either.
+const CAPTURES: &str = if cfg!(feature = "llvm19") { "nocapture" } else { "captures" };
+
 fn kind_with(payload: Payload, name: &str) -> Option<u32> {
     let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
     (unsafe { shim::ir_attribute_payload(kind) } == payload as u32).then_some(kind)
@@ -52,6 +55,10 @@ impl<'c> Cx<'c> {
 
     /// Such as `align`. `memory(none)` and `captures(none)` have the value 0.
     pub fn int_attribute(self, name: &'static str, value: u64) -> Attribute<'c> {
+        if name == "captures" && CAPTURES != name {
+            assert_eq!(value, 0, "this LLVM has only captures(none)");
+            return self.flag_attribute(CAPTURES).expect(CAPTURES);
+        }
         let kind = kind_with(Payload::Int, name).expect(name);
         Attribute::wrap(unsafe { LLVMCreateEnumAttribute(self.raw(), kind, value) })
     }
@@ -125,6 +132,7 @@ impl<'c> Value<'c> {
     }
 
     pub fn attribute(self, slot: Slot, name: &str) -> Option<Attribute<'c>> {
+        let name = if name == "captures" { CAPTURES } else { name };
         self.attributes(slot).iter().copied().find(|found| found.name_bytes() == name.as_bytes())
     }
 

@@ -276,11 +276,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ if !ty.is_pointer() => {}
             Parameter::NoAlias => holder.add_flag(slot, name),
             _ if slot == Slot::Result => {}
-            Parameter::NoCapture => {
-                let keyword = self.cx.flag_attribute("nocapture");
-                holder
-                    .add_attribute(slot, keyword.unwrap_or_else(|| self.cx.int_attribute(name, 0)));
-            }
+            Parameter::NoCapture => holder.add_attribute(slot, self.cx.int_attribute(name, 0)),
             Parameter::ByVal | Parameter::Sret => {
                 let pointee = pointee.map(|id| self.ty(id)).transpose()?.filter(|ty| ty.is_sized());
                 let why = || invalid(format!("a {attribute} parameter must point to a sized type"));
