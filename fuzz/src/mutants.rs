@@ -1,6 +1,6 @@
 //! Modules that differ from a valid one in one place, and whether a comparison finds that place.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use translator::spirv::{ClOp, Id, Index, Inst, Module, Op, OperandKind, StorageClass, string};
 use translator::{Environment, Result, ToLlvm, ToSpirv, compare, ir};
@@ -59,8 +59,12 @@ const FUNCTIONS: &[&[ClOp]] = &[
     &[ClOp::mad, ClOp::fma, ClOp::fclamp],
 ];
 
-/// Where `Param Size` is among the operands of `OpEnqueueKernel`.
-const PARAM_SIZE: usize = 8;
+/// Where `Param Size` is among the operands.
+const PARAM_SIZES: [(Op, usize); 3] = [
+    (Op::EnqueueKernel, 8),
+    (Op::GetKernelWorkGroupSize, 2),
+    (Op::GetKernelPreferredWorkGroupSizeMultiple, 2),
+];
 
 fn next_in<T: Copy + PartialEq>(groups: &[&[T]], item: T) -> Option<T> {
     groups.iter().find_map(|group| {
@@ -69,7 +73,7 @@ fn next_in<T: Copy + PartialEq>(groups: &[&[T]], item: T) -> Option<T> {
     })
 }
 
-/// Every mutant of a module.
+/// Every mutant of a module, but for those that plainly mean the same as it.
 pub fn of(module: &Module) -> Result<Vec<Mutant>> {
     let mut walk = Walk {
         index: Index::new(module)?,
@@ -78,12 +82,19 @@ pub fn of(module: &Module) -> Result<Vec<Mutant>> {
         all: Vec::new(),
     };
     let (mut names, mut by_type) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+    let entry_points = module.head().filter(|inst| inst.op() == Op::EntryPoint);
+    let kernels: HashSet<_> = entry_points.filter_map(|inst| inst.operand(1)).collect();
+    let types_in_use: HashSet<_> = module.instructions().filter_map(Inst::result_type).collect();
     for inst in module.instructions() {
         match (inst.op(), inst.words()) {
             (Op::Name, [id, name @ ..]) | (Op::EntryPoint, [_, id, name @ ..]) => {
-                names.entry(*id).or_insert_with(|| string(name).0);
+                names
+                    .entry(*id)
+                    .or_insert_with(|| string(name).0.replace("spirv.llvm", "spirv_llvm"));
             }
-            (Op::Function, &[_, id, _, ty]) => by_type.entry(ty).or_default().push(id),
+            (Op::Function, &[_, id, _, ty]) if !kernels.contains(&id) => {
+                by_type.entry(ty).or_default().push(id)
+            }
             _ => {}
         }
     }
@@ -93,7 +104,9 @@ pub fn of(module: &Module) -> Result<Vec<Mutant>> {
         if inst.op() == Op::Function {
             walk.function = inst.result().and_then(|id| names.get(&id.0).cloned());
         }
-        walk.instruction(inst, &callees);
+        if !inst.op().is_type() || inst.result().is_some_and(|id| types_in_use.contains(&id)) {
+            walk.instruction(inst, &callees);
+        }
     }
     Ok(walk.all)
 }
@@ -157,24 +170,40 @@ impl<'m> Walk<'m> {
         for (position, kind, id) in ids {
             let Some(def) = self.index.def(id) else { continue };
             let Some(ty) = def.result_type().filter(|_| def.op() != Op::Function) else { continue };
+            let condition = inst.operand(0).and_then(|id| self.index.def(Id(id)));
+            let is_never_chosen = (inst.op(), position) == (Op::Select, 2)
+                && condition.is_some_and(|it| it.op() == Op::ConstantTrue);
+            if is_never_chosen || def.op() == Op::Undef {
+                continue;
+            }
             if def.op() == Op::Constant {
                 let (change, bit) = match kind {
                     OperandKind::IdMemorySemantics => (Change::MemoryOrdering, 16),
-                    _ if (inst.op(), position) == (Op::EnqueueKernel, PARAM_SIZE) => {
-                        (Change::ParamSize, 8)
-                    }
+                    _ if PARAM_SIZES.contains(&(inst.op(), position)) => (Change::ParamSize, 8),
                     _ => (Change::Constant, 1),
                 };
                 let mut constant = [&[ty.0], def.operands()].concat();
                 constant[1] ^= bit;
                 let fresh = self.index.module().bound();
                 self.add(inst, change, vec![(first + position, fresh)], Some(constant));
-            } else if let Some(other) =
-                self.latest.get(&ty).filter(|&&other| other != id && inst.op() != Op::Phi)
+            } else if let Some(other) = self
+                .latest
+                .get(&ty)
+                .filter(|&&other| other != self.origin(def) && inst.op() != Op::Phi)
             {
                 self.add(inst, Change::Operand, vec![(first + position, other.0)], None);
             }
         }
+    }
+
+    /// The value that a cast or an access chain starts from, and may well equal.
+    fn origin(&self, mut def: Inst<'m>) -> Id {
+        while matches!(def.op(), Op::Bitcast | Op::PtrAccessChain | Op::InBoundsPtrAccessChain)
+            && let Some(base) = self.index.def(Id(def.operands()[0]))
+        {
+            def = base;
+        }
+        def.result().unwrap_or(Id(0))
     }
 
     fn note(&mut self, inst: Inst<'m>) {
@@ -223,8 +252,12 @@ impl Mutant {
         let (source, mutant) = (cx.parse(source, "source")?, self.apply(module)?);
         let found =
             compare::llvm_round_trip(&source, Some(&mutant), &ToSpirv::default(), &reverse)?;
-        let is_here =
-            |place: &str| self.function.as_ref().is_none_or(|name| place == format!("@{name}"));
-        Ok(found.differences.iter().any(|difference| is_here(&difference.place)))
+        let place = self.function.as_ref().map(|name| format!("@{name}"));
+        // What a query says of a block is listed with that block's kernel.
+        let is_query =
+            |diff: &str| diff.contains(&format!("+  {}: Param", module.inst_at(self.offset).op()));
+        let mut differences = found.differences.iter();
+        Ok(differences
+            .any(|it| place.as_ref().is_none_or(|place| *place == it.place) || is_query(&it.diff)))
     }
 }

@@ -73,6 +73,7 @@ define spir_kernel void @parent(i32 %value) {
   store i32 %value, ptr %captured, align 8
   %generic = addrspacecast ptr %literal to ptr addrspace(4)
   %status = call spir_func i32 @__enqueue_kernel_basic(target("spirv.Queue") %queue, i32 0, ptr %range, ptr addrspace(4) addrspacecast (ptr @__parent_block_invoke_kernel to ptr addrspace(4)), ptr addrspace(4) %generic)
+  %most = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) addrspacecast (ptr @__parent_block_invoke_kernel to ptr addrspace(4)), ptr addrspace(4) %generic)
   ret void
 }
 
@@ -80,6 +81,7 @@ define spir_kernel void @__parent_block_invoke_kernel(ptr addrspace(4) %literal)
   ret void
 }
 
+declare i32 @__get_kernel_work_group_size_impl(ptr addrspace(4), ptr addrspace(4))
 declare spir_func float @_Z3sinf(float)
 declare spir_func i64 @_Z15get_local_sizej(i32)
 declare spir_func void @_Z7barrierj(i32)

@@ -62,7 +62,7 @@ pub fn expand_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsS
             return Err(mistake("too many argument files; does one name itself?"));
         }
         let text = String::from_utf8(text).map_err(|_| mistake("the file is not UTF-8 text"))?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let inner = shlex::split(&text).ok_or_else(|| mistake("a quotation does not end"))?;
         pending.extend(inner.into_iter().rev().map(OsString::from));
     }
@@ -146,7 +146,7 @@ fn unknown(command: &Command, word: &OsStr, name: &str) -> Stop {
         guess.map(|long| format!("\nllvm-spirv: Did you mean '--{long}'?")).unwrap_or_default();
     Stop::Mistake(format!(
         "Unknown command line argument '{}'.  Try: 'llvm-spirv --help'{guess}",
-        word.display()
+        word.to_string_lossy().escape_debug()
     ))
 }
 

@@ -85,9 +85,9 @@ impl<'a> Tokens<'a> {
         let mut has_newline = false;
         loop {
             match self.rest().first() {
-                Some(b';') => self.skip_while(|byte| byte != b'\n'),
+                Some(b';') => self.skip_while(|byte| !matches!(byte, b'\n' | b'\r')),
                 Some(&byte) if byte.is_ascii_whitespace() => {
-                    has_newline |= byte == b'\n';
+                    has_newline |= matches!(byte, b'\n' | b'\r');
                     self.offset += 1;
                 }
                 _ => return has_newline,

@@ -111,8 +111,8 @@ impl Original<'_, '_> {
             canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted)?;
             let Listings { mut before, mut after, hides_handles } =
                 listing::list_both(self.module, &raised, self.is_llvm);
-            before.extend(modes::list(self.spirv));
-            after.extend(modes::list(result));
+            before.extend(modes::list(self.spirv)?);
+            after.extend(modes::list(result)?);
             let functions = self.module.functions().filter(|f| !f.is_declaration()).count();
             let mut differences = diff::differences(&before, &after);
             // Which handles old IR means, only our own translation can tell.

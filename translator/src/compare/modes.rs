@@ -1,8 +1,10 @@
-//! What a SPIR-V module says that LLVM IR has no place for: execution modes, and which constants
-//! can be specialised.
+//! What a SPIR-V module says that LLVM IR has no place for: execution modes, the extent of a
+//! queried block, and which constants can be specialised.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
+use error::Result;
 use rustc_hash::FxHashMap;
 use spirv::{ExecutionMode as Mode, Id, Index, Module, Op};
 
@@ -19,50 +21,59 @@ const UNLISTED: [Mode; 6] = [
     Mode::SubgroupSize,
 ];
 
-pub fn list(module: &Module) -> Listing {
-    let mut listing = Listing::new();
-    let mut modes = modes(module);
+const QUERIES: RangeInclusive<Op> =
+    Op::GetKernelNDrangeSubGroupCount..=Op::GetKernelPreferredWorkGroupSizeMultiple;
+
+pub fn list(module: &Module) -> Result<Listing> {
+    let (mut listing, mut facts) = (Listing::new(), facts(&Index::new(module)?));
     for entry in module.head().filter(|inst| inst.op() == Op::EntryPoint) {
         let &[model, function, ref name @ ..] = entry.operands() else { continue };
-        let mut modes = modes.remove(&function).unwrap_or_default();
-        let contracts = modes.remove(&Mode::ContractionOff).is_none();
+        let mut facts = facts.remove(&function).unwrap_or_default();
+        let contracts = !facts.remove(&Mode::ContractionOff.to_string());
         let first = Line {
             text: format!("entry point {}", spirv::ExecutionModel(model)),
             promises: contracts.then(|| "contraction".to_owned()).into_iter().collect(),
         };
-        let lines = modes.into_iter().flat_map(|(mode, all)| {
-            all.into_iter().map(move |operands| Line::from(format!("  {mode} {operands:?}")))
-        });
-        let title = format!("execution modes of {}", symbol(&spirv::string_bytes(name).0));
+        let lines = facts.iter().map(|fact| format!("  {fact}").into());
+        let title = format!("entry point {}", symbol(&spirv::string_bytes(name).0));
         listing.entry(title).or_default().extend([first].into_iter().chain(lines));
     }
-    let mut constants = module.spec_constants();
-    constants.sort_by_key(|constant| constant.spec_id);
-    constants.dedup();
-    let lines = constants.iter().map(|it| format!("id {}: {} bits", it.spec_id, it.width).into());
+    let constants = module.spec_constants();
+    let constants: BTreeSet<_> = constants.iter().map(|it| (it.spec_id, it.width)).collect();
+    let lines = constants.iter().map(|(id, width)| format!("id {id}: {width} bits").into());
     listing.insert("specialisation constants".to_owned(), lines.collect());
-    listing
+    Ok(listing)
 }
 
-/// By function and mode, the sorted lists of operands. Ids stand for their constants.
-fn modes(module: &Module) -> FxHashMap<u32, BTreeMap<Mode, Vec<Vec<u32>>>> {
-    let (mut modes, mut index) = (FxHashMap::<_, BTreeMap<_, Vec<_>>>::default(), None);
-    for inst in module.head() {
-        let (Op::ExecutionMode | Op::ExecutionModeId, &[function, mode, ref operands @ ..]) =
-            (inst.op(), inst.operands())
-        else {
-            continue;
+/// What is said of each function.
+fn facts(index: &Index<'_>) -> FxHashMap<u32, BTreeSet<String>> {
+    let spaced = |words: &[u32]| words.iter().map(|word| format!(" {word}")).collect::<String>();
+    let constant = |id: &u32| match index.def(Id(*id)) {
+        Some(def) if matches!(def.op(), Op::Constant | Op::SpecConstant) => spaced(def.operands()),
+        _ => " computed".to_owned(),
+    };
+    let mut facts = FxHashMap::<_, BTreeSet<_>>::default();
+    for inst in index.module().instructions() {
+        let (function, fact) = match (inst.op(), inst.operands()) {
+            (Op::ExecutionMode | Op::ExecutionModeId, &[_, mode, ..])
+                if UNLISTED.contains(&Mode(mode)) =>
+            {
+                continue;
+            }
+            (Op::ExecutionMode, &[function, mode, ref operands @ ..]) => {
+                (function, format!("{}{}", Mode(mode), spaced(operands)))
+            }
+            (Op::ExecutionModeId, &[function, mode, ref ids @ ..]) => (
+                function,
+                format!("{}{}", Mode(mode), ids.iter().map(constant).collect::<String>()),
+            ),
+            (op, [.., function, _, size, align]) if QUERIES.contains(&op) => (
+                *function,
+                format!("{op}: Param Size{}, Param Align{}", constant(size), constant(align)),
+            ),
+            _ => continue,
         };
-        let mut operands = operands.to_vec();
-        if inst.op() == Op::ExecutionModeId {
-            let index = index.get_or_insert_with(|| Index::new(module).ok());
-            let constants = operands.iter().filter_map(|&id| index.as_ref()?.def(Id(id)));
-            operands = constants.flat_map(|constant| constant.operands()).copied().collect();
-        }
-        if !UNLISTED.contains(&Mode(mode)) {
-            let all = modes.entry(function).or_default().entry(Mode(mode)).or_default();
-            all.insert(all.partition_point(|other| *other < operands), operands);
-        }
+        facts.entry(function).or_default().insert(fact);
     }
-    modes
+    facts
 }
