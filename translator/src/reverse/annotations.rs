@@ -167,7 +167,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             return Ok(self.builder.bitcast(self.annotate("llvm.annotation", bits, string)?, ty));
         }
         ensure(ty.is_sized(), "the operand must have a size")?;
-        let memory = self.builder.temporary(ty);
+        let memory = self.temporary(ty);
         self.builder.store(value, memory);
         Ok(self.builder.load(ty, self.annotate("llvm.ptr.annotation", memory, string)?))
     }

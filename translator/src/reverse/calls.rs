@@ -27,7 +27,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let callee = self.function(first::<1>(step.args)?[0])?;
         let args = self.arguments(&step.args[1..])?;
         let call = self.call(callee, &args)?;
-        call.copy_attributes(*callee);
+        if callee.convention() != Convention::C {
+            call.copy_attributes(*callee);
+        }
         if step.ty.is_void() {
             self.decorate(step, call)?;
         }

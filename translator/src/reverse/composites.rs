@@ -100,7 +100,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             return Ok(builder.vector(&members));
         }
         // Compatibility: consumers expect an aggregate to be built in memory.
-        let (memory, zero) = (builder.temporary(ty), self.cx.const_i32(0));
+        let (memory, zero) = (self.temporary(ty), self.cx.const_i32(0));
         for (index, member) in (0..).zip(members) {
             let place =
                 builder.gep(ty, memory, &[zero, self.cx.const_i32(index)], true).named("gep");
@@ -169,7 +169,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             return self.copy_members(value, to);
         }
         // Compatibility: consumers expect a copy to go through memory.
-        let memory = self.builder.temporary(from);
+        let memory = self.temporary(from);
         self.builder.store(value, memory);
         let load = self.builder.load(to, memory);
         Ok(load.aligned(load.alignment().min(memory.alignment())))

@@ -69,6 +69,14 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(alloca)
     }
 
+    /// A variable in the entry block, so that a loop does not grow the stack.
+    pub(super) fn temporary(&self, ty: Type<'c>) -> Value<'c> {
+        match self.body.function.entry() == Some(self.builder.block()) {
+            true => self.builder.alloca(ty, None),
+            false => self.builder.temporary(ty),
+        }
+    }
+
     pub(super) fn load(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let [id] = first(step.args)?;
         if self.known(id).is_none() {
