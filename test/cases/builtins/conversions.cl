@@ -5,9 +5,9 @@
 // RUN: spirv-dis %t.spv | FileCheck %s
 // RUN: llvm-spirv -r --spirv-target-env=CL1.2 %t.spv -o - | llvm-dis | FileCheck %s --check-prefix=BACK
 
-// CHECK-DAG: OpDecorate {{.*}} SaturatedConversion
-// CHECK-DAG: OpDecorate {{.*}} FPRoundingMode RTN
 // CHECK-NOT: FPRoundingMode
+// CHECK: OpDecorate [[ROUNDED:%.*]] SaturatedConversion
+// CHECK-NEXT: OpDecorate [[ROUNDED]] FPRoundingMode RTN
 kernel void convert(global char *c, global uchar *u, global int *i, global uint *j, global float *f) {
   // CHECK: OpSConvert %uchar
   // BACK: trunc i32 {{.*}} to i8
@@ -21,7 +21,7 @@ kernel void convert(global char *c, global uchar *u, global int *i, global uint 
   // CHECK: OpUConvert %uint
   // BACK: zext i8 {{.*}} to i32
   i[3] = convert_int(u[1]);
-  // CHECK: OpConvertFToU %uint
+  // CHECK: [[ROUNDED]] = OpConvertFToU %uint
   // BACK: @_Z20convert_uint_sat_rtnf(
   j[1] = convert_uint_sat_rtn(f[0]);
   // CHECK: OpConvertUToF %float

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use ir::{Function, Slot};
-use spirv::{ClOp, Op, image_operands};
+use spirv::{BuiltIn, ClOp, Op, image_operands};
 
 use crate::Operation::{Core, OpenCl, Variable};
 use crate::mangle::{self, Type};
@@ -32,6 +32,9 @@ fn suffix(call: &Call<'_>) -> Option<&'static str> {
     let (choices, index): (&[_], _) = match call.operation {
         Core(Op::GenericCastToPtrExplicit) => {
             (&["_ToPrivate", "_ToGlobal", "", "_ToLocal"], call.result.space()?)
+        }
+        Variable(mask) if (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&mask) => {
+            return Some("KHR");
         }
         Core(Op::BuildNDRange) => {
             (&["_1D", "_1D", "_2D", "_3D"], call.args.first()?.ty().len() as u32)
@@ -66,6 +69,9 @@ fn names_result(call: &Call<'_>) -> bool {
             | Op::ConvertHandleToImageINTEL
             | Op::ConvertHandleToSampledImageINTEL
             | Op::ClampConvertFToSINTEL
+            | Op::ConvertPtrToU
+            | Op::ConvertUToPtr
+            | Op::Bitcast
             | Op::SatConvertSToU
             | Op::SatConvertUToS,
         )

@@ -25,7 +25,7 @@ pub struct Lowering<'a, 'c> {
     pub generic: ir::Type<'c>,
     pub original: Value<'c>,
     /// The `sret` argument.
-    destination: Option<Value<'c>>,
+    pub destination: Option<Value<'c>>,
     declarations: &'a mut Declarations<'c>,
     /// Instructions to erase if the call was their last user.
     pub spent: &'a mut Vec<Value<'c>>,
@@ -51,8 +51,10 @@ struct Builtin<'c> {
 /// A function that has a body, or other types than the built-in of its name, is left alone.
 pub fn lower(module: &Module<'_>, target: &Target) -> Result<()> {
     let declared = module.functions().filter(|function| function.is_declaration());
-    let builtins: Vec<_> =
+    let mut builtins: Vec<_> =
         declared.filter_map(|function| Some((function, recognise(function)?))).collect();
+    // It looks at the other calls that measure its image, so it must come before them.
+    builtins.sort_by_key(|(_, builtin)| builtin.name != "get_image_array_size");
     let (b, mut declarations, mut spent) =
         (Builder::new(module.cx()), Declarations::default(), vec![]);
     b.set_folding(false);

@@ -118,15 +118,15 @@ impl<'m, 'c> Raiser<'m, 'c> {
     /// Names and orders the declarations, and erases what the calls have made useless.
     pub fn finish(self) {
         let Self { module, environment, declarations, .. } = self;
-        let mut returning_structs = Vec::new();
+        let mut in_memory = Vec::new();
         for Declared { function, name, goes_last } in declarations.in_order {
             if environment != Environment::SpirvIr && declarations.pairings.contains(&function) {
                 function.calls().into_iter().filter(|call| !call.is_used()).for_each(Value::erase);
             }
             if !function.is_used() {
                 function.erase();
-            } else if function.result_type().kind() == ir::TypeKind::Struct {
-                returning_structs.push((function, name));
+            } else if is_returned_in_memory(function) {
+                in_memory.push((function, name));
             } else {
                 if goes_last {
                     function.move_before(None);
@@ -134,7 +134,7 @@ impl<'m, 'c> Raiser<'m, 'c> {
                 christen(module, function, &name);
             }
         }
-        for (function, name) in returning_structs {
+        for (function, name) in in_memory {
             return_through_pointer(module, function, &name);
         }
         crate::opencl::erase_unused_switches(module);
@@ -157,7 +157,14 @@ fn christen<'c>(module: &Module<'c>, function: Function<'c>, name: &str) {
     }
 }
 
-/// Makes each call return its struct as C does. One that is only stored goes straight there.
+/// Structs are, and the results of arbitrary precision that have more than 64 bits.
+fn is_returned_in_memory(function: Function<'_>) -> bool {
+    let result = function.result_type();
+    result.kind() == ir::TypeKind::Struct
+        || function.convention() == Convention::C && result.scalar_bits() > 64
+}
+
+/// Makes each call return through a pointer, as in C. A struct that is only stored goes straight there.
 fn return_through_pointer<'c>(module: &Module<'c>, function: Function<'c>, name: &str) {
     let (cx, result) = (module.cx(), function.result_type());
     let mut by_space = FxHashMap::default();
@@ -166,15 +173,19 @@ fn return_through_pointer<'c>(module: &Module<'c>, function: Function<'c>, name:
         let next =
             std::iter::successors(call.next(), |next| next.next()).find(|next| !is_pure(next));
         let store = next.filter(|&next| {
-            next.is(Opcode::Store) && !next.is_volatile() && call.only_user() == Some(next)
+            result.is_aggregate()
+                && next.is(Opcode::Store)
+                && !next.is_volatile()
+                && call.only_user() == Some(next)
         });
         let b = Builder::before(store.unwrap_or(call));
         let pointer = store.map_or_else(|| b.temporary(result), |store| store.operand(1));
-        let args: Vec<_> = std::iter::once(pointer).chain(call.args()).collect();
-        let callee = *by_space.entry(pointer.ty()).or_insert_with(|| {
+        let passed = if result.is_int() { b.to_space(pointer, space::GENERIC) } else { pointer };
+        let args: Vec<_> = std::iter::once(passed).chain(call.args()).collect();
+        let callee = *by_space.entry(passed.ty()).or_insert_with(|| {
             let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
             let callee = module.add_function("", cx.void().function(&params, false));
-            callee.set_convention(Convention::SpirFunc);
+            callee.set_convention(function.convention());
             callee.add_attribute(Slot::Param(0), cx.type_attribute("sret", result));
             callee.named(name);
             callee
@@ -256,11 +267,5 @@ impl<'c> Raising<'_, 'c> {
         let callee = pair.value.called_function()?;
         let is_pair = self.declarations.pairings.contains(&callee) && pair.value.args().len() == 2;
         is_pair.then(|| [0, 1].map(|index| pair.value.operand(index).into()))
-    }
-
-    /// A private variable, and the generic pointer to it.
-    pub fn generic_temporary(&self, ty: ir::Type<'c>) -> (Value<'c>, Value<'c>) {
-        let variable = self.b.temporary(ty);
-        (variable, self.b.to_space(variable, space::GENERIC))
     }
 }

@@ -60,6 +60,9 @@ pub const BUFFER_LOCATION: &str = "kernel_arg_buffer_location";
 pub const RUNTIME_ALIGNED: &str = "kernel_arg_runtime_aligned";
 /// On a variable, the operand of `IOPipeStorageINTEL`.
 pub const IO_PIPE: &str = "io_pipe_id";
+
+/// On a memory access: cache controls for its pointer operands.
+pub const CACHE_CONTROLS: &str = "spirv.DecorationCacheControlINTEL";
 /// A list of decorations, each a node of its number and its operands.
 pub const DECORATIONS: &str = "spirv.Decorations";
 /// Such a list for each parameter.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use catalog::Operation;
-use catalog::mangle::{split_name, template_result};
+use catalog::mangle::{self, split_name, template_result};
 use ir::{Function, Slot, Type, Value};
 use spirv::{BuiltIn, ClOp, FPRoundingMode, Op, Section};
 
@@ -136,7 +136,13 @@ impl Instruction {
             }
             let operand = index - usize::from(stored_result.is_some());
             let spelled = |arena: &mut Arena<'c>| {
-                arena.spelled(spelling(index).filter(|_| param.ty().is_pointer())?, param.ty())
+                // A name that gives another address space was not made for this declaration.
+                let spelling = spelling(index).filter(|&spelling| match spelling {
+                    _ if catalog::handle_of(function.cx(), spelling).is_some() => true,
+                    mangle::Type::Pointer { space, .. } => param.ty().space() == Some(*space),
+                    _ => true,
+                });
+                arena.spelled(spelling.filter(|_| param.ty().is_pointer())?, param.ty())
             };
             match by_instruction(function, op, operand, param.ty(), arena) {
                 Wanted::Type(ty) => Some(ty),

@@ -35,6 +35,21 @@ impl<'c> Emitter<'_, 'c> {
         Ok(result)
     }
 
+    /// The type that a direct call's argument must have, if the callee cares.
+    pub(super) fn parameter_type(&mut self, call: Value<'c>, position: usize) -> Option<Ty> {
+        let function = direct_callee(call)?;
+        match self.typing.callee(function) {
+            Callee::Function => {
+                let signature = self.typing.signature_of(function);
+                self.typing.arena.signature(signature).get(position + 1).copied()
+            }
+            Callee::Instruction(callee) => {
+                callee.wants(position, call.operand(position as u32), &mut self.typing.arena)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn call_function(&mut self, call: Value<'c>, function: Function<'c>) -> Result<Id> {
         let id = self.function_id(function)?;
         self.body.mentioned.push(if function.is_declaration() { NO_CONTRACTION } else { id });
@@ -75,7 +90,9 @@ impl<'c> Emitter<'_, 'c> {
         let pointer = self.pointer_to(callee, signature)?;
         let id = self.invoke(Op::FunctionPointerCallINTEL, pointer, call, signature)?;
         for index in 0..call.args().len() as u32 {
-            for number in attribute_numbers(call, Slot::Param(index)) {
+            // Compatibility: these come in the opposite order to a function's.
+            let numbers: Words = attribute_numbers(call, Slot::Param(index)).collect();
+            for number in numbers.into_iter().rev() {
                 self.decorate(id, Decoration::ArgumentAttributeINTEL, &[index, number]);
             }
         }

@@ -36,7 +36,9 @@ impl<'c> Emitter<'_, 'c> {
             return self.sampler(value, wanted);
         }
         let id = self.value(value)?;
-        if found == wanted || value.ty().space().is_none() {
+        // Old IR keeps a pipe storage in a struct as a pointer, and no cast could make it one.
+        let is_storage = self.in_constant && self.typing.arena.handle(found).is_some();
+        if found == wanted || value.ty().space().is_none() || is_storage {
             return Ok(id);
         }
         if !self.in_constant {
@@ -187,6 +189,10 @@ impl<'c> Emitter<'_, 'c> {
         let (type_id, id) = (self.type_id(ty)?, self.function_id(function)?);
         let address = self.declare(Op::ConstantFunctionPointerINTEL, Some(type_id), &[id.0]);
         self.mentions.add(address, vec![id]);
+        if let Some(alias) = value.users().into_iter().find(|user| user.kind() == ValueKind::Alias)
+        {
+            self.name(address, alias.name_bytes());
+        }
         Ok(address)
     }
 

@@ -41,7 +41,7 @@ impl Kinds {
             nontemporal: kind("nontemporal"),
             parameter_lists: lists.map(kind),
             aliasing: ALIASING.map(|row| kind(row.0)),
-            cache_controls: kind("spirv.DecorationCacheControlINTEL"),
+            cache_controls: kind(CACHE_CONTROLS),
             max_error: ["fpmath", MAX_ERROR].map(kind),
         }
     }
@@ -49,6 +49,9 @@ impl Kinds {
 
 /// The decorations so far: target, decoration, and for one that may repeat a hash of its operands.
 pub type Decorated = FxHashSet<(Id, Decoration, u64)>;
+
+/// A pointer that a copy stands in for, with its own id and type.
+type Replaced<'c> = (Value<'c>, Option<Id>, super::infer::Ty);
 
 /// Whether a target may have the decoration several times, with different operands.
 fn may_repeat(decoration: Decoration) -> bool {
@@ -234,10 +237,11 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Cache controls belong to one access, so its pointers are copied to carry them. Returns what
     /// [`Self::restore`] must undo after the instruction.
-    pub(super) fn control_caches(&mut self, at: Value<'c>) -> Result<Vec<(Value<'c>, Option<Id>)>> {
-        let mut replaced: Vec<(Value<'c>, Option<Id>)> = Vec::new();
+    pub(super) fn control_caches(&mut self, at: Value<'c>) -> Result<Vec<Replaced<'c>>> {
+        let mut replaced: Vec<Replaced<'c>> = Vec::new();
         let entries =
             at.attachment(self.kinds.cache_controls).into_iter().flat_map(Metadata::operands);
+        let mut controls = Vec::new();
         for entry in entries {
             let numbers = (0..4).map(|index| entry?.int_at(index)).collect::<Option<Words>>();
             let numbers = numbers.filter(|numbers| {
@@ -250,18 +254,30 @@ impl<'c> Emitter<'_, 'c> {
             })?;
             let pointer = at.operand(numbers[3]);
             if replaced.iter().all(|old| old.0 != pointer) {
-                let (ty, to) = (self.typing.type_of(pointer), self.pointee_of(pointer));
-                let operands = words![self.value(pointer)?, self.u32_constant(0)?][..].into();
+                // A cast goes before the copy, so that the call itself takes the decorated pointer.
+                let own = self.typing.type_of(pointer);
+                let ty = self.parameter_type(at, numbers[3] as usize).unwrap_or(own);
+                let operands =
+                    words![self.value_as(pointer, ty)?, self.u32_constant(0)?][..].into();
+                self.typing.retype(pointer, ty);
+                let to = self.pointee_of(pointer);
                 let copy = self.chain(Op::PtrAccessChain, (pointer.ty(), to), ty, operands)?;
-                replaced.push((pointer, self.body.ids.insert(pointer, copy)));
+                replaced.push((pointer, self.body.ids.insert(pointer, copy), own));
             }
-            self.decorate(self.body.ids[&pointer], Decoration(numbers[0]), &numbers[1..3]);
+            controls.push((self.body.ids[&pointer], numbers));
+        }
+        // Compatibility: the controls of each pointer come last first.
+        controls.reverse();
+        controls.sort_by_key(|(copy, _)| copy.0);
+        for (copy, numbers) in controls {
+            self.decorate(copy, Decoration(numbers[0]), &numbers[1..3]);
         }
         Ok(replaced)
     }
 
-    pub(super) fn restore(&mut self, replaced: Vec<(Value<'c>, Option<Id>)>) {
-        for (pointer, old) in replaced {
+    pub(super) fn restore(&mut self, replaced: Vec<Replaced<'c>>) {
+        for (pointer, old, ty) in replaced {
+            self.typing.retype(pointer, ty);
             match old {
                 Some(id) => self.body.ids.insert(pointer, id),
                 None => self.body.ids.remove(&pointer),

@@ -24,8 +24,17 @@ fn is_left_out(global: Global<'_>, target: Target) -> bool {
             has_no_class
                 || has_no_addresses && listed.any(|item| item.strip_casts().as_function().is_some())
         }
-        _ => has_no_class && global.section() == "llvm.metadata",
+        _ => has_no_class && (global.section() == "llvm.metadata" || is_annotation_text(global)),
     }
+}
+
+/// The reverse translation puts the texts of annotations in no section.
+fn is_annotation_text(global: Global<'_>) -> bool {
+    let is_text = |used: ir::Use<'_>| {
+        let intrinsic = used.user().called_function().and_then(ir::Function::intrinsic_name);
+        used.index() > 0 && intrinsic.is_some_and(|name| name.ends_with("annotation"))
+    };
+    global.is_used() && global.uses().into_iter().all(is_text)
 }
 
 /// Whether a variable is one of `SPV_INTEL_vector_compute`, which may be private.
@@ -67,6 +76,24 @@ pub fn in_order<'c>(module: &Module<'c>, target: Target) -> Result<Vec<Global<'c
         pending[start..].reverse();
     }
     Ok(order)
+}
+
+fn check_builtin(builtin: BuiltIn) -> Result<()> {
+    if !matches!(builtin, BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL) {
+        return Ok(());
+    }
+    // Compatibility: only Intel's compiler writes these, and scripts match its advice.
+    let advice = "Please report to https://github.com/intel/llvm in case if you see this error.";
+    Err(Error::new(Kind::DeprecatedExtension, Extension::INTEL_hw_thread_queries.name())
+        .detail(advice))
+}
+
+/// Refuses the built-in variables that are no longer written, as the input declares them.
+pub fn check_builtins(module: &Module<'_>) -> Result<()> {
+    module.globals().try_for_each(|global| {
+        let checked = builtin_named(&global.name()).map_or(Ok(()), check_builtin);
+        checked.map_err(|error| error.detail(format!("Ref LLVM Value:\n{}", *global)))
+    })
 }
 
 /// Adds the start of a variable's definition to an error.
@@ -180,10 +207,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     pub(super) fn decorate_builtin(&mut self, id: Id, builtin: BuiltIn) -> Result<()> {
-        if matches!(builtin, BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL) {
-            let extension = Extension::INTEL_hw_thread_queries.name();
-            return Err(Error::new(Kind::DeprecatedExtension, extension));
-        }
+        check_builtin(builtin)?;
         self.decorate(id, Decoration::BuiltIn, &[builtin.0]);
         Ok(())
     }

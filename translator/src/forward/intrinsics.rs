@@ -165,7 +165,13 @@ impl<'c> Emitter<'_, 'c> {
         let error = Error::new(Kind::InvalidFunctionCall, &*name);
         Err(match function.intrinsic_name() {
             Some("stacksave" | "stackrestore") => {
-                error.needing(Extension::INTEL_variable_length_array.name())
+                let extension = Extension::INTEL_variable_length_array;
+                let base = function.intrinsic_name().unwrap_or_default();
+                let why = format!(
+                    "Translation of llvm.{base} intrinsic requires {extension} extension or \
+                     -spirv-allow-unknown-intrinsics option."
+                );
+                Error::new(Kind::InvalidFunctionCall, why).needing(extension.name())
             }
             _ => error.help("if the driver has it, pass --spirv-allow-unknown-intrinsics"),
         })

@@ -40,7 +40,7 @@ impl<'c> Emitter<'_, 'c> {
                 let pointer = self.intern(Op::TypePointer, &words![class, array]);
                 (self.add_variable(Op::Variable, pointer, &[class]), true)
             }
-            _ => (self.variable_length_array(private, count)?, false),
+            _ => (self.variable_length_array(at, private, count)?, false),
         };
         self.align(variable, at.alignment());
         let pointer =
@@ -66,10 +66,11 @@ impl<'c> Emitter<'_, 'c> {
             if callee.operation == catalog::Operation::Core(Op::SpecConstant))
     }
 
-    fn variable_length_array(&mut self, ty: Ty, count: Value<'c>) -> Result<Id> {
+    fn variable_length_array(&mut self, at: Value<'c>, ty: Ty, count: Value<'c>) -> Result<Id> {
         let extension = Extension::INTEL_variable_length_array;
         if !self.allows(extension) {
-            let why = format!("Translation of dynamic alloca requires {extension} extension.");
+            let why =
+                format!("{at}\nTranslation of dynamic alloca requires {extension} extension.");
             return Err(untranslatable(why).needing(extension.name()));
         }
         let count = self.value(count)?;

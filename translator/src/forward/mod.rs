@@ -107,6 +107,7 @@ struct Emitter<'m, 'c> {
 pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Result<spirv::Module> {
     let triple = Triple::of(module, options)?;
     let target = triple.target;
+    globals::check_builtins(module)?;
     passes::move_builtin_variables(module)?;
     loops::simplify_hinted(module, target);
     let globals = globals::in_order(module, target)?;

@@ -44,7 +44,9 @@ pub fn of_kernels<'c>(
     let with_settings = |kernel: Function<'c>| {
         let mut settings = listed.remove(&kernel).unwrap_or_default();
         for &(mode, kind) in &kinds {
-            settings.extend(kernel.attachment(kind).and_then(|node| attached_setting(mode, node)));
+            settings.extend(
+                kernel.attachment(kind).and_then(|node| attached_setting(mode, node, target)),
+            );
         }
         vendor_settings(kernel, target, &mut settings);
         // Only the modes for floats may repeat, with different widths.
@@ -99,12 +101,15 @@ fn fitted(mode: Mode, mut operands: Words) -> Option<Words> {
     Some(operands)
 }
 
-fn attached_setting(mode: Mode, node: Metadata<'_>) -> Option<Setting> {
+fn attached_setting(mode: Mode, node: Metadata<'_>, target: Target) -> Option<Setting> {
     Some(match mode {
         Mode::VecTypeHint => {
             (mode, Words::from_slice(&[vector_hint(node.operand(0)?.as_value()?.ty())?]))
         }
-        Mode::SubgroupSize if node.int_at(0) == Some(u32::MAX) => {
+        Mode::SubgroupSize
+            if node.int_at(0) == Some(u32::MAX)
+                && target.permits_mode(Mode::NamedSubgroupSizeINTEL) =>
+        {
             (Mode::NamedSubgroupSizeINTEL, Words::from_slice(&[0]))
         }
         _ => (mode, fitted(mode, numbers(node, 0)?)?),

@@ -157,7 +157,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let global = self.module.add_global(&self.outline.name(id_of(def)), ty, space::GLOBAL);
         global.set_linkage(Linkage::LinkOnceOdr);
         global.set_initializer(ty.const_aggregate(&fields));
-        Ok(*global)
+        Ok(global.aligned(4))
     }
 }
 

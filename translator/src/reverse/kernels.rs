@@ -13,7 +13,8 @@ use crate::annotate::{attributes, float_control};
 /// Attachments print in the order in which their names were first used.
 pub fn register_attachments(cx: Cx<'_>) {
     let modes = MODES.iter().map(|row| row.1).chain([metadata::INTERFACE]);
-    for name in arguments::ATTACHMENTS.into_iter().chain(modes) {
+    let of_functions = metadata::FUNCTION.iter().map(|row| row.1);
+    for name in arguments::ATTACHMENTS.into_iter().chain(of_functions).chain(modes) {
         cx.metadata_kind(name);
     }
 }

@@ -49,9 +49,9 @@ const SIGNED: &str = "^(abs|abs_diff|(add|sub|mad)_sat|r?hadd|(mul|mad)(_hi|24)|
     |(.*_)?(min|max)(_explicit)?|convert_(half|float|double).*|convert_.*_sat.*)$";
 
 /// Functions that come back with more, fewer or wider parameters: defaults are written out,
-/// scalars are splatted, and pointers become generic.
+/// scalars are splatted, signs become bytes, and pointers become generic.
 const RESHAPED: &str = "^(atom|async_work_group_copy|ndrange_|.*barrier|.*mem_fence\
-    |f?(min|max)$|clamp|mix|step|smoothstep|ldexp|intel_sub_group_avc_)";
+    |a(ll|ny)$|f?(min|max)$|clamp|mix|step|smoothstep|ldexp|intel_sub_group_avc_)";
 
 fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
     let major = ir::llvm_version().split('.').next().unwrap().to_owned();
@@ -63,9 +63,15 @@ fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
     )
 }
 
-/// A function `calls_N` for each declaration of motion estimation, or for each other one,
-/// which passes its parameters on.
-fn callers(standard: &str, avc: bool) -> String {
+/// Whether `spirv-val` knows what a function becomes. It takes the types of motion estimation for
+/// instructions, and lacks the level of detail that `cl_khr_mipmap_image_writes` gives a write.
+fn can_be_validated(name: &str, params: &str) -> bool {
+    !(name.contains("_avc_") || name.starts_with("write_image") && params.split(", ").count() == 4)
+}
+
+/// A function `calls_N` that passes its parameters on, for each declaration that can be validated,
+/// or for each other one.
+fn callers(standard: &str, validated: bool) -> String {
     let dump = clang(standard, &["-fsyntax-only", "-Xclang", "-ast-dump"], "");
     let declaration =
         Regex::new(r"(?m)^[|`]-FunctionDecl .* ([a-zA-Z_0-9]+) '([^'(]*)\(([^')]*)\)[^']*'")
@@ -73,8 +79,11 @@ fn callers(standard: &str, avc: bool) -> String {
     let mut source = String::from("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     let dump = String::from_utf8(dump).unwrap();
     let found = declaration.captures_iter(&dump).map(|found| found.extract::<3>().1);
-    for (index, [name, result, params]) in
-        found.filter(|[name, ..]| *name != "printf" && name.contains("_avc_") == avc).enumerate()
+    for (index, [name, result, params]) in found
+        .filter(|[name, _, params]| {
+            *name != "printf" && can_be_validated(name, params) == validated
+        })
+        .enumerate()
     {
         let types = params.split(", ").filter(|ty| !["", "void"].contains(ty)).enumerate();
         let (params, mut args): (Vec<_>, Vec<_>) =
@@ -164,13 +173,14 @@ impl Rules {
     }
 }
 
-fn check(standard: &str, environment: Environment, avc: bool) {
+fn check(standard: &str, environment: Environment, validated: bool) {
     let (cx, rules) = (ir::Context::new(), Rules::new());
     let args = ["-c", "-emit-llvm", "-O0", "-o", "-"];
-    let module = cx.parse(&clang(standard, &args, &callers(standard, avc)), standard).unwrap();
+    let module =
+        cx.parse(&clang(standard, &args, &callers(standard, validated)), standard).unwrap();
     let originals = callees(&module);
     assert!(
-        originals.len() > if avc { 140 } else { 9000 },
+        originals.len() > if validated { 9000 } else { 140 },
         "only {} declarations were found",
         originals.len()
     );
@@ -181,8 +191,7 @@ fn check(standard: &str, environment: Environment, avc: bool) {
         .into_iter()
         .for_each(|e| extensions.remove(e));
     let binary = forward(&module, extensions).unwrap_or_else(|error| panic!("{error}"));
-    // The validator takes the types of motion estimation for instructions.
-    if !avc {
+    if validated {
         run("spirv-val", &[], &binary.to_bytes());
     }
 
@@ -204,7 +213,8 @@ fn check(standard: &str, environment: Environment, avc: bool) {
             faults.insert(format!("{original:?} comes back as {returned:?}"));
         }
         let (first, second) = (&first[caller], &second[caller]);
-        if second.len() > first.len() {
+        // A pointer becomes generic once.
+        if second.iter().filter(|&&op| op != Op::PtrCastToGeneric).count() > first.len() {
             faults.insert(format!("{} grows from {first:?} to {second:?}", original.name));
         }
     }
@@ -214,20 +224,20 @@ fn check(standard: &str, environment: Environment, avc: bool) {
 
 #[test]
 fn opencl_c_1_2() {
-    check("-cl-std=CL1.2", Environment::OpenCl12, false);
+    check("-cl-std=CL1.2", Environment::OpenCl12, true);
 }
 
 #[test]
 fn opencl_c_2_0() {
-    check("-cl-std=CL2.0", Environment::OpenCl20, false);
+    check("-cl-std=CL2.0", Environment::OpenCl20, true);
 }
 
 #[test]
 fn opencl_c_3_0() {
-    check("-cl-std=CL3.0", Environment::OpenCl20, false);
+    check("-cl-std=CL3.0", Environment::OpenCl20, true);
 }
 
 #[test]
-fn motion_estimation() {
-    check("-cl-std=CL2.0", Environment::OpenCl20, true);
+fn what_the_validator_does_not_know() {
+    check("-cl-std=CL2.0", Environment::OpenCl20, false);
 }

@@ -1,13 +1,13 @@
 //! `SPV_INTEL_arbitrary_precision_fixed_point` and `_floating_point`. Their operands have widths
 //! that mangled names cannot spell, so the calls are named as LLVM's intrinsics are.
 
-use ir::{Convention, Slot, Value};
+use ir::{Convention, Value};
 use spirv::Op;
 
 use crate::lower::Lowering;
 use crate::raise::Raising;
 use crate::row::{Row, Shape, rows};
-use crate::{Call, Operation};
+use crate::{Call, Operation, undo};
 
 pub static ROWS: &[Row] = rows! {
     Op, ARBITRARY {
@@ -41,7 +41,14 @@ fn sign_position(op: Op) -> Option<usize> {
 fn lower<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
     let mut ops = Op::all().filter(|&op| site.row.covers(op.into()));
     let operation = ops.find(|&op| name(op).as_deref() == Some(site.name))?.into();
-    Some(site.last_instruction(Call { operation, ..call }))
+    let load = site.destination.and_then(|pointer| undo::load_of_result(site.original, pointer));
+    let Some(load) = load.filter(|load| load.ty() == call.result) else {
+        return Some(site.last_instruction(Call { operation, ..call }));
+    };
+    site.spent.extend([Some(load.operand(0)), site.destination.take()].into_iter().flatten());
+    let value = site.instruction(Call { operation, ..call });
+    load.replace(value);
+    Some(value)
 }
 
 fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
@@ -56,16 +63,8 @@ fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     if let Some(sign) = sign_position(op).and_then(|position| args.get_mut(position)) {
         *sign = cx.const_bool(!sign.is_zero());
     }
-    let is_wide = call.result.scalar_bits() > 64;
-    let destination = is_wide.then(|| site.generic_temporary(call.result).1);
-    args.splice(..0, destination);
     let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
-    let result = if is_wide { cx.void() } else { call.result };
-    let callee = site.declare(name, result.function(&params, false), call.operation);
+    let callee = site.declare(name, call.result.function(&params, false), call.operation);
     callee.set_convention(Convention::C);
-    if is_wide {
-        callee.add_attribute(Slot::Param(0), cx.type_attribute("sret", call.result));
-    }
-    let value = crate::raise::invoke(b, callee, &args);
-    Some(destination.map_or(value, |pointer| b.load(call.result, pointer)))
+    Some(crate::raise::invoke(b, callee, &args))
 }

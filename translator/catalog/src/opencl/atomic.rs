@@ -105,13 +105,22 @@ fn lower_new<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c
     let mut args = ordered(site, pointer_to(call.args[0].value, ty), given, 1);
     let negates = ty.is_float() && site.row.operations[0] == Op::AtomicISub.into();
     args.extend(
-        values.iter().map(|arg| if negates { site.b.fneg(arg.value).into() } else { arg.clone() }),
+        values
+            .iter()
+            .map(|arg| if negates { negated(site, arg.value).into() } else { arg.clone() }),
     );
     if !call.is(Op::AtomicFlagTestAndSet) {
         return Some(site.instruction(call.with(args)));
     }
     let was_set = site.instruction(call.with(args).returning(site.b.cx().bool()));
     Some(site.truth(was_set))
+}
+
+fn negated<'c>(site: &Lowering<'_, 'c>, value: Value<'c>) -> Value<'c> {
+    let sign = 1 << (value.ty().scalar_bits() - 1);
+    value
+        .float_bits()
+        .map_or_else(|| site.b.fneg(value), |bits| value.ty().const_float_bits(bits ^ sign))
 }
 
 /// SPIR-V compares integers only, and gives the old value where OpenCL C gives a verdict.

@@ -10,7 +10,7 @@ use crate::pattern::Pattern;
 use crate::plain::{self, PLAIN};
 use crate::raise::Raising;
 use crate::row::{Row, Shape, rows};
-use crate::{Arg, Call, convention, spelling_of};
+use crate::{Arg, Call, convention, spelling_of, undo};
 
 pub static ROWS: &[Row] = rows! {
     Op, SAMPLE { "read_image{texel}" "X: m S X ?X ?X" ImageSampleExplicitLod; }
@@ -109,7 +109,7 @@ fn lower_sample<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value
     let four = call.with(args).returning(call.result.scalar().vector(4));
     let texel = (call.result.lanes().is_none_or(|lanes| lanes == 4))
         .then(|| site.instruction(signed_read(site, four)))?;
-    Some(if call.result.is_vector() { texel } else { site.b.lane(texel, 0) })
+    Some(if call.result.is_vector() { texel } else { site.wrapped(site.b.lane(texel, 0)) })
 }
 
 /// The gradients of a 3D image have a fourth lane in OpenCL C, and must not in SPIR-V.
@@ -229,6 +229,12 @@ fn lower_size<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Val
         call.operation = Op::ImageQuerySize.into();
     } else {
         call.args.push(site.number(0));
+    }
+    let rebuilt = (site.variant() == ARRAY_SIZE).then(|| undo::rebuilt_sizes(site.original, lanes));
+    if let Some((whole, parts)) = rebuilt.flatten() {
+        whole.replace(site.instruction(call.returning(whole.ty())));
+        site.spent.extend(parts);
+        return Some(result.zero());
     }
     let all = if lanes == 1 { result } else { result.scalar().vector(lanes) };
     let sizes = site.instruction(call.returning(all));

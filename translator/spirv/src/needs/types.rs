@@ -120,6 +120,11 @@ impl<'a> Scan<'a> {
                 C::Float8CooperativeMatrixEXT
             }
             Scalar::Encoded(FPEncoding::Float4E2M1INTEL) => C::Float4E2M1CooperativeMatrixINTEL,
+            // Compatibility: this encoding has no capability for matrices, and borrows Intel's.
+            Scalar::Encoded(FPEncoding::Float4E2M1EXT) => {
+                self.needs.capabilities.insert(C::Float4E2M1CooperativeMatrixINTEL);
+                return Ok(());
+            }
             _ => return Ok(()),
         })
     }

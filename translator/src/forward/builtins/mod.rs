@@ -43,17 +43,8 @@ fn takes_function(op: Op) -> bool {
         || op == Op::TaskSequenceCreateINTEL
 }
 
-/// The extension of an instruction on numbers of any precision, and what its error calls them.
-fn arbitrary_precision(op: Op) -> Option<(Extension, &'static str)> {
-    match op.name()? {
-        name if name.starts_with("Fixed") => {
-            Some((Extension::INTEL_arbitrary_precision_fixed_point, "Fixed"))
-        }
-        name if name.starts_with("ArbitraryFloat") => {
-            Some((Extension::INTEL_arbitrary_precision_floating_point, "Floating"))
-        }
-        _ => None,
-    }
+fn has_arbitrary_precision(op: Op) -> bool {
+    op.name().is_some_and(|name| name.starts_with("Fixed") || name.starts_with("ArbitraryFloat"))
 }
 
 impl<'c> Emitter<'_, 'c> {
@@ -111,14 +102,13 @@ impl<'c> Emitter<'_, 'c> {
             }
             _ => return Ok(Op::ExtInst),
         };
-        if let Some((extension, kind)) = arbitrary_precision(op).filter(|row| !self.allows(row.0)) {
-            let why = format!(
-                "{kind} point instructions can't be translated correctly without enabled {extension} extension!"
-            );
-            return Err(untranslatable(why).needing(extension.name()));
-        }
         Ok(match op {
             Op::AtomicCompareExchangeWeak => Op::AtomicCompareExchange,
+            // A call cannot pass the base type, so the chain finds it as for a typed one.
+            Op::UntypedAccessChainKHR => Op::AccessChain,
+            Op::UntypedInBoundsAccessChainKHR => Op::InBoundsAccessChain,
+            Op::UntypedPtrAccessChainKHR => Op::PtrAccessChain,
+            Op::UntypedInBoundsPtrAccessChainKHR => Op::InBoundsPtrAccessChain,
             Op::LessOrGreater if self.target.max_version >= Version::V1_5 => Op::FOrdNotEqual,
             Op::ReadPipeBlockingINTEL | Op::WritePipeBlockingINTEL
                 if !self.target.permits_op(op) =>
@@ -214,8 +204,8 @@ impl<'c> Emitter<'_, 'c> {
         let mut ty = wanted.filter(|_| self.typing.arena.handle(found).is_none()).unwrap_or(found);
         let is_block_access =
             matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL);
-        // Compatibility: a block's literal is declared as bytes, under untyped pointers too.
-        if op == Op::EnqueueKernel {
+        // Compatibility: what these take as bytes is declared so, under untyped pointers too.
+        if matches!(op, Op::EnqueueKernel | Op::SubgroupBlockPrefetchINTEL) {
             self.plain_id(self.cx.i8())?;
         }
         match self.typing.arena.shape(ty) {
@@ -223,7 +213,7 @@ impl<'c> Emitter<'_, 'c> {
                 ty = self.typing.arena.make(Shape::Pointer { space, to, typed: true });
             }
             // A wide number is passed by its address.
-            Shape::Pointer { to, .. } if arbitrary_precision(op).is_some() => {
+            Shape::Pointer { to, .. } if has_arbitrary_precision(op) => {
                 let pointer = self.value_as(arg, ty)?;
                 return self.put(Op::Load, to, &[pointer.0]);
             }
@@ -261,8 +251,11 @@ impl<'c> Emitter<'_, 'c> {
         let mask = operands.get(position).copied().unwrap_or(0);
         let applies = texel.scalar().is_int()
             && self.target.max_version >= Version::V1_4
-            && mask & (SAMPLE | SIGN_EXTEND | ZERO_EXTEND) == 0;
-        if let Some(signed) = callee.signed_texels.filter(|_| applies) {
+            && mask & (SIGN_EXTEND | ZERO_EXTEND) == 0;
+        // Compatibility: a multisampled read is signed unless it says otherwise.
+        let is_implied = |signed| signed && mask & SAMPLE != 0;
+        if let Some(signed) = callee.signed_texels.filter(|&signed| applies && !is_implied(signed))
+        {
             operands.resize(operands.len().max(position + 1), 0);
             operands[position] |= if signed { SIGN_EXTEND } else { ZERO_EXTEND };
         }

@@ -12,6 +12,7 @@ use ir::{Function, Module, Opcode, Type, Value, ValueKind, space};
 use rustc_hash::FxHashMap;
 
 use super::callees::{Callee, Yields};
+use crate::annotate::metadata::CACHE_CONTROLS;
 pub use arena::{Arena, Shape, Spaces, Ty};
 pub(super) use signatures::spellings_of;
 
@@ -291,8 +292,14 @@ impl<'c> Typing<'c> {
         match self.callee(function) {
             Callee::Function => {
                 let signature = self.signatures[&function];
+                // Compatibility: a callee whose pointers have cache controls takes bytes.
+                let takes_bytes = call.has_attachments() && call.metadata(CACHE_CONTROLS).is_some();
                 for (position, arg) in (1..).zip(call.args()) {
                     let param = self.arena.signature(signature).get(position).copied();
+                    if let Some(param) = param.filter(|_| takes_bytes) {
+                        let bytes = self.arena.fixed(arg.ty());
+                        self.arena.unify(param, bytes);
+                    }
                     param.into_iter().for_each(|param| self.want(arg, param));
                 }
             }
