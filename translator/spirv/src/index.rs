@@ -5,7 +5,10 @@ use rustc_hash::FxHashMap;
 
 use crate::module::invalid;
 use crate::operands::Context;
-use crate::{Id, Inst, InstructionSet, Module, Op, Operand, OperandKind, Section, string};
+use crate::{
+    Decoration, Id, Inst, InstructionSet, Module, Op, Operand, OperandKind, Quantifier, Section,
+    string,
+};
 
 /// The definitions in a module.
 #[derive(Clone, Debug)]
@@ -27,7 +30,7 @@ impl<'m> Index<'m> {
         for inst in module.instructions() {
             index.define(inst).map_err(|error| error.at_word(inst.offset()))?;
         }
-        for inst in module.instructions() {
+        for inst in module.instructions().filter(|&inst| !index.is_plainly_sound(inst)) {
             index.check_operands(inst).map_err(|error| error.at_word(inst.offset()))?;
         }
         Ok(index)
@@ -112,9 +115,41 @@ impl<'m> Index<'m> {
         Ok(())
     }
 
+    #[inline]
+    fn is_defined(&self, id: u32) -> bool {
+        self.offsets.get(id as usize).is_some_and(|&offset| offset != 0)
+    }
+
+    /// Passes the commonest forms without a walk of the grammar. `false` decides nothing.
+    #[inline]
+    fn is_plainly_sound(&self, inst: Inst<'m>) -> bool {
+        const ALIGNED: u32 = crate::memory_access::ALIGNED;
+        match (inst.op(), inst.words()) {
+            (Op::Load, &[a, _, b, ALIGNED, _]) | (Op::Store, &[a, b, ALIGNED, _]) => {
+                return self.is_defined(a) && self.is_defined(b);
+            }
+            (Op::Name, &[_, .., last]) => return last >> 24 == 0,
+            (Op::Decorate, &[_, kind, _]) if kind == Decoration::Alignment.0 => return true,
+            _ => {}
+        }
+        let Some(grammar) = inst.op().grammar() else { return false };
+        let mut words = inst.operands().iter();
+        let is_sound = |&(kind, quantifier): &(OperandKind, Quantifier)| match (kind, quantifier) {
+            (OperandKind::IdRef, Quantifier::One) => {
+                words.next().is_some_and(|&id| self.is_defined(id))
+            }
+            (OperandKind::IdRef, Quantifier::ZeroOrMore) => words.all(|&id| self.is_defined(id)),
+            (OperandKind::LiteralInteger, Quantifier::ZeroOrMore) => true,
+            (OperandKind::LiteralContextDependentNumber, Quantifier::One) => words.next().is_some(),
+            _ => false,
+        };
+        grammar.operands.iter().all(is_sound)
+            && inst.op() != Op::LoopControlINTEL
+            && inst.result_type().is_none_or(|ty| self.is_defined(ty.0))
+    }
+
     fn check_operands(&self, inst: Inst<'m>) -> Result<()> {
-        let is_undefined =
-            |id: u32| self.offsets.get(id as usize).is_none_or(|&offset| offset == 0);
+        let is_undefined = |id: u32| !self.is_defined(id);
         let mut undefined = inst.result_type().filter(|ty| is_undefined(ty.0));
         let mut context = self.context(inst);
         context.set = context.set.filter(|&set| set == InstructionSet::OpenCl);

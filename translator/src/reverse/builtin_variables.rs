@@ -1,9 +1,10 @@
 //! Loads of built-in variables become calls.
 
 use error::Result;
-use ir::{Builder, Global, Opcode, Value};
+use ir::{Builder, Function, Global, Opcode, Value};
 use spirv::{BuiltIn, Decoration};
 
+use super::builtins::{repeat, repeatable};
 use super::{Reverse, at, id_of};
 
 /// Where a pointer into a built-in variable points.
@@ -37,7 +38,7 @@ impl<'c> Reverse<'_, 'c> {
 
     fn replace_loads(&mut self, builtin: BuiltIn, global: Global<'c>) -> Result<()> {
         let mut pointers = vec![(*global, Place::Offset(0))];
-        let mut next = 0;
+        let (mut next, mut callee) = (0, None);
         while let Some(&(pointer, place)) = pointers.get(next) {
             next += 1;
             for used in pointer.uses().into_iter().rev().filter(|used| used.index() == 0) {
@@ -49,7 +50,7 @@ impl<'c> Reverse<'_, 'c> {
                             .extend(self.advance(global, place, user).map(|place| (user, place)));
                     }
                     Some(Opcode::Load) => {
-                        if let Some(value) = self.read(builtin, global, place, user)? {
+                        if let Some(value) = self.read(builtin, global, place, user, &mut callee)? {
                             user.replace(value);
                         }
                     }
@@ -86,6 +87,7 @@ impl<'c> Reverse<'_, 'c> {
         global: Global<'c>,
         place: Place<'c>,
         load: Value<'c>,
+        callee: &mut Option<Function<'c>>,
     ) -> Result<Option<Value<'c>>> {
         let (whole, wanted, builder) = (global.value_type(), load.ty(), Builder::before(load));
         let (element, cx) = (whole.scalar(), self.cx);
@@ -100,7 +102,13 @@ impl<'c> Reverse<'_, 'c> {
         };
         // Only the vectors of three dimensions have a function for each lane.
         let has_index = whole.lanes() == Some(3);
-        let mut call = |ty, index| self.raiser.builtin_variable(&builder, builtin, ty, index);
+        let mut call = |ty, index: Option<Value<'c>>| match *callee {
+            Some(callee) => Ok(repeat(&builder, callee, index.as_slice())),
+            None => self
+                .raiser
+                .builtin_variable(&builder, builtin, ty, index)
+                .inspect(|&value| *callee = repeatable(value, index.as_slice())),
+        };
         Ok(Some(match wanted.lanes() {
             _ if !has_index && wanted == whole && lane.is_zero() => call(whole, None)?,
             Some(lanes) if has_index && wanted.element() == element && lane.is_zero() => {

@@ -5,14 +5,18 @@ use std::iter::successors;
 
 use catalog::{Arg, Call, Operation, mangle};
 use error::Result;
-use ir::Value;
-use smallvec::SmallVec;
+use ir::{Builder, Function, Value};
+use smallvec::{SmallVec, smallvec};
 use spirv::{ClOp, Decoration, FPRoundingMode, Op, Operand, Target};
 
+use super::calls::Arguments;
 use super::instructions::Step;
 use super::types::is_untyped_chain;
 use super::values::Entity;
 use super::{Reverse, ensure, first, invalid, unimplemented};
+
+/// An operation, its result type, and the type of each operand or the value of each literal.
+pub type Overload = SmallVec<[u32; 8]>;
 
 /// How many casts, or arrays, are looked through to guess a pointee.
 const MAX_TRACED: usize = 8;
@@ -33,7 +37,42 @@ const GRAPHICS: [(Op, Op); 11] = [
 ];
 
 impl<'m, 'c> Reverse<'m, 'c> {
+    /// Arithmetic on the same types calls the same function, so the catalog spells it only once.
     pub(super) fn builtin(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        let Some((overload, args)) = self.overload(step) else { return self.spell_call(step) };
+        if let Some(&callee) = self.overloads.get(&overload) {
+            return Ok(repeat(&self.builder, callee, &args));
+        }
+        let value = self.spell_call(step)?;
+        self.overloads.extend(repeatable(value, &args).map(|callee| (overload, callee)));
+        Ok(value)
+    }
+
+    /// The overload and the arguments of an instruction whose function depends on no value.
+    fn overload(&self, step: &Step<'m, 'c>) -> Option<(Overload, Arguments<'c>)> {
+        let is_plain = || self.outline.decorations(step.id).is_empty();
+        let (mut overload, operands, kinds) = match (step.op, step.args) {
+            (Op::ExtInst, [_, number, rest @ ..])
+                if *number != ClOp::prefetch.0 && rest.len() <= 4 =>
+            {
+                (smallvec![step.op.0, *number], rest, ClOp(*number).operands())
+            }
+            (op, args @ [_]) if (Op::ConvertFToU..=Op::FConvert).contains(&op) && is_plain() => {
+                (smallvec![op.0], args, &[][..])
+            }
+            _ => return None,
+        };
+        Overload::push(&mut overload, step.type_id());
+        let mut args = Arguments::new();
+        for (position, &word) in operands.iter().enumerate() {
+            let is_id = kinds.get(position).or(kinds.last()).is_none_or(|kind| kind.0.is_id());
+            overload.push(if is_id { self.type_id(word)? } else { word });
+            args.push(if is_id { self.known(word)? } else { self.cx.const_i32(word) });
+        }
+        Some((overload, args))
+    }
+
+    fn spell_call(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let (operation, skipped) = match (step.op, step.args) {
             (Op::ExtInst, &[_, number, ..]) => (Operation::OpenCl(ClOp(number)), 2),
             // The base type of an untyped access chain is left to the spelling of its base.
@@ -64,11 +103,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             call.rounding =
                 self.outline.literal(step.id, Decoration::FPRoundingMode).map(FPRoundingMode);
         }
-        let value = self.raiser.raise(&self.builder, call)?;
-        if step.ty.is_void() && value.is_instruction() {
-            self.decorate(step, value)?;
-        }
-        Ok(value)
+        self.raiser.raise(&self.builder, call)
     }
 
     /// Producers differ on whether a predicated access ends in a mask or in the id of one.
@@ -148,6 +183,21 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ => self.builtin(step),
         }
     }
+}
+
+/// The function that gave a value, if it took these arguments in order, or the first of them.
+pub fn repeatable<'c>(value: Value<'c>, args: &[Value<'c>]) -> Option<Function<'c>> {
+    let callee = value.called_function()?;
+    let are_distinct = (1..args.len()).all(|end| !args[..end].contains(&args[end]));
+    (are_distinct && value.args().eq(args.iter().copied().take(value.args().len())))
+        .then_some(callee)
+}
+
+/// Calls such a function again.
+pub fn repeat<'c>(builder: &Builder<'c>, callee: Function<'c>, args: &[Value<'c>]) -> Value<'c> {
+    let call = builder.call(callee, &args[..callee.params().len()]);
+    call.copy_attributes(*callee);
+    call
 }
 
 /// Refuses what OpenCL does not have.

@@ -8,7 +8,7 @@ use spirv::{Decoration, Op};
 use super::instructions::Step;
 use super::{Reverse, ensure, first, invalid};
 
-type Arguments<'c> = SmallVec<[Value<'c>; 8]>;
+pub type Arguments<'c> = SmallVec<[Value<'c>; 8]>;
 
 const MISMATCH: &str = "the arguments must have the types of the parameters";
 
@@ -30,9 +30,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if callee.convention() != Convention::C {
             call.copy_attributes(*callee);
         }
-        if step.ty.is_void() {
-            self.decorate(step, call)?;
-        }
+
         Ok(call)
     }
 

@@ -152,8 +152,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     #[inline]
     pub(super) fn step(&mut self, inst: Inst<'m>) -> Result<Step<'m, 'c>> {
-        let ty = self.result_type(inst)?;
-        Ok(Step { inst, op: inst.op(), id: id_of(inst), ty, args: inst.operands() })
+        let form = inst.op().grammar().map(|form| (form.has_result_type, form.has_result));
+        let (ty, id, args) = match (form, inst.words()) {
+            (Some((true, true)), [ty, id, args @ ..]) => (self.ty(*ty)?, *id, args),
+            (_, _) => (self.void, 0, inst.operands()),
+        };
+        Ok(Step { inst, op: inst.op(), id, ty, args })
     }
 
     fn instruction(&mut self, inst: Inst<'m>) -> Result<()> {
@@ -194,7 +198,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Some(value) => Some(value),
             None => self.statement(&step)?,
         };
-        match value.filter(|_| step.id != 0 && !step.ty.is_void()) {
+        match value.filter(|_| step.id != 0) {
+            Some(call) if step.ty == self.void && call.ty() == self.void => self.decorate(&step, call).map(drop),
             Some(value) => self.record(&step, value),
             None => Ok(()),
         }

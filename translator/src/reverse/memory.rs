@@ -110,6 +110,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     fn apply(&mut self, instruction: Value<'c>, mut words: &[u32]) -> Result<Value<'c>> {
+        if let &[access::ALIGNED, bytes] = words {
+            return Ok(instruction.aligned(bytes));
+        }
         let Some(access) = Access::take(&mut words) else { return Ok(instruction) };
         instruction.aligned(access.alignment);
         if access.mask & access::VOLATILE != 0 {

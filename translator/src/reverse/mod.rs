@@ -67,6 +67,7 @@ pub fn to_llvm<'c>(
 /// The state of one translation. Ids are plain words here, as they are in an instruction.
 struct Reverse<'m, 'c> {
     cx: Cx<'c>,
+    void: ir::Type<'c>,
     module: &'m ir::Module<'c>,
     index: &'m Index<'m>,
     outline: &'m Outline<'m>,
@@ -85,6 +86,7 @@ struct Reverse<'m, 'c> {
     /// The size of each nested constant, as a tree.
     weights: FxHashMap<Value<'c>, u32>,
     spellings: FxHashMap<u32, mangle::Type>,
+    overloads: FxHashMap<builtins::Overload, ir::Function<'c>>,
     annotations: Annotations<'c>,
     /// Saves an allocation for each name.
     name_buffer: Vec<u8>,
@@ -106,6 +108,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         builder.go_to_end(scratch.append_block(""));
         Self {
             cx,
+            void: cx.void(),
             module,
             index,
             outline,
@@ -119,6 +122,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             nesting: 0,
             weights: FxHashMap::default(),
             spellings: FxHashMap::default(),
+            overloads: FxHashMap::default(),
             annotations: Annotations::default(),
             name_buffer: Vec::new(),
             debug: None,

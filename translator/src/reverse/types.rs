@@ -29,7 +29,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn result_type(&mut self, inst: Inst<'m>) -> Result<Type<'c>> {
         match inst.result_type() {
             Some(ty) => self.ty(ty.0),
-            None => Ok(self.cx.void()),
+            None => Ok(self.void),
         }
     }
 
