@@ -53,6 +53,7 @@ for name in ["spirv-as", "spirv-dis", "spirv-link", "spirv-val"]:
     link(name, Path(found or lit_config.fatal(f"{name} is missing; scripts/test installs it")))
 
 llvm = version_of(tool, r"LLVM version (\d+)")
+link(f"llvm-spirv-{llvm}", tool)
 llvm_programs = Path(output_of(f"llvm-config-{llvm}", "--bindir"))
 clang_headers = Path(output_of(llvm_programs / "clang", "-print-resource-dir"), "include")
 
@@ -72,8 +73,7 @@ config.substitutions.append(
 )
 
 config.available_features.add(f"llvm{llvm}")
-if (programs / "execute").exists():
-    config.available_features.update(output_of(programs / "execute", "features").split())
+config.available_features.update(output_of(programs / "execute", "features").split())
 if version_of(programs / "spirv-val", r"(\d{4})\.") >= 2026:
     config.available_features.add("recent-spirv-tools")
 if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm + 1}"]) == 0:

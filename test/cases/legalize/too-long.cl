@@ -1,7 +1,7 @@
 // A table and a switch that are too long for one instruction keep every entry.
 // RUN: clang --target=spir64 -O1 -Xclang -disable-llvm-passes -emit-llvm -c %s -o %t.bc
 // RUN: llvm-spirv %t.bc -o %t.spv && spirv-val %t.spv
-// RUN: llvm-spirv -r %t.spv -o - | opt -S -passes='function(sroa),ipsccp' | FileCheck %s
+// RUN: llvm-spirv -r %t.spv -o - | opt -S -passes='module(function(sroa),ipsccp)' | FileCheck %s
 // CHECK-LABEL: define {{.*}}@check(
 // CHECK: ret i32 4321
 

@@ -62,7 +62,7 @@ int main(void) {
   // CHECK: status 1, null: <input>:1:1: error: expected top-level entity
   forward("hello", NULL);
   // CHECK: status 1, null: InvalidTargetTriple:
-  forward("target triple = \"x86_64\"", NULL);
+  forward("target triple = \"x86_64\" declare void @f()", NULL);
   // CHECK: status 11, null: InvalidLlvmModule:
   forward(TRIPLE "define void @f() {\n%a = add i32 %a, 1\nret void\n}", NULL);
   // CHECK: status 255, null: Can't translate, the input is empty
