@@ -17,7 +17,10 @@ pub(crate) fn of(options: &ToSpirv) -> Options {
         four_bit_integers: allows(Extension::INTEL_int4),
         any_vector_length: allows(Extension::INTEL_vector_compute)
             || allows(Extension::EXT_long_vector),
-        pointer_vectors: allows(Extension::INTEL_masked_gather_scatter),
+        // A vector cannot hold untyped pointers.
+        pointer_vectors: allows(Extension::INTEL_masked_gather_scatter)
+            && !allows(Extension::KHR_untyped_pointers),
+        bfloat_arithmetic: allows(Extension::INTEL_bfloat16_arithmetic),
         bit_instructions: allows(Extension::KHR_bit_instructions),
         // A ceiling means an older driver, and PoCL 7.1 for one cannot link `OpIAddCarry`.
         carry_instructions: options.max_version == Version::LATEST,

@@ -2,7 +2,8 @@
 ; REQUIRES: llvm22
 ; RUN: llvm-spirv %s -o %t.spv && spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=CORE
-; RUN: llvm-spirv %s --spirv-ext=+all -spirv-text -o - | FileCheck %s --check-prefix=NATIVE
+; RUN: llvm-spirv %s --spirv-ext=+all,-SPV_KHR_untyped_pointers -spirv-text -o - \
+; RUN:   | FileCheck %s --check-prefix=NATIVE
 ; CORE-NOT: OpExtension
 ; CORE: OpAtomicCompareExchange
 ; NATIVE-DAG: TypeInt [[#]] 24 0

@@ -199,7 +199,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
             None => self.statement(&step)?,
         };
         match value.filter(|_| step.id != 0) {
-            Some(call) if step.ty == self.void && call.ty() == self.void => self.decorate(&step, call).map(drop),
+            Some(call) if step.ty == self.void && call.ty() == self.void => {
+                self.decorate(&step, call).map(drop)
+            }
             Some(value) => self.record(&step, value),
             None => Ok(()),
         }

@@ -66,6 +66,12 @@ pub fn classify<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     if mask == 0x3ff {
         return site.ty().all_ones();
     }
+    let instructions = [(3, "IsNan"), (516, "IsInf"), (504, "IsFinite"), (264, "IsNormal")];
+    if let Some((_, name)) = instructions.into_iter().find(|row| row.0 == mask)
+        && (ty.scalar().kind() != TypeKind::BFloat || site.target.options.bfloat_arithmetic)
+    {
+        return site.builtin(name, site.ty(), &[site.arg(0)]);
+    }
     let (sign, normal) = (1u64 << (ty.scalar_bits() - 1), 1u64 << fraction_bits(ty));
     let (infinity, quiet) = (sign - normal, sign - normal / 2);
     // The mask's bits for the positive and the negative class, and the range of magnitudes.

@@ -5,12 +5,14 @@ use ir::{Type, Value};
 use super::{Rule, Site};
 use super::{bits, conversions, floats, integers, lanes, masked, matrices};
 use super::{predicated, reductions, transfers, vectors};
-use crate::legalize::target::{Target, has_opencl_width};
+use crate::legalize::target::{LENGTHS, Target, has_opencl_width};
 
 pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, splits: bool) -> Option<Rule> {
     let callee = call.called_function()?;
     let name = callee.intrinsic_name()?;
-    if splits && lanes::has_scalar_overload(target, call, name) {
+    if (splits || is_too_long_for_opencl(target, call, name))
+        && lanes::has_scalar_overload(target, call, name)
+    {
         return Some(lanes::unroll);
     }
     if splits && is_only_a_hint(name) {
@@ -25,6 +27,15 @@ pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, splits: bool) -> Optio
     })?;
     let results = call.ty().fields().chain([call.ty()]);
     (!call.args().map(Value::ty).chain(results).any(is_opaque)).then_some(rule)
+}
+
+/// An extension for other vector lengths covers core instructions, but not `OpenCL.std`.
+fn is_too_long_for_opencl<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> bool {
+    let is_odd = |arg: Value<'c>| arg.ty().lanes().is_some_and(|lanes| !LENGTHS.contains(&lanes));
+    target.options.any_vector_length
+        && !target.options.refuse
+        && !matches!(name, "ctpop" | "bitreverse" | "expect" | "arithmetic.fence")
+        && call.args().any(is_odd)
 }
 
 /// The intrinsics that front ends have always been able to use.

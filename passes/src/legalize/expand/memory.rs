@@ -20,15 +20,16 @@ fn allocate_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 }
 
 #[inline]
-pub fn address_rule<'c>(target: &Target<'_, 'c>, gep: Value<'c>, splits: bool) -> Option<Rule> {
+pub fn address_rule<'c>(target: &Target<'_, 'c>, gep: Value<'c>) -> Option<Rule> {
     let is_misfit = target.lacks_layout(gep.source_type());
     let has_odd_index = || gep.operands().skip(1).any(|index| target.lacks_arithmetic(index.ty()));
-    if !(splits || is_misfit || has_odd_index()) {
-        None
-    } else if gep.ty().is_vector() {
-        Some(lanes::unroll)
+    // The validator takes no access chain on vectors, even with the extension for them.
+    if gep.ty().is_vector() {
+        (!target.options.refuse).then_some(lanes::unroll)
+    } else if is_misfit {
+        Some(address_in_bytes)
     } else {
-        Some(if is_misfit { address_in_bytes } else { resize_indices })
+        has_odd_index().then_some(resize_indices)
     }
 }
 

@@ -114,7 +114,7 @@ fn rule_for<'c>(
         }
         Load | Store | AtomicRMW | AtomicCmpXchg => atomics::rule(target, instruction),
         Alloca => memory::alloca_rule(target, instruction),
-        GetElementPtr => memory::address_rule(target, instruction, splits),
+        GetElementPtr => memory::address_rule(target, instruction),
         Switch => switches::rule(target, instruction),
         ExtractElement | InsertElement => vectors::access_rule(target, instruction, splits),
         ShuffleVector => splits.then_some(vectors::shuffle),
