@@ -27,6 +27,7 @@ fn is_pure(instruction: Value<'_>) -> bool {
             !instruction.is_volatile() && instruction.ordering() == ir::Ordering::NotAtomic
         }
         Some(Opcode::GetElementPtr | Opcode::InsertElement) => true,
+        Some(Opcode::InsertValue | Opcode::ExtractValue) => true,
         opcode => opcode.is_some_and(Opcode::is_cast),
     }
 }

@@ -43,6 +43,7 @@ pub const PASSES: &[Pass] = passes! {
     "mem2reg" => |module, options| if options.mem2reg { passes::promote_allocas(module) },
     "lower-builtins" => |module, options| catalog::lower(module, &Triple::of(module, options)?.target)?,
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
+    "fold-carries" => |module, _| passes::fold_carries(module),
     "expand-constant-expressions" => |module, options| {
         if options.lower_constant_expressions { passes::expand_constant_expressions(module) }
     },

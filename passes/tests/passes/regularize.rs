@@ -52,3 +52,21 @@ fn an_alias_gives_way_to_its_target() {
                   define void @f() { call void @other() ret void }";
     assert_has(&after_plain(source, resolve_aliases), "call void @target()");
 }
+
+#[test]
+fn a_widened_overflow_flag_becomes_a_carry() {
+    let source = "define { i32, i32 } @f(i32 %a, i32 %b) {
+                    %both = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)
+                    %sum = extractvalue { i32, i1 } %both, 0
+                    %flag = extractvalue { i32, i1 } %both, 1
+                    %carry = zext i1 %flag to i32
+                    %half = insertvalue { i32, i32 } poison, i32 %sum, 0
+                    %pair = insertvalue { i32, i32 } %half, i32 %carry, 1
+                    ret { i32, i32 } %pair
+                  }";
+    let text = after_plain(source, fold_carries);
+    assert_has(
+        &text,
+        "{\n  %pair = call spir_func { i32, i32 } @__spirv_IAddCarry_v1i32(i32 %a, i32 %b)\n  ret",
+    );
+}

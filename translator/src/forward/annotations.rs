@@ -59,7 +59,12 @@ impl<'c> Emitter<'_, 'c> {
             let id = self.value(annotated(object))?;
             self.annotate(id, &text, name == "ptr.annotation");
         }
-        let result = (!call.ty().is_void()).then(|| self.value_as(object, ty)).transpose();
+        // A cast that follows anyway makes ours needless, and each round trip would add another.
+        let result = match call.only_user() {
+            _ if !call.is_used() => Ok(None),
+            Some(user) if user.is(ir::Opcode::BitCast) => self.value(object).map(Some),
+            _ => self.value_as(object, ty).map(Some),
+        };
         self.body.newest = None;
         result
     }

@@ -128,8 +128,11 @@ impl Header {
         }
     }
 
-    /// States the header as `!spirv.*` metadata.
+    /// States the header of an OpenCL module as `!spirv.*` metadata.
     pub fn write_metadata(&self, module: &Module<'_>, triple: Triple, erase_opencl: bool) {
+        if !module.has_named_metadata(OPENCL_METADATA[0]) {
+            return;
+        }
         let cx = module.cx();
         let extensions = self.source_extensions.iter();
         let extensions = extensions.map(|name| cx.node(&[cx.metadata_string(name)])).collect();

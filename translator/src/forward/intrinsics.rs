@@ -128,6 +128,8 @@ impl<'c> Emitter<'_, 'c> {
         Ok(Some(match name {
             "fmuladd" if self.options.fmuladd_as_mad => self.opencl_call(ClOp::mad, call)?,
             "fmuladd" => self.multiply_and_add(call)?,
+            "scmp" => self.compare_three_ways(call, [Op::SLessThanEqual, Op::SLessThan])?,
+            "ucmp" => self.compare_three_ways(call, [Op::ULessThanEqual, Op::ULessThan])?,
             "ctpop" => self.apply(Op::BitCount, call, 1)?,
             "bitreverse" => self.apply(Op::BitReverse, call, 1)?,
             "fptosi.sat" | "fptoui.sat" => {
@@ -199,6 +201,29 @@ impl<'c> Emitter<'_, 'c> {
         let id = self.put(Op::ExtInst, ty, &operands)?;
         self.fast_math(id, Op::ExtInst, call.fast_math());
         Ok(id)
+    }
+
+    fn compare_three_ways(&mut self, call: Value<'c>, comparisons: [Op; 2]) -> Result<Id> {
+        let (ty, flag) = (self.fixed(call.ty()), self.fixed(call.ty().with_scalar(self.cx.bool())));
+        let [above, equal, below] = [1, 0, -1].map(|number| self.own_constant(call.ty(), number));
+        let sides = self.values(call.args())?;
+        let [at_most, less] = comparisons.map(|op| self.put(op, flag, &sides));
+        let not_above = self.put(Op::Select, ty, &words![less?, below?, equal?])?;
+        self.put(Op::Select, ty, &words![at_most?, not_above, above?])
+    }
+
+    /// Compatibility: each three-way comparison declares its results anew, but for `i32` 0 and 1.
+    fn own_constant(&mut self, ty: ir::Type<'c>, number: i64) -> Result<Id> {
+        let (value, lane_type) = (ty.scalar().const_signed(number), self.plain_id(ty.scalar())?);
+        let lane = match number >= 0 && ty.scalar() == self.cx.i32() {
+            true => self.plain_constant(value)?,
+            false => {
+                self.declare(Op::Constant, Some(lane_type), &super::constants::scalar(value).1)
+            }
+        };
+        let Some(lanes) = ty.lanes() else { return Ok(lane) };
+        let ty = self.plain_id(ty)?;
+        Ok(self.declare(Op::ConstantComposite, Some(ty), &Words::from_elem(lane.0, lanes as usize)))
     }
 
     fn multiply_and_add(&mut self, call: Value<'c>) -> Result<Id> {

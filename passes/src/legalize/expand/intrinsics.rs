@@ -43,7 +43,9 @@ fn customary<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> Option
     let is_odd = || !has_opencl_width(call.ty());
     Some(match name {
         "smin" | "smax" | "umin" | "umax" => integers::extreme,
-        "scmp" | "ucmp" => integers::compare_three_ways,
+        "scmp" | "ucmp" if is_odd() || !has_opencl_width(call.operand(0).ty()) => {
+            integers::compare_three_ways
+        }
         "uadd.with.overflow" | "usub.with.overflow" => integers::with_carry,
         "sadd.with.overflow" | "umul.with.overflow" => integers::with_overflow_outlined,
         "abs" if is_odd() => integers::absolute,
