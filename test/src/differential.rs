@@ -97,6 +97,8 @@ impl Campaign<'_> {
         child.arg(PATIENCE).arg(env::current_exe()?).arg("--tool").arg(self.tool);
         // No module comes twice, so PoCL's cache would only fill the disk.
         child.env("POCL_KERNEL_CACHE", "0");
+        // PoCL's optimiser is slow, and has faults of its own in divisions of vectors.
+        child.env("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable");
         output_of(child.arg("case").arg(file).arg("--").args(self.flags))?;
         Ok(fs::remove_file(file)?)
     }
