@@ -144,6 +144,16 @@ impl<'c> Value<'c> {
         unsafe { shim::ir_add_attribute(self.raw(), slot.index(), attribute.raw()) }
     }
 
+    /// Adds to a function or a call, in time that is linear in the number of its parameters.
+    pub fn add_attributes(self, attributes: &[(Slot, Attribute<'c>)]) {
+        assert!(self.is(Opcode::Call) || self.as_function().is_some());
+        let (slots, attributes): (Vec<_>, Vec<_>) =
+            attributes.iter().map(|(slot, attribute)| (slot.index(), attribute.raw())).unzip();
+        unsafe {
+            shim::ir_add_attributes(self.raw(), slots.as_ptr(), attributes.as_ptr(), slots.len())
+        }
+    }
+
     /// Adds a plain keyword.
     pub fn add_flag(self, slot: Slot, name: &'static str) {
         self.add_attribute(slot, self.cx().flag_attribute(name).expect(name));

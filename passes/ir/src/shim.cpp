@@ -175,6 +175,22 @@ void ir_add_attribute(Value *V, unsigned Slot, LLVMAttributeRef A) {
     G->setAttributes(G->getAttributes().addAttributes(
         V->getContext(), AttributeSet::get(V->getContext(), {unwrap(A)})));
 }
+void ir_add_attributes(Value *V, const unsigned *Slots, const Attribute *Attributes, size_t Count) {
+  LLVMContext &C = V->getContext();
+  auto *F = dyn_cast<Function>(V);
+  // The function's slot wraps around to 0, before the result and the parameters.
+  SmallVector<AttrBuilder> Builders;
+  for (unsigned I = 0, End = 2 + (F ? F->arg_size() : cast<CallBase>(V)->arg_size()); I < End; ++I)
+    Builders.emplace_back(C, attributesOf(V, I - 1));
+  for (size_t I = 0; I < Count; ++I)
+    if (Slots[I] + 1 < Builders.size())
+      Builders[Slots[I] + 1].addAttribute(Attributes[I]);
+  SmallVector<AttributeSet> Sets;
+  for (AttrBuilder &Builder : Builders)
+    Sets.push_back(AttributeSet::get(C, Builder));
+  auto List = AttributeList::get(C, Sets[0], Sets[1], ArrayRef(Sets).drop_front(2));
+  F ? F->setAttributes(List) : cast<CallBase>(V)->setAttributes(List);
+}
 const char *ir_attribute_name(LLVMAttributeRef Ref, size_t *Length) {
   Attribute A = unwrap(Ref);
   return expose(A.isStringAttribute() ? A.getKindAsString()

@@ -57,6 +57,12 @@ unsafe extern "C" {
 
     pub fn ir_attributes(holder: Value, slot: u32, count: Length) -> *const Attribute;
     pub fn ir_add_attribute(holder: Value, slot: u32, attribute: Attribute);
+    pub fn ir_add_attributes(
+        holder: Value,
+        slots: *const u32,
+        attributes: *const Attribute,
+        count: usize,
+    );
     pub fn ir_attribute_name(attribute: Attribute, length: Length) -> Text;
     pub fn ir_attribute_text(attribute: Attribute) -> *mut c_char;
     pub fn ir_attribute_payload(kind: u32) -> u32;

@@ -76,6 +76,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let (all, ty) = (&self.outline.members, alloca.allocated_type());
         let held = if all.is_empty() { None } else { self.pointee(variable) };
         let Some(members) = held.and_then(|held| all.get(&held)) else { return Ok(()) };
+        self.spend(8 * members.len() as u64)?;
         for decorations in members.chunk_by(|a, b| a.0 == b.0) {
             let (member, texts) =
                 (decorations[0].0, text::print(decorations.iter().map(|found| found.1)));

@@ -3,8 +3,9 @@
 use error::Result;
 use ir::{Convention, Function, Slot, Type, TypeKind, Value};
 use smallvec::SmallVec;
-use spirv::{Decoration, Op};
+use spirv::{Decoration, FunctionParameterAttribute, Op};
 
+use super::attributes::Attributes;
 use super::instructions::Step;
 use super::{Reverse, ensure, first, invalid};
 
@@ -40,23 +41,24 @@ impl<'m, 'c> Reverse<'m, 'c> {
         ensure(callee.ty().is_pointer(), "the callee must be a pointer")?;
         let call = self.builder.call_value(signature(step.ty, &args)?, callee, &args);
         call.set_convention(Convention::SpirFunc);
-        for &(decoration, operands) in self.outline.decorations(step.id) {
-            if let (Decoration::ArgumentAttributeINTEL, &[index, attribute, ..]) =
-                (decoration, operands)
-            {
-                let arg = args
-                    .get(index as usize)
+        let mut all = Attributes::new();
+        for &decorated in self.outline.decorations(step.id) {
+            if let (Decoration::ArgumentAttributeINTEL, &[index, kind, ..]) = decorated {
+                let (&id, arg) = ids
+                    .iter()
+                    .zip(&args)
+                    .nth(index as usize)
                     .ok_or_else(|| invalid("an attribute is on no argument"))?;
-                let pointee = self.pointee(ids[index as usize]);
-                self.add_parameter_attribute(
-                    call,
+                let attribute = self.parameter_attribute(
+                    FunctionParameterAttribute(kind),
+                    id,
                     Slot::Param(index),
                     arg.ty(),
-                    pointee,
-                    attribute,
                 )?;
+                all.extend(attribute.map(|attribute| (Slot::Param(index), attribute)));
             }
         }
+        call.add_attributes(&all);
         Ok(call)
     }
 
@@ -74,13 +76,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let assembly = signature.inline_asm(&text, &constraints, has_effects);
         let call = self.builder.call_value(signature, assembly, &args);
         // LLVM must be told what an operand in memory holds.
+        let mut all = Attributes::new();
         let is_argument = |rule: &&str| rule.contains('*') || !rule.starts_with(['=', '~']);
         for ((index, &id), rule) in (0..).zip(ids).zip(constraints.split(',').filter(is_argument)) {
             if rule.contains('*') {
                 let ty = self.pointee(id).map_or(Ok(self.cx.i8()), |ty| self.ty(ty))?;
-                call.add_attribute(Slot::Param(index), self.cx.type_attribute("elementtype", ty));
+                all.push((Slot::Param(index), self.cx.type_attribute("elementtype", ty)));
             }
         }
+        call.add_attributes(&all);
         Ok(call)
     }
 

@@ -7,12 +7,11 @@ use spirv::Op;
 
 use super::instructions::Step;
 use super::types::is_cooperative;
-use super::{Reverse, ensure, first, invalid, limit};
+use super::{Reverse, ensure, first, invalid};
 
 /// To fold an insertion, LLVM copies every member of the constant.
 const MAX_FOLDED_MEMBERS: u64 = 256;
-/// The most members that are handled one by one for a single instruction.
-const MAX_MEMBERS: u64 = 1 << 16;
+
 const UNDEFINED_LANE: u32 = u32::MAX;
 
 /// Where the indices of an extraction or an insertion lead.
@@ -59,8 +58,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         ensure(ty == object.ty(), "the object must have the type of the member")?;
         let builder = &self.builder;
         let is_folded = composite.is_constant() && object.is_constant();
-        if is_folded && widest > if step.is_constant() { MAX_MEMBERS } else { MAX_FOLDED_MEMBERS } {
+        if is_folded && widest > MAX_FOLDED_MEMBERS && !step.is_constant() {
             composite = builder.freeze(composite);
+        } else if is_folded {
+            self.spend(widest)?;
         }
         Ok(match (members, lane) {
             ([], None) => object,
@@ -78,6 +79,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn construct(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let (ty, mut members) = (step.ty, SmallVec::<[Value<'c>; 16]>::new());
         let (is_vector, count) = (ty.is_vector(), ty.len());
+        self.spend(if is_vector { count } else { 0 })?;
         for &id in &*self.all_operands(step.inst) {
             let member = self.value(id)?;
             ensure((members.len() as u64) < count, "there are more constituents than members")?;
@@ -118,6 +120,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             lanes.ok_or_else(|| invalid("the operands must be vectors of one element"))?;
         let (width, picks) = (low.max(high), &step.args[2..]);
         ensure(step.ty.lanes() == Some(picks.len() as u32), "each lane must have a component")?;
+        self.spend(width.into())?;
         let pick = |&lane: &u32| match lane {
             UNDEFINED_LANE => Ok(-1),
             _ if lane < low => Ok(lane as i32),
@@ -176,27 +179,20 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     /// The same members, as an aggregate of another type.
-    pub(super) fn copy_members(&self, value: Value<'c>, to: Type<'c>) -> Result<Value<'c>> {
-        let source = if value.is_constant() && to.len() > MAX_FOLDED_MEMBERS {
-            self.builder.freeze(value)
-        } else {
-            value
-        };
-        self.rebuild(source, to, &mut { MAX_MEMBERS })
-    }
-
-    fn rebuild(&self, value: Value<'c>, to: Type<'c>, budget: &mut u64) -> Result<Value<'c>> {
+    pub(super) fn copy_members(&self, mut value: Value<'c>, to: Type<'c>) -> Result<Value<'c>> {
         let from = value.ty();
         if from == to {
             return Ok(value);
         }
         let is_alike = from.is_aggregate() && to.is_aggregate() && from.len() == to.len();
         ensure(is_alike && to.is_sized(), "the result type must match the operand's")?;
-        *budget =
-            budget.checked_sub(to.len()).ok_or_else(|| limit("the size of a copy", MAX_MEMBERS))?;
+        self.spend(to.len().saturating_mul(8))?;
+        if value.is_constant() && to.len() > MAX_FOLDED_MEMBERS {
+            value = self.builder.freeze(value);
+        }
         (0..to.len() as u32).try_fold(to.poison(), |copy, index| {
             let member = self.builder.extract_value(value, &[index]);
-            let member = self.rebuild(member, to.member(index.into()).unwrap_or(to), budget)?;
+            let member = self.copy_members(member, to.member(index.into()).unwrap_or(to))?;
             Ok(self.builder.insert_value(copy, member, &[index]))
         })
     }

@@ -123,6 +123,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         };
         let value = self.fit(&step, value)?;
         self.weigh(value)?;
+        self.spend(4)?;
         let owner = if value.is_constant() { EVERYWHERE } else { self.body.id };
         self.entities[step.id as usize] = Entity::Value { value, owner };
         Ok(())

@@ -124,6 +124,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             if let (None, Some(terminator)) = (self.known(id), from.terminator()) {
                 self.builder.go_before(terminator);
             }
+            self.spend(edges.into())?;
             let value = self.value(id)?;
             ensure(value.ty() == phi.ty(), "each value must have the result's type")?;
             (0..edges).for_each(|_| phi.add_incoming(value, from));

@@ -8,7 +8,7 @@ use super::instructions::Step;
 use super::outline::Decorated;
 use super::values::Entity;
 use super::{Reverse, ensure, first};
-use crate::annotate::{Pairs, attributes, metadata, text};
+use crate::annotate::{attributes, metadata, text};
 
 impl<'m, 'c> Reverse<'m, 'c> {
     /// A decoration with its first operand, in the form that has a literal.
@@ -109,32 +109,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
         };
         self.entities[id as usize] = Entity::Metadata(node);
         Ok(node)
-    }
-
-    /// Adds the string attribute for each row whose decoration the id has.
-    pub(super) fn add_string_attributes(
-        &self,
-        id: u32,
-        holder: Value<'c>,
-        slot: Slot,
-        rows: &Pairs<Decoration, &str>,
-    ) {
-        for &(decoration, operands) in self.outline.decorations(id) {
-            if let Some(name) = rows.raise(decoration) {
-                let value = operands.first().map(u32::to_string).unwrap_or_default();
-                holder.add_attribute(slot, self.cx.string_attribute(name, &value));
-            }
-        }
-    }
-
-    pub(super) fn mark_single_element(&self, id: u32, holder: Value<'c>, slot: Slot) {
-        if let Some(operands) = self.outline.find(id, Decoration::SingleElementVectorINTEL) {
-            let stars = operands.first().unwrap_or(&0).to_string();
-            holder.add_attribute(
-                slot,
-                self.cx.string_attribute(attributes::VC_SINGLE_ELEMENT, &stars),
-            );
-        }
     }
 
     /// In SPIR-V friendly IR an instruction or a variable lists all its decorations.

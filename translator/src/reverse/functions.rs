@@ -1,15 +1,13 @@
-//! Functions: their declarations, their attributes, and which of them stay.
+//! Functions: their declarations, their places, and which of them stay.
 
-use error::{Error, Kind, Result};
-use ir::{Builder, Convention, Function, Linkage, Slot, Type, TypeKind, Value};
-use spirv::{Decoration, FunctionParameterAttribute as Parameter, LinkageType, Op};
-use spirv::{Section, function_control as control};
+use error::Result;
+use ir::{Builder, Convention, Function, Linkage, Type, TypeKind};
+use spirv::{LinkageType, Op, Section};
 
 use super::globals::linkage;
 use super::values::Entity;
-use super::{Reverse, at, ensure, first, id_of, invalid, outline};
+use super::{Reverse, at, ensure, first, id_of, invalid};
 use crate::annotate::metadata::{self, Holds};
-use crate::annotate::{attributes, float_control};
 
 /// The counterpart of an `OpFunction`.
 #[derive(Clone, Copy)]
@@ -160,56 +158,22 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let (outline, source) = (self.outline, &self.outline.functions[position]);
         let id = id_of(source.inst);
         function.set_convention(kernel.map_or(Convention::SpirFunc, |_| Convention::SpirKernel));
-        function.add_flag(Slot::Function, "nounwind");
-        add_controls(function, first::<1>(source.inst.operands())?[0])?;
         let wrapper = kernel.filter(|&kernel| kernel != position).map(|at| &outline.functions[at]);
+        self.add_function_attributes(function, source, wrapper)?;
         for source in wrapper.into_iter().chain([source]) {
-            for ((index, &id), param) in (0..).zip(&source.params).zip(function.params()) {
-                self.name(id, param);
-                self.describe_parameter(function, index, id, param.ty())?;
-            }
+            source
+                .params
+                .iter()
+                .zip(function.params())
+                .for_each(|(&id, param)| self.name(id, param));
         }
-        if kernel.is_none() && self.is_spirv_ir() && has_decorated_parameter(outline, source) {
+        let is_decorated = |&param: &u32| !outline.decorations(param).is_empty();
+        if kernel.is_none() && self.is_spirv_ir() && source.params.iter().any(is_decorated) {
             self.list_parameter_decorations(function, &source.params)?;
         }
-        if outline.decorations(id).iter().all(|found| found.0 == Decoration::LinkageAttributes) {
-            return Ok(());
-        }
-        let mut controls = None;
-        for &(decoration, operands) in outline.decorations(id) {
-            match (decoration, operands) {
-                (Decoration::FuncParamAttr, &[attribute, ..]) => {
-                    let ty = function.result_type();
-                    self.add_parameter_attribute(*function, Slot::Result, ty, None, attribute)?;
-                }
-                (Decoration::ReferencedIndirectlyINTEL, _) => {
-                    let attribute = self.cx.string_attribute(attributes::REFERENCED_INDIRECTLY, "");
-                    function.add_attribute(Slot::Function, attribute);
-                }
-                (_, &[width, operand]) => {
-                    let is_it = |s: &float_control::Setting| {
-                        (s.decoration, s.operand) == (decoration, operand)
-                    };
-                    if let Some(bits) = float_control::raise(width, is_it) {
-                        *controls.get_or_insert(0) |= bits;
-                    }
-                }
-                _ => {}
-            }
-        }
-        self.set_float_control(function, controls);
-        self.add_string_attributes(id, *function, Slot::Function, &attributes::VC_FUNCTION);
-        self.mark_single_element(id, *function, Slot::Result);
         self.add_function_metadata(id, function);
         self.annotate_global(id, *function);
         Ok(())
-    }
-
-    pub(super) fn set_float_control(&self, function: Function<'c>, bits: Option<u32>) {
-        if let Some(bits) = bits {
-            let attribute = self.cx.string_attribute(float_control::ATTRIBUTE, &bits.to_string());
-            function.add_attribute(Slot::Function, attribute);
-        }
     }
 
     fn add_function_metadata(&self, id: u32, function: Function<'c>) {
@@ -227,68 +191,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 _ => attach(name, operands),
             }
         }
-    }
-
-    fn describe_parameter(
-        &mut self,
-        function: Function<'c>,
-        index: u32,
-        id: u32,
-        ty: Type<'c>,
-    ) -> Result<()> {
-        let slot = Slot::Param(index);
-        for &(decoration, operands) in self.outline.decorations(id) {
-            let (decoration, operand) = self.resolve((decoration, operands))?;
-            let attribute = match (decoration, operand) {
-                (Decoration::FuncParamAttr, Some(attribute)) => {
-                    self.add_parameter_attribute(*function, slot, ty, self.pointee(id), attribute)?;
-                    continue;
-                }
-                (Decoration::Alignment, Some(bytes @ 1..)) if ty.is_pointer() => {
-                    self.cx.int_attribute("align", 1 << bytes.trailing_zeros())
-                }
-                (Decoration::MaxByteOffset, Some(bytes @ 1..)) if ty.is_pointer() => {
-                    self.cx.int_attribute("dereferenceable", bytes.into())
-                }
-                _ => continue,
-            };
-            function.add_attribute(slot, attribute);
-        }
-        self.add_string_attributes(id, *function, slot, &attributes::VC_PARAMETER);
-        self.mark_single_element(id, *function, slot);
-        Ok(())
-    }
-
-    /// Adds a `FuncParamAttr` to a function or a call, unless it does not suit the type.
-    pub(super) fn add_parameter_attribute(
-        &mut self,
-        holder: Value<'c>,
-        slot: Slot,
-        ty: Type<'c>,
-        pointee: Option<u32>,
-        attribute: u32,
-    ) -> Result<()> {
-        let attribute = Parameter(attribute);
-        let Some(name) = attributes::PARAMETERS.raise(attribute) else { return Ok(()) };
-        match attribute {
-            Parameter::Zext | Parameter::Sext if ty.is_int() => holder.add_flag(slot, name),
-            Parameter::Zext | Parameter::Sext => {}
-            _ if !ty.is_pointer() => {}
-            Parameter::NoAlias => holder.add_flag(slot, name),
-            _ if slot == Slot::Result => {}
-            Parameter::NoCapture => holder.add_attribute(slot, self.cx.int_attribute(name, 0)),
-            Parameter::ByVal | Parameter::Sret => {
-                let pointee = pointee.map(|id| self.ty(id)).transpose()?.filter(|ty| ty.is_sized());
-                let why = || invalid(format!("a {attribute} parameter must point to a sized type"));
-                holder.add_attribute(slot, self.cx.type_attribute(name, pointee.ok_or_else(why)?));
-            }
-            Parameter::NoWrite if holder.has_attribute(slot, "readnone") => {}
-            _ => {
-                holder.remove_attribute(slot, "readonly");
-                holder.add_flag(slot, name);
-            }
-        }
-        Ok(())
     }
 
     /// LLVM allows no call of a kernel, so one that is called gives its body to a plain function.
@@ -337,23 +239,4 @@ pub fn forward_to<'c>(function: Function<'c>, callee: Function<'c>) {
     let call = builder.call(callee, &function.params().collect::<Vec<_>>());
     call.copy_attributes(*callee);
     builder.ret((!call.ty().is_void()).then_some(call));
-}
-
-fn has_decorated_parameter(outline: &outline::Outline<'_>, source: &outline::Function<'_>) -> bool {
-    source.params.iter().any(|&param| !outline.decorations(param).is_empty())
-}
-
-fn add_controls(function: Function<'_>, mut mask: u32) -> Result<()> {
-    let inlining = control::INLINE | control::DONT_INLINE | control::OPT_NONE_EXT;
-    if mask & !(inlining | control::PURE | control::CONST) != 0 {
-        return Err(Error::new(Kind::InvalidFunctionControlMask, format!("{mask:#x}")));
-    }
-    // LLVM wants `noinline` beside `optnone`, and `alwaysinline` beside neither.
-    if mask & (control::DONT_INLINE | control::OPT_NONE_EXT) != 0 {
-        mask = mask & !control::INLINE | control::DONT_INLINE;
-    }
-    for (_, name) in attributes::FUNCTION_CONTROLS.iter().filter(|(bit, _)| mask & bit != 0) {
-        function.add_flag(Slot::Function, name);
-    }
-    Ok(())
 }

@@ -1,13 +1,13 @@
 //! Variables outside functions, and the linkage that they share with functions.
 
 use error::Result;
-use ir::{Global, Linkage, Slot, Type, TypeKind, Value, space};
+use ir::{Global, Linkage, Type, TypeKind, Value, space};
 use spirv::{Decoration, Id, Inst, LinkageType, Op};
 
 use super::constants::has_zero;
 use super::values::{EVERYWHERE, Entity};
 use super::{Reverse, at, ensure, id_of, invalid};
-use crate::annotate::{attributes, metadata};
+use crate::annotate::metadata;
 
 /// The variables that LLVM joins when it links.
 const APPENDING: [&str; 5] = [
@@ -125,10 +125,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if let Some(pipe) = self.outline.literal(id, Decoration::IOPipeStorageINTEL) {
             global.set_metadata(metadata::IO_PIPE, self.cx.int_node(&[pipe]));
         }
-        if self.outline.has(id, Decoration::VectorComputeVariableINTEL) {
-            self.add_string_attributes(id, *global, Slot::Function, &attributes::VC_VARIABLE);
-        }
-        self.mark_single_element(id, *global, Slot::Function);
+        self.add_variable_attributes(id, *global);
         if !self.outline.has(id, Decoration::BuiltIn) {
             self.annotate_global(id, *global);
         }

@@ -74,8 +74,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             if let Some(bits) = control.filter(|_| is_vector) {
                 *controls.get_or_insert(0) |= bits;
             } else if let Some(name) = attributes::VC_KERNEL.raise(mode) {
-                let value = first::<1>(&numbers)?[0].to_string();
-                kernel.add_attribute(Slot::Function, cx.string_attribute(name, &value));
+                kernel.add_attribute(Slot::Function, self.numbered(name, numbers.first()));
             } else if let Some((name, node)) = self.mode_attachment(mode, &numbers)? {
                 kernel.set_metadata(name, node);
             } else if !matches!(mode, Mode::ContractionOff | Mode::Initializer) {
@@ -90,7 +89,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 self.module.add_named_metadata(metadata::EXECUTION_MODES, &[cx.node(&operands)]);
             }
         }
-        self.set_float_control(kernel, controls);
+        if let Some(bits) = controls {
+            kernel.add_attribute(
+                Slot::Function,
+                self.numbered(float_control::ATTRIBUTE, Some(&bits)),
+            );
+        }
         Ok(())
     }
 

@@ -137,8 +137,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
     ) -> Result<Vec<Metadata<'c>>> {
         let (cx, kind) = (self.cx, self.cx.metadata_kind(INDEX_GROUP));
         let mut accesses = FxHashMap::<Array<'c>, Vec<Value<'c>>>::default();
-        let instructions = found.blocks().into_iter().flat_map(Block::instructions);
-        for gep in instructions.filter(|instruction| instruction.is(Opcode::GetElementPtr)) {
+        let instructions =
+            found.blocks().into_iter().flat_map(Block::instructions).collect::<Vec<_>>();
+        self.spend(instructions.len() as u64)?;
+        for gep in
+            instructions.into_iter().filter(|instruction| instruction.is(Opcode::GetElementPtr))
+        {
             let base = gep.operand(0).strip_casts();
             let key = array(if base.is(Opcode::Load) { base.operand(0) } else { base });
             accesses.entry(key).or_default().push(gep);
@@ -159,6 +163,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                             cx.node(&outer.operands().flatten().chain([group]).collect::<Vec<_>>())
                         }
                     });
+                self.spend(node.operand_count().into())?;
                 gep.attach(kind, Some(node));
             }
         }

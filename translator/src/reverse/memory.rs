@@ -168,8 +168,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     fn align_argument(&self, call: Value<'c>, index: u32, bytes: u32) {
         if bytes != 0 {
-            let attribute = self.cx.int_attribute("align", 1 << bytes.trailing_zeros());
-            call.add_attribute(Slot::Param(index), attribute);
+            call.add_attribute(Slot::Param(index), self.align(bytes));
         }
     }
 

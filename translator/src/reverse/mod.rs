@@ -7,6 +7,7 @@
 mod annotations;
 mod arguments;
 mod arithmetic;
+mod attributes;
 mod builtin_variables;
 mod builtins;
 mod calls;
@@ -28,6 +29,8 @@ mod outline;
 mod types;
 mod values;
 
+use std::cell::Cell;
+
 use catalog::{Environment, Raiser, mangle};
 use error::{Error, Kind, Result};
 use ir::{Builder, Cx, Value};
@@ -43,6 +46,9 @@ use values::Entity;
 
 /// How deeply types may nest. LLVM recurses over them.
 const MAX_NESTING: u32 = 256;
+/// A few instructions stand for much IR. The budget for that keeps the output linear in the input.
+const BASE_BUDGET: u64 = 1 << 22;
+const BUDGET_PER_WORD: u64 = 16;
 
 /// Translates a SPIR-V module to LLVM IR that passes the verifier.
 pub fn to_llvm<'c>(
@@ -83,6 +89,8 @@ struct Reverse<'m, 'c> {
     body: Body<'m, 'c>,
     /// How many types and constants are being made, each for the one before.
     nesting: u32,
+    /// How many more members, lanes and edges may be spelled out that the module does not list.
+    budget: Cell<u64>,
     /// The size of each nested constant, as a tree.
     weights: FxHashMap<Value<'c>, u32>,
     spellings: FxHashMap<u32, mangle::Type>,
@@ -120,6 +128,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             reached: Vec::new(),
             body: Body::outside(scratch),
             nesting: 0,
+            budget: Cell::new(BASE_BUDGET + BUDGET_PER_WORD * index.module().words().len() as u64),
             weights: FxHashMap::default(),
             spellings: FxHashMap::default(),
             overloads: FxHashMap::default(),
@@ -150,6 +159,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.separate_called_kernels();
         self.raiser.finish();
         functions::erase_unused(self.module);
+        Ok(())
+    }
+
+    fn spend(&self, amount: u64) -> Result<()> {
+        let most = format_args!("{BASE_BUDGET}, and {BUDGET_PER_WORD} for each word");
+        let left = self.budget.get().checked_sub(amount);
+        self.budget.set(left.ok_or_else(|| {
+            limit("the number of members, lanes and edges that the module implies", most)
+        })?);
         Ok(())
     }
 

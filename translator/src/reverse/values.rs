@@ -142,11 +142,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let (what, most) = match value.kind() {
             ValueKind::Expression => ("the size of a constant expression", MAX_EXPRESSION),
             ValueKind::Aggregate => ("the size of a constant", MAX_AGGREGATE),
-            _ => return Ok(0),
+            // Folding has looked at every lane.
+            _ => return self.spend(value.ty().lanes().unwrap_or(0).into()).map(|()| 0),
         };
         if let Some(&weight) = self.weights.get(&value) {
             return Ok(weight);
         }
+        self.spend(value.operand_count().into())?;
         let mut weight = 1;
         for operand in value.operands() {
             weight += self.weigh(operand)?;
