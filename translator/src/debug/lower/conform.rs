@@ -48,6 +48,15 @@ impl Lowerer<'_, '_> {
             op::ARRAY if !operands[1..].iter().all(|count| matches!(count, Size(_))) => {
                 operands.truncate(1);
             }
+            // The reference's readers, which drivers have, take a second count for a lower bound.
+            op::ARRAY => {
+                while operands.len() > 2 {
+                    let row = [operands[0], operands.remove(operands.len() - 1)];
+                    operands[0] = Entry(self.helper(Form::new(op::ARRAY, &row)));
+                }
+            }
+            // They crash without a word that the specification does not have.
+            op::IMPORT if !self.flavour.non_semantic => return nothing,
             op::ENUM if operands[6] == Size(0) => return nothing,
             op::MEMBER
                 if !self.flavour.non_semantic && !self.shows(operands[PARENT], op::COMPOSITE) =>

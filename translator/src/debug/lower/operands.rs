@@ -63,6 +63,10 @@ impl<'c> Lowerer<'_, 'c> {
             }
         }
         steps.truncate(required);
+        // Compatibility: the reference's readers expect a stray word after the tag.
+        if row.op == op::IMPORT && !self.flavour.non_semantic && !self.flavour.published {
+            steps.insert(2, number(0));
+        }
         if row.op == op::MODULE_INTEL {
             for step in &mut steps {
                 if let Step::Ready(Operand::Number(number)) = *step {

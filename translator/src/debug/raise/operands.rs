@@ -255,8 +255,13 @@ impl<'c> Raiser<'_, 'c> {
             op::BLOCK | op::INLINED_AT => fields.distinct = true,
             _ => {}
         }
-        if flags & (flag::LVALUE | flag::RVALUE) == flag::LVALUE | flag::RVALUE {
-            fields[Number::Flags] &= !flag::RVALUE;
+        for opposites in [flag::LVALUE | flag::RVALUE, flag::BY_VALUE | flag::BY_REFERENCE] {
+            if flags & opposites == opposites {
+                fields[Number::Flags] &= !opposites;
+            }
+        }
+        if fields.kind == Kind::Block && fields[Number::Line] == 0 {
+            fields[Number::Column] = 0;
         }
         if fields.kind == Kind::Subprogram && fields[Link::File].is_none() {
             fields[Number::Line] = 0;
