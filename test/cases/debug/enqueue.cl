@@ -17,14 +17,16 @@ kernel void parent(global int *out, int step) {
   // CHECK-DAG: call {{.*}}@__enqueue_kernel_basic{{.*}}, !dbg ![[#ENQUEUE:]]
   // CHECK-DAG: ![[#ENQUEUE]] = !DILocation(line: [[#@LINE+1]],
   enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{
-    // CHECK-DAG: #dbg_{{.*}} %{{.*}}, ![[#INNER:]],
-    // CHECK-DAG: ![[#INNER]] = !DILocalVariable(name: "inner", {{.*}} line: [[#@LINE+1]],
+    // CHECK-DAG: !DILocalVariable(name: "inner", {{.*}} line: [[#@LINE+1]],
     int inner = scaled * *out;
     out[1] = inner;
   });
 }
 
 // CHECK-DAG: !DILocalVariable(name: "factor", arg: 2,
+// No record is lost.
+// RUN: llvm-dis %t.bc -o - | grep -c '#dbg_' > %t.before
+// RUN: grep -c '#dbg_' %t.ll | diff %t.before -
 // The declaration of a built-in is gone with its calls, but not its description.
 // RUN: FileCheck %s --check-prefix=DECLARED < %t.ll
 // DECLARED: !DISubprogram(name: "get_global_id"

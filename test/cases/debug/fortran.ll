@@ -10,7 +10,7 @@
 ; CHECK-DAG: !DIModule(scope: null, name: "shapes", file: ![[#]], line: 3)
 ; CHECK-DAG: !DIStringType(name: "text", stringLengthExpression: !DIExpression(DW_OP_push_object_address, DW_OP_plus_uconst, 8), stringLocationExpression: !DIExpression(DW_OP_push_object_address, DW_OP_deref))
 ; CHECK-DAG: !DIBasicType(name: "complex", size: 64, encoding: DW_ATE_complex_float)
-; CHECK-DAG: dataLocation: !DIExpression(DW_OP_push_object_address, DW_OP_deref), allocated: !DIExpression(DW_OP_lit1))
+; CHECK-DAG: dataLocation: !DIExpression(DW_OP_push_object_address, DW_OP_deref), allocated: !DIExpression(DW_OP_constu, 1))
 ; CHECK-DAG: !DISubrange(lowerBound: -2, upperBound: !DIExpression(DW_OP_push_object_address), stride: 8)
 ; PLAIN: !DIGlobalVariable(name: "field"
 ; PLAIN: "SPIRV unknown type"
@@ -29,7 +29,7 @@ target triple = "spir64"
 !5 = !DIGlobalVariableExpression(var: !7, expr: !DIExpression())
 !6 = distinct !DIGlobalVariable(name: "field", scope: !3, file: !1, type: !8, isDefinition: true)
 !7 = distinct !DIGlobalVariable(name: "title", scope: !3, file: !1, type: !11, isDefinition: true)
-!8 = !DICompositeType(tag: DW_TAG_array_type, baseType: !9, elements: !{!10}, dataLocation: !DIExpression(DW_OP_push_object_address, DW_OP_deref), allocated: !DIExpression(DW_OP_lit1))
+!8 = !DICompositeType(tag: DW_TAG_array_type, baseType: !9, elements: !{!10}, dataLocation: !DIExpression(DW_OP_push_object_address, DW_OP_deref), allocated: !DIExpression(DW_OP_constu, 1))
 !9 = !DIBasicType(name: "complex", size: 64, encoding: DW_ATE_complex_float)
 !10 = !DISubrange(lowerBound: -2, upperBound: !DIExpression(DW_OP_push_object_address), stride: 8)
 !11 = !DIStringType(name: "text", stringLengthExpression: !DIExpression(DW_OP_push_object_address, DW_OP_plus_uconst, 8), stringLocationExpression: !DIExpression(DW_OP_push_object_address, DW_OP_deref))

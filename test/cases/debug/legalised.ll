@@ -3,7 +3,7 @@
 ; RUN: spirv-val %t.spv
 ; RUN: llvm-spirv -r -S %t.spv -o %t.ll
 ; RUN: FileCheck %s < %t.ll
-; RUN: sed -n '/^define.*@f/,/^}/p' %t.ll | grep '^  [%a-z]' | grep -v '!dbg' | count 0
+; RUN: sed -n '/^define.*@f/,/^}/p' %t.ll | grep '^  [%a-z]' | not grep -v '!dbg'
 
 target triple = "spir64"
 

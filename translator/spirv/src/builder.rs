@@ -136,6 +136,11 @@ impl Builder {
         }
     }
 
+    /// Adds a non-semantic instruction after the functions so far, so that it may name them.
+    pub fn add_last(&mut self, op: Op, words: &[u32]) {
+        self.definitions.push(op, words);
+    }
+
     /// Declares a capability that the instructions do not show, with its extension or version.
     pub fn require_capability(&mut self, capability: Capability) {
         self.require(Need::Capability(capability));

@@ -13,6 +13,7 @@ const VARIABLE: u32 = 2;
 const TRANSLATED: [&str; 3] = ["dbg", "spirv.Decorations", "spirv.ParameterDecorations"];
 
 /// Adds an instruction for each attribute, and for each attachment of strings and constants.
+/// They come last in the module, since they may not refer forward.
 pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
     let set = import(host.builder(), "NonSemantic.AuxData");
     let mut strings = FxHashMap::default();
@@ -28,7 +29,7 @@ pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
         let base = if object.as_global().is_some() { VARIABLE } else { 0 };
         let add = |host: &mut dyn lower::Host<'c>, number: u32, operands: &[u32]| {
             let head = [host.void().0, host.builder().id().0, set.0, base + number, id.0];
-            host.builder().add(Op::ExtInst, &[&head, operands].concat());
+            host.builder().add_last(Op::ExtInst, &[&head, operands].concat());
         };
         for attribute in object.attributes(Slot::Function) {
             let operands = match attribute.string() {
@@ -64,7 +65,7 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
     let text = |id: u32| {
         index.def(Id(id)).filter(|def| def.op() == Op::String).map(|def| string(def.operands()).0)
     };
-    for inst in index.module().head().filter(|inst| inst.op() == Op::ExtInst) {
+    for inst in index.module().instructions().filter(|inst| inst.op() == Op::ExtInst) {
         let &[set, number @ 0..4, object, name, ref operands @ ..] = inst.operands() else {
             continue;
         };

@@ -6,6 +6,7 @@ shape, size = sys.argv[1], int(sys.argv[2])
 scope, inlined_at, variable_type = "!3", "null", "!4"
 first, last = 10, 10 + size
 is_cycle = shape.endswith("cycle")
+print('target triple = "spir64"')
 for n in range(first, last):
     end = {"scope": "!3", "inline": "null"}.get(shape, "!4")
     following = f"!{n + 1}" if n + 1 < last else f"!{first}" if is_cycle else end
@@ -25,7 +26,6 @@ for n in range(first, last):
         print(f'!{n} = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "s{n}", size: 64, elements: !{{{member}}})')
 
 print(f"""
-target triple = "spir64"
 define spir_func i16 @f(i16 %x) !dbg !3 {{
     #dbg_value(i16 %x, !6, !DIExpression(DW_OP_LLVM_fragment, 0, 16), !5)
   ret i16 %x, !dbg !5
