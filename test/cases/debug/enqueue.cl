@@ -4,6 +4,8 @@
 // DEFINE: %{check} = llvm-spirv %t.bc -o %t.spv && llvm-spirv -r -S --spirv-target-env=CL2.0 %t.spv -o %t.ll 2>&1 | count 0 \
 // DEFINE:   && FileCheck %s < %t.ll
 // RUN: %{compile} -O0 && %{check}
+// RUN: llvm-dis %t.bc -o - | grep -c '#dbg_' > %t.before
+// RUN: grep -c '#dbg_' %t.ll | diff %t.before -
 // RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 // RUN: %{compile} -O2 && %{check}
 // RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
@@ -24,9 +26,6 @@ kernel void parent(global int *out, int step) {
 }
 
 // CHECK-DAG: !DILocalVariable(name: "factor", arg: 2,
-// No record is lost.
-// RUN: llvm-dis %t.bc -o - | grep -c '#dbg_' > %t.before
-// RUN: grep -c '#dbg_' %t.ll | diff %t.before -
 // The declaration of a built-in is gone with its calls, but not its description.
 // RUN: FileCheck %s --check-prefix=DECLARED < %t.ll
 // DECLARED: !DISubprogram(name: "get_global_id"

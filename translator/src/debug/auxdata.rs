@@ -2,7 +2,7 @@
 
 use ir::{Attribute, Metadata, Module, Slot, Value};
 use rustc_hash::FxHashMap;
-use spirv::{Id, Index, InstructionSet, Op, string};
+use spirv::{Builder, Id, Index, InstructionSet, Op, string};
 
 use super::{MAX_OPERANDS, add_string, import, lower, raise};
 
@@ -13,7 +13,6 @@ const VARIABLE: u32 = 2;
 const TRANSLATED: [&str; 3] = ["dbg", "spirv.Decorations", "spirv.ParameterDecorations"];
 
 /// Adds an instruction for each attribute, and for each attachment of strings and constants.
-/// They come last in the module, since they may not refer forward.
 pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
     let set = import(host.builder(), "NonSemantic.AuxData");
     let mut strings = FxHashMap::default();
@@ -29,7 +28,9 @@ pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
         let base = if object.as_global().is_some() { VARIABLE } else { 0 };
         let add = |host: &mut dyn lower::Host<'c>, number: u32, operands: &[u32]| {
             let head = [host.void().0, host.builder().id().0, set.0, base + number, id.0];
-            host.builder().add_last(Op::ExtInst, &[&head, operands].concat());
+            // Such an instruction may not refer forward to a function.
+            let add = if base == VARIABLE { Builder::add } else { Builder::add_last };
+            add(host.builder(), Op::ExtInst, &[&head, operands].concat());
         };
         for attribute in object.attributes(Slot::Function) {
             let operands = match attribute.string() {
@@ -48,6 +49,7 @@ pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
             }
             let name = Some(text(host, &name));
             let operands = node.operands().flatten().map(|operand| match operand.as_value() {
+                Some(value) if base == VARIABLE && value.as_function().is_some() => None,
                 Some(value) if value.is_global_object() => Some(host.object(value)?.0),
                 Some(value) => Some(host.constant(value)?.0),
                 None => Some(text(host, &operand.as_string()?)),

@@ -186,13 +186,7 @@ impl<'c> Lowerer<'_, 'c> {
                 || value.as_global().is_some()
         });
         if record.is_declare && value.is_some() && !is_variable {
-            // The operations that name an address space end in a load already.
-            let loads = without_address_space(body).len() < body.len();
-            indirect = Some(if loads {
-                expression
-            } else {
-                entry_of(&[body, &[DEREF], fragment].concat())
-            });
+            indirect = Some(entry_of(&[without_address_space(body), &[DEREF], fragment].concat()));
         }
         Statement { variable, position: None, value, expression, indirect }
     }
