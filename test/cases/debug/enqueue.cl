@@ -1,6 +1,6 @@
 // Blocks, enqueues and built-in calls keep their lines and their variables, both ways.
 // DEFINE: %{compile} = %clang_cc1 -triple spir64 -cl-std=CL2.0 -finclude-default-header -fdeclare-opencl-builtins \
-// DEFINE:   -debug-info-kind=limited -emit-llvm-bc %s -o %t.bc
+// DEFINE:   -debug-info-kind=limited -dwarf-version=5 -emit-llvm-bc %s -o %t.bc
 // DEFINE: %{check} = llvm-spirv %t.bc -o %t.spv && llvm-spirv -r -S --spirv-target-env=CL2.0 %t.spv -o %t.ll 2>&1 | count 0 \
 // DEFINE:   && FileCheck %s < %t.ll
 // RUN: %{compile} -O0 && %{check}

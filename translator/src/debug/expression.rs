@@ -41,17 +41,21 @@ pub struct Operation {
     pub operands: usize,
 }
 
-fn operations() -> impl Iterator<Item = Operation> {
-    let each = |&(first, count, operands): &(u64, u32, usize)| {
-        (first..first + u64::from(count)).map(move |llvm| (llvm, operands))
-    };
-    let numbered = RUNS.iter().flat_map(each).zip(0..);
-    numbered.map(|((llvm, operands), spirv)| Operation { spirv, llvm, operands })
-}
-
 impl Operation {
+    /// `place` says where in a run the operation is, given the numbers of the run's first.
+    fn find(place: impl Fn(u32, u64) -> Option<u64>) -> Option<Self> {
+        let mut spirv = 0;
+        for &(llvm, count, operands) in RUNS {
+            if let Some(at) = place(spirv, llvm).filter(|&at| at < count.into()) {
+                return Some(Self { spirv: spirv + at as u32, llvm: llvm + at, operands });
+            }
+            spirv += count;
+        }
+        None
+    }
+
     pub fn from_spirv(spirv: u32) -> Option<Self> {
-        operations().nth(spirv as usize)
+        Self::find(|first, _| spirv.checked_sub(first).map(u64::from))
     }
 }
 
@@ -59,7 +63,7 @@ impl Operation {
 pub fn split(mut elements: &[u64]) -> Option<Vec<(Operation, &[u64])>> {
     let mut steps = Vec::new();
     while let Some((&llvm, rest)) = elements.split_first() {
-        let operation = operations().find(|operation| operation.llvm == llvm)?;
+        let operation = Operation::find(|_, first| llvm.checked_sub(first))?;
         let operands;
         (operands, elements) = rest.split_at_checked(operation.operands)?;
         steps.push((operation, operands));

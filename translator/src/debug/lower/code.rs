@@ -1,78 +1,15 @@
-//! Scopes, lines and the places of variables, within functions.
+//! Puts scopes, lines and records in the place of the marks in a function.
 
-use ir::debug::{Link, Number, Record};
-use ir::{Dominators, Function, Metadata, Value};
+use ir::debug::{Link, Number};
+use ir::{Function, Metadata};
 use rustc_hash::FxHashMap;
-use spirv::{Code, Id, Inst, Op};
+use spirv::{Code, Inst, Op};
 
+use super::marks::{Marks, mark_of};
+use super::records::Statement;
 use super::sources::Source;
 use super::{Form, Lowerer, Operand, Ref};
-use crate::debug::expression::{self, ARGUMENT, DEREF, split_fragment, without_address_space};
 use crate::debug::schema::op;
-
-/// An `OpNop` with an operand, which no module has: the number of a mark.
-const MARK: Op = Op::Nop;
-
-/// What is known of each mark in the code.
-#[derive(Default)]
-pub struct Marks<'c> {
-    pub(super) units: Vec<Metadata<'c>>,
-    /// The location of each marked instruction, and where its records start.
-    marks: Vec<(Option<Metadata<'c>>, usize)>,
-    records: Vec<MarkedRecord<'c>>,
-    /// The subprograms of the functions, and the variables of the records.
-    pub(super) nodes: Vec<Metadata<'c>>,
-}
-
-struct MarkedRecord<'c> {
-    record: Record<'c>,
-    before: Value<'c>,
-    /// The value that it names; `None` if there are several.
-    value: Option<Value<'c>>,
-    /// The id of that, if it is an instruction or a parameter.
-    id: Option<Id>,
-}
-
-impl<'c> Marks<'c> {
-    pub(super) fn of_units(units: Vec<Metadata<'c>>) -> Self {
-        Self { units, ..Self::default() }
-    }
-
-    /// Marks that the code of an instruction comes next. `id_of` knows the values of its function.
-    pub fn mark(
-        &mut self,
-        code: &mut Code,
-        instruction: Value<'c>,
-        id_of: impl Fn(Value<'c>) -> Option<Id>,
-    ) {
-        self.mark_location(code, instruction);
-        if instruction.previous().is_none() {
-            self.nodes.extend(instruction.function().subprogram());
-        }
-        for record in instruction.debug_records() {
-            let values = record.values.debug_values();
-            let value =
-                values.first().copied().filter(|first| values.iter().all(|value| value == first));
-            let id = value.filter(|value| !value.is_constant()).and_then(&id_of);
-            self.nodes.push(record.variable);
-            self.records.push(MarkedRecord { record, before: instruction, value, id });
-        }
-    }
-
-    /// Marks a part of an instruction's code that stands apart from the rest.
-    pub fn mark_location(&mut self, code: &mut Code, instruction: Value<'c>) {
-        code.push(MARK, &[self.marks.len() as u32]);
-        self.marks.push((instruction.location(), self.records.len()));
-    }
-
-    pub(super) fn has_records(&self) -> bool {
-        !self.records.is_empty()
-    }
-
-    fn records_of(&self, mark: usize) -> std::ops::Range<usize> {
-        self.marks[mark].1..self.marks.get(mark + 1).map_or(self.records.len(), |next| next.1)
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Line {
@@ -88,19 +25,15 @@ struct Position {
     line: Line,
 }
 
-/// The entries that a record needs.
-#[derive(Clone, Copy)]
-struct Statement {
-    variable: Ref,
-    position: Option<Position>,
-    value: Option<Operand>,
-    expression: Ref,
-    /// The expression that makes a `DebugValue` of a declaration.
-    indirect: Option<Ref>,
+/// The entries that the code refers to.
+pub struct Plan {
+    /// By mark.
+    positions: Vec<Option<Position>>,
+    /// By record.
+    statements: Vec<(Statement, Option<Position>)>,
+    /// By id, the offset and the opcode of each instruction that a record may name.
+    definitions: Vec<Option<(u32, Op)>>,
 }
-
-/// By mark, and by record.
-pub struct Plan(Vec<Option<Position>>, Vec<Statement>);
 
 /// A function that is being written, and what holds at its end.
 #[derive(Default)]
@@ -111,28 +44,19 @@ struct Cursor {
 }
 
 impl<'c> Lowerer<'_, 'c> {
-    /// Makes the entries that the code will refer to.
     pub(super) fn plan(&mut self, marks: &Marks<'c>) -> Plan {
-        let mut statements = vec![None; marks.records.len()];
-        let mut dominators = None;
-        for declares in [true, false] {
-            for (marked, statement) in marks.records.iter().zip(&mut statements) {
-                if marked.record.is_declare == declares {
-                    *statement = Some(self.statement(marked, &mut dominators));
-                }
-            }
+        let statements = self.statements(marks);
+        let mut files = FxHashMap::default();
+        let mut position = |at: Option<Metadata<'c>>| self.position(at?, &mut files);
+        let positions = marks.locations().map(&mut position).collect();
+        let of_records = marks.records.iter().map(|marked| position(Some(marked.record.location)));
+        let ids = marks.records.iter().filter_map(|marked| marked.id);
+        let definitions = vec![None; ids.max().map_or(0, |id| id.0 as usize + 1)];
+        Plan {
+            positions,
+            statements: statements.into_iter().zip(of_records).collect(),
+            definitions,
         }
-        let (mut files, mut statements) =
-            (FxHashMap::default(), statements.into_iter().flatten().collect::<Vec<_>>());
-        let positions = marks
-            .marks
-            .iter()
-            .map(|mark| mark.0.and_then(|at| self.position(at, &mut files)))
-            .collect();
-        for (marked, statement) in marks.records.iter().zip(&mut statements) {
-            statement.position = self.position(marked.record.location, &mut files);
-        }
-        Plan(positions, statements)
     }
 
     fn position(
@@ -150,62 +74,25 @@ impl<'c> Lowerer<'_, 'c> {
         Some(Position { scope: (scope, fields[Link::Subject].map(|at| self.node(at))), line })
     }
 
-    fn statement(
-        &mut self,
-        marked: &MarkedRecord<'c>,
-        dominators: &mut Option<(Function<'c>, Dominators<'c>)>,
-    ) -> Statement {
-        let (record, cx) = (marked.record, self.module.cx());
-        let variable = self.node(record.variable);
-        let mut elements = record.expression.expression_elements();
-        let arguments = expression::argument_count(elements);
-        if let [ARGUMENT, 0, rest @ ..] = elements
-            && !self.extra_expressions
-        {
-            elements = rest;
-        }
-        // An instruction names one value, which readers of the non-semantic sets repeat.
-        let can_express =
-            self.can_express(elements) && (arguments <= 1 || self.flavour.non_semantic);
-        let value = marked.value.filter(|_| can_express).and_then(|value| match marked.id {
-            Some(id) => is_available(value, marked.before, dominators).then_some(Operand::Id(id)),
-            None if record.is_declare && (value.is_undef() || value.is_zero()) => None,
-            None => self.value(value),
-        });
-        let (body, fragment) = split_fragment(elements);
-        let mut entry_of = |elements: &[u64]| {
-            let elements = if self.can_express(elements) { elements } else { &[] };
-            self.node(cx.debug_expression(elements).unwrap_or(record.expression))
-        };
-        let is_kept = can_express && (value.is_some() || arguments == 0);
-        let expression = entry_of(if is_kept { elements } else { fragment });
-        let mut indirect = None;
-        let is_variable = marked.value.is_some_and(|value| {
-            value.is(ir::Opcode::Alloca)
-                || value.as_parameter().is_some()
-                || value.as_global().is_some()
-        });
-        if record.is_declare && value.is_some() && !is_variable {
-            indirect = Some(entry_of(&[without_address_space(body), &[DEREF], fragment].concat()));
-        }
-        Statement { variable, position: None, value, expression, indirect }
-    }
-
     /// The code with debug instructions in the place of its marks.
     pub(super) fn function(
         &mut self,
         function: Function<'c>,
         code: &Code,
         marks: &Marks<'c>,
-        plan: &Plan,
+        plan: &mut Plan,
     ) -> Code {
         let instructions: Vec<Inst<'_>> = code.instructions().collect();
-        let mut results = FxHashMap::default();
-        if marks.has_records() {
-            results.extend(instructions.iter().filter_map(|&inst| Some((inst.result()?, inst))));
+        for inst in &instructions {
+            if let Some(slot) = inst.result().and_then(|id| plan.definitions.get_mut(id.0 as usize))
+            {
+                *slot = Some((inst.offset() as u32, inst.op()));
+            }
         }
+        let id = instructions.first().and_then(|inst| inst.result());
+        let mut definition = function.subprogram().zip(id).filter(|_| self.flavour.non_semantic);
         let mut cursor = Cursor { code: code.without_instructions(), ..Cursor::default() };
-        let mut subprogram = function.subprogram().filter(|_| self.flavour.non_semantic);
+        let mut waiting = Vec::new();
         for block in instructions.chunk_by(|_, next| next.op() != Op::Label) {
             (cursor.scope, cursor.line) = (None, None);
             // Variables and phis come first. Only semantic scopes and lines may stand among them.
@@ -213,41 +100,24 @@ impl<'c> Lowerer<'_, 'c> {
                 matches!(inst.op(), Op::Label | Op::Phi | Op::Variable | Op::UntypedVariableKHR)
             };
             let head = block.iter().rposition(is_head).map_or(usize::MAX, |last| last + 1);
-            let mut waiting = Vec::new();
-            for (at, inst) in block.iter().enumerate() {
-                if at == head
-                    && let Some(subprogram) = subprogram.take()
-                    && let Some(id) = instructions
-                        .iter()
-                        .find(|inst| inst.op() == Op::Function)
-                        .and_then(|inst| inst.result())
-                {
-                    let form = Form::new(
-                        op::DEFINITION,
-                        &[Operand::Entry(self.node(subprogram)), Operand::Id(id)],
-                    );
-                    self.emit(&mut cursor, &form, None);
+            for (at, &inst) in block.iter().enumerate() {
+                if let Some((subprogram, id)) = definition.take_if(|_| at == head) {
+                    let operands = [Operand::Entry(self.node(subprogram)), Operand::Id(id)];
+                    self.emit(&mut cursor, &Form::new(op::DEFINITION, &operands), None);
                 }
-                let mark = (inst.op() == MARK)
-                    .then(|| inst.words().first())
-                    .flatten()
-                    .map(|&mark| mark as usize);
-                waiting.extend(mark.into_iter().flat_map(|mark| marks.records_of(mark)));
-                if at >= head {
+                let mark = mark_of(inst);
+                if let Some(mark) = mark {
+                    waiting.extend(marks.records_of(mark));
+                }
+                if at >= head && !waiting.is_empty() {
                     for record in waiting.drain(..) {
-                        self.record(
-                            &mut cursor,
-                            &marks.records[record],
-                            plan.1[record],
-                            &results,
-                            *inst,
-                        );
+                        self.record(&mut cursor, marks, plan, record, inst.offset());
                     }
                 }
-                let has_code = block.get(at + 1).is_some_and(|next| next.op() != MARK);
+                let has_code = || block.get(at + 1).is_some_and(|&next| mark_of(next).is_none());
                 match mark {
-                    Some(mark) if has_code && (at >= head || !self.flavour.non_semantic) => {
-                        self.move_to(&mut cursor, plan.0[mark]);
+                    Some(mark) if has_code() && (at >= head || !self.flavour.non_semantic) => {
+                        self.move_to(&mut cursor, plan.positions[mark]);
                     }
                     Some(_) => {}
                     None => cursor.code.push(inst.op(), inst.words()),
@@ -255,6 +125,23 @@ impl<'c> Lowerer<'_, 'c> {
             }
         }
         cursor.code
+    }
+
+    /// Writes a record before the instruction at `offset`.
+    fn record(
+        &mut self,
+        cursor: &mut Cursor,
+        marks: &Marks<'c>,
+        plan: &Plan,
+        record: usize,
+        offset: usize,
+    ) {
+        let (marked, (mut statement, position)) = (&marks.records[record], plan.statements[record]);
+        let definition = marked.id.and_then(|id| plan.definitions[id.0 as usize]);
+        statement.value.take_if(|_| definition.is_some_and(|(start, _)| start as usize >= offset));
+        let (shown, exact) = self.forms(marked, statement, definition.map(|(_, op)| op));
+        self.move_to(cursor, position);
+        self.emit(cursor, &shown, exact.as_ref());
     }
 
     fn emit(&mut self, cursor: &mut Cursor, shown: &Form, exact: Option<&Form>) {
@@ -285,66 +172,4 @@ impl<'c> Lowerer<'_, 'c> {
             self.emit(cursor, &form, None);
         }
     }
-
-    /// Writes a record before `next`. `results` are the instructions of the function, by result.
-    fn record(
-        &mut self,
-        cursor: &mut Cursor,
-        marked: &MarkedRecord<'c>,
-        statement: Statement,
-        results: &FxHashMap<Id, Inst<'_>>,
-        next: Inst<'_>,
-    ) {
-        let definition = marked.id.and_then(|id| results.get(&id));
-        let value =
-            statement.value.filter(|_| definition.is_none_or(|inst| inst.offset() < next.offset()));
-        let form = |op, value, expression| {
-            Form::new(op, &[Operand::Entry(statement.variable), value, Operand::Entry(expression)])
-        };
-        let is_declare = marked.record.is_declare;
-        let exact = match value {
-            _ if is_declare => {
-                form(op::DECLARE, value.unwrap_or_else(|| self.none()), statement.expression)
-            }
-            Some(value) => form(op::VALUE, value, statement.expression),
-            None => form(op::VALUE, self.undefined(marked), statement.expression),
-        };
-        let is_variable = definition
-            .is_some_and(|inst| matches!(inst.op(), Op::Variable | Op::FunctionParameter));
-        // An entry point would have to list a variable that is named here.
-        let is_global = marked.value.is_some_and(|value| value.as_global().is_some());
-        let stand_in = match (value, statement.indirect) {
-            _ if !self.flavour.published => None,
-            (Some(_), _) if !is_global && (!is_declare || is_variable) => None,
-            (Some(address), Some(indirect)) => Some(form(op::VALUE, address, indirect)),
-            (None, _) if !is_declare => None,
-            _ => Some(form(op::VALUE, self.undefined(marked), statement.expression)),
-        };
-        self.move_to(cursor, statement.position);
-        self.emit(cursor, stand_in.as_ref().unwrap_or(&exact), stand_in.as_ref().and(Some(&exact)));
-    }
-
-    /// What stands for a value that is optimised out.
-    fn undefined(&mut self, marked: &MarkedRecord<'c>) -> Operand {
-        let typed = marked.value.and_then(|value| self.value(value.ty().undef()));
-        typed
-            .or_else(|| self.value(self.module.cx().int(32).undef()))
-            .unwrap_or_else(|| self.none())
-    }
-}
-
-/// LLVM lets a record name a value that does not dominate it.
-fn is_available<'c>(
-    value: Value<'c>,
-    before: Value<'c>,
-    dominators: &mut Option<(Function<'c>, Dominators<'c>)>,
-) -> bool {
-    let (function, block) = (before.function(), before.block());
-    if !value.is_instruction() || value.block() == block || Some(value.block()) == function.entry()
-    {
-        return true;
-    }
-    dominators.take_if(|(known, _)| *known != function);
-    let (_, tree) = dominators.get_or_insert_with(|| (function, function.dominators()));
-    tree.dominates(value.block(), block)
 }

@@ -5,9 +5,11 @@
 
 mod code;
 mod conform;
+mod marks;
 mod nodes;
 mod operands;
 mod output;
+mod records;
 mod roots;
 mod sources;
 
@@ -17,7 +19,7 @@ use ir::{Function, Metadata, Module, Type, Value};
 use rustc_hash::FxHashMap;
 use spirv::{Builder, Code, Id};
 
-pub use self::code::Marks;
+pub use self::marks::Marks;
 use self::nodes::Progress;
 use self::roots::Storage;
 pub use self::roots::retain_declarations;
@@ -103,12 +105,6 @@ struct Lowerer<'a, 'c> {
 }
 
 impl<'c> Marks<'c> {
-    /// `None` for a module without debug information.
-    pub fn new(module: &Module<'c>) -> Option<Self> {
-        let units = module.named_metadata("llvm.dbg.cu");
-        (!units.is_empty()).then(|| Self::of_units(units))
-    }
-
     /// Adds the debug information, and the functions with their marked code, to the host's builder.
     pub fn finish(
         self,
@@ -138,10 +134,10 @@ impl<'c> Marks<'c> {
             conformer: conform::Memory::default(),
         };
         lowerer.roots(&self);
-        let plan = lowerer.plan(&self);
+        let mut plan = lowerer.plan(&self);
         lowerer.write_entries();
         for (function, code) in functions {
-            let code = lowerer.function(function, &code, &self, &plan);
+            let code = lowerer.function(function, &code, &self, &mut plan);
             lowerer.host.builder().add_function(code);
         }
     }

@@ -107,7 +107,7 @@ impl<'c> Lowerer<'_, 'c> {
         marks.nodes.iter().for_each(|&node| found.search(node));
         self.module.named_metadata(DECLARATIONS).into_iter().for_each(|node| found.search(node));
 
-        if marks.has_records() {
+        if !marks.records.is_empty() {
             self.none();
         }
         marks.units.iter().for_each(|&unit| self.unit(unit));
