@@ -185,6 +185,23 @@ impl<'c> Value<'c> {
             .then(|| unsafe { crate::bytes(|length| LLVMGetAsString(self.raw(), length)) })
     }
 
+    /// The bits of each member of a [`ValueKind::Data`].
+    pub fn numbers(self) -> Option<impl Iterator<Item = u64> + use<'c>> {
+        if self.kind() != ValueKind::Data {
+            return None;
+        }
+        let bytes: &'c [u8] =
+            unsafe { crate::bytes(|length| shim::ir_raw_data(self.raw(), length)) };
+        Some(bytes.chunks_exact(self.ty().element().scalar_bits() as usize / 8).map(|bytes| {
+            match *bytes {
+                [a] => a.into(),
+                [a, b] => u16::from_ne_bytes([a, b]).into(),
+                [a, b, c, d] => u32::from_ne_bytes([a, b, c, d]).into(),
+                _ => bytes.try_into().map_or(0, u64::from_ne_bytes),
+            }
+        }))
+    }
+
     /// The text and the constraints of inline assembly, and whether it has side effects.
     pub fn as_inline_asm(self) -> Option<(Cow<'c, str>, Cow<'c, str>, bool)> {
         (self.kind() == ValueKind::InlineAsm).then(|| unsafe {

@@ -99,12 +99,34 @@ void ir_attach(Value *V, unsigned Kind, MDNode *N) {
 
 // Values and constants
 
+// A value without an opcode has LLVMUserOp2.
+// The C API needs up to three calls for each of these, and they are the most frequent of all.
+LLVMOpcode ir_opcode(Value *V) {
+  switch (Operator::getOpcode(V)) {
+#define HANDLE_INST(Number, Name, Class)                                                           \
+  case Number:                                                                                     \
+    return Number == Instruction::UserOp1 ? LLVMUserOp2 : LLVM##Name;
+#include "llvm/IR/Instruction.def"
+  default:
+    return LLVMUserOp2;
+  }
+}
+unsigned ir_operand_count(Value *V) {
+  return isa<User>(V) && !isa<Function>(V) ? cast<User>(V)->getNumOperands() : 0;
+}
+Value *ir_operand(Value *V, unsigned I) {
+  return I < ir_operand_count(V) ? cast<User>(V)->getOperand(I) : nullptr;
+}
+
 void ir_take_name(Value *To, Value *From) { To->takeName(From); }
 unsigned ir_operand_number(Use *U) { return U->getOperandNo(); }
 unsigned ir_parameter_number(Argument *A) { return A->getArgNo(); }
 const uint64_t *ir_int_words(ConstantInt *C, size_t *Count) {
   *Count = C->getValue().getNumWords();
   return C->getValue().getRawData();
+}
+const char *ir_raw_data(ConstantDataSequential *C, size_t *Length) {
+  return expose(C->getRawDataValues(), Length);
 }
 uint64_t ir_float_bits(ConstantFP *C) {
   return C->getValueAPF().bitcastToAPInt().getRawData()[0];

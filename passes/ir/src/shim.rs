@@ -43,10 +43,14 @@ unsafe extern "C" {
     pub fn ir_attachment(value: Value, kind: u32) -> Metadata;
     pub fn ir_attach(value: Value, kind: u32, node: Metadata);
 
+    pub fn ir_opcode(value: Value) -> llvm_sys::LLVMOpcode;
+    pub fn ir_operand_count(value: Value) -> u32;
+    pub fn ir_operand(value: Value, index: u32) -> Value;
     pub fn ir_take_name(to: Value, from: Value);
     pub fn ir_operand_number(used: Use) -> u32;
     pub fn ir_parameter_number(parameter: Value) -> u32;
     pub fn ir_int_words(constant: Value, count: Length) -> *const u64;
+    pub fn ir_raw_data(constant: Value, length: Length) -> Text;
     pub fn ir_float_bits(constant: Value) -> u64;
     pub fn ir_describe_in_pieces(whole: Value, pieces: *mut Value, count: usize, bits: u32);
     pub fn ir_constraints_fit(signature: Type, constraints: *const u8, length: usize) -> bool;

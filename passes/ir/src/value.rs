@@ -102,13 +102,13 @@ impl<'c> Value<'c> {
     /// The opcode of an instruction or a constant expression.
     #[inline]
     pub fn opcode(self) -> Option<Opcode> {
-        match self.kind() {
-            ValueKind::Instruction => Some(unsafe { LLVMGetInstructionOpcode(self.raw()) }.into()),
-            ValueKind::Expression => Some(unsafe { LLVMGetConstOpcode(self.raw()) }.into()),
-            _ => None,
+        match unsafe { shim::ir_opcode(self.raw()) } {
+            llvm_sys::LLVMOpcode::LLVMUserOp2 => None,
+            opcode => Some(opcode.into()),
         }
     }
 
+    #[inline]
     pub fn is(self, opcode: Opcode) -> bool {
         self.opcode() == Some(opcode)
     }
@@ -139,27 +139,19 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn operand_count(self) -> u32 {
-        use ValueKind::{Aggregate, Alias, Expression, Global, Instruction};
-        match self.kind() {
-            Instruction | Expression | Aggregate | Alias | Global => unsafe {
-                LLVMGetNumOperands(self.raw()) as u32
-            },
-            _ => 0,
-        }
+        unsafe { shim::ir_operand_count(self.raw()) }
     }
 
     #[inline]
     pub fn operand(self, index: u32) -> Self {
-        assert!(index < self.operand_count());
-        Self::wrap(unsafe { LLVMGetOperand(self.raw(), index) })
+        Self::nullable(unsafe { shim::ir_operand(self.raw(), index) }).expect("the operand exists")
     }
 
     #[inline]
     pub fn operands(
         self,
     ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone + use<'c> {
-        (0..self.operand_count())
-            .map(move |index| Self::wrap(unsafe { LLVMGetOperand(self.raw(), index) }))
+        (0..self.operand_count()).map(move |index| self.operand(index))
     }
 
     /// Changes an operand of an instruction.

@@ -33,6 +33,19 @@ impl Code {
         }
     }
 
+    /// [`Self::push`] for an instruction with a result type and a result.
+    #[inline]
+    pub fn push_result(&mut self, op: Op, ty: Id, id: Id, operands: &[u32]) {
+        let count = operands.len() + 3;
+        if count > MAX_WORD_COUNT {
+            self.overlong.get_or_insert((op, id.0, count));
+            return;
+        }
+        self.words.reserve(count);
+        self.words.extend([(count as u32) << 16 | op.0, ty.0, id.0]);
+        self.words.extend(operands.iter().copied());
+    }
+
     pub fn append(&mut self, other: &Self) {
         self.words.extend_from_slice(&other.words);
         self.overlong = self.overlong.or(other.overlong);

@@ -15,15 +15,23 @@ impl<'c> Emitter<'_, 'c> {
     /// The id of a value, with the type that inference gave it.
     #[inline]
     pub(super) fn value(&mut self, value: Value<'c>) -> Result<Id> {
-        if let Some(&id) = self.body.ids.get(&value) {
-            return Ok(id);
+        match self.body.ids.get(&value) {
+            Some(&id) => Ok(id),
+            None => self.outer_value(value),
         }
+    }
+
+    fn outer_value(&mut self, value: Value<'c>) -> Result<Id> {
         let ty = self.typing.type_of(value);
         self.constant(value, ty)
     }
 
     pub(super) fn values(&mut self, values: impl Iterator<Item = Value<'c>>) -> Result<Words> {
-        values.map(|value| Ok(self.value(value)?.0)).collect()
+        let mut ids = Words::new();
+        for value in values {
+            ids.push(self.value(value)?.0);
+        }
+        Ok(ids)
     }
 
     /// The id of a value with the wanted type, through a cast if need be.
@@ -140,7 +148,12 @@ impl<'c> Emitter<'_, 'c> {
             _ if value.ty().is_vector() && matches!(kind, ValueKind::Int | ValueKind::Float) => {
                 return self.composite(value, ty);
             }
-            ValueKind::Int | ValueKind::Float => scalar(value),
+            ValueKind::Int | ValueKind::Float => {
+                match (value.ty().scalar_bits(), value.as_int().or(value.float_bits())) {
+                    (width @ 2..=64, Some(bits)) => return Ok(self.number(type_id, width, bits)),
+                    _ => scalar(value),
+                }
+            }
             ValueKind::Null => (Op::ConstantNull, Words::new()),
             // An instruction is still without an id only in a block that is never reached.
             ValueKind::Undef | ValueKind::Instruction => (Op::Undef, Words::new()),
@@ -150,6 +163,17 @@ impl<'c> Emitter<'_, 'c> {
             }
         };
         Ok(self.declare(op, Some(type_id), &operands))
+    }
+
+    /// The one `OpConstant` of this type with these bits. Tables need no LLVM value for each member.
+    fn number(&mut self, ty: Id, width: u32, bits: u64) -> Id {
+        if let Some(&known) = self.numbers.get(&(ty, bits)) {
+            return known;
+        }
+        let literal = &[bits as u32, (bits >> 32) as u32][..width.div_ceil(32) as usize];
+        let id = self.declare(Op::Constant, Some(ty), literal);
+        self.numbers.insert((ty, bits), id);
+        id
     }
 
     /// An `OpConstantComposite`, member by member.
@@ -166,6 +190,11 @@ impl<'c> Emitter<'_, 'c> {
         }
         if llvm.kind() == TypeKind::Array && llvm.is_empty() {
             return Ok(self.declare(Op::ConstantNull, Some(type_id), &[]));
+        }
+        if let Some(numbers) = value.numbers() {
+            let (element, width) = (self.plain_id(llvm.element())?, llvm.element().scalar_bits());
+            let members: Vec<_> = numbers.map(|bits| self.number(element, width, bits).0).collect();
+            return Ok(self.declare(Op::ConstantComposite, Some(type_id), &members));
         }
         let members: Words = self.as_constant(|emitter| {
             let member = |index| {

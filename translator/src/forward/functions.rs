@@ -9,7 +9,7 @@ use super::callees::Callee;
 use super::control_flow::{self, Pending};
 use super::loops::Loop;
 use super::modes::number_attribute;
-use super::{Emitter, Words, with_result};
+use super::{Emitter, Words};
 use crate::annotate::attributes::{
     FUNCTION_CONTROLS, PARAMETERS, REFERENCED_INDIRECTLY, VC_FUNCTION, VC_PARAMETER,
 };
@@ -37,6 +37,19 @@ pub struct Body<'c> {
     pub loops: FxHashMap<Block<'c>, Loop<'c>>,
     /// The functions, variables and constants that it uses.
     pub mentioned: Vec<Id>,
+}
+
+impl Body<'_> {
+    /// Keeps the room that a function of ordinary size needs. Clearing more would cost each small
+    /// function the time of the largest.
+    fn reset(&mut self) {
+        let Self { mut code, mut variables, mut ids, .. } = std::mem::take(self);
+        code.clear();
+        variables.clear();
+        ids.clear();
+        ids.shrink_to(1024);
+        *self = Self { code, variables, ids, ..Self::default() };
+    }
 }
 
 impl<'c> Emitter<'_, 'c> {
@@ -80,7 +93,7 @@ impl<'c> Emitter<'_, 'c> {
         let (id, mut code) = (self.builder.id(), Code::default());
         code.push(Op::Function, &words![parts[0], id, self.function_control(function), type_id]);
         for &ty in &parts[1..] {
-            code.push(Op::FunctionParameter, &with_result(Some(Id(ty)), self.builder.id(), &[]));
+            code.push_result(Op::FunctionParameter, Id(ty), self.builder.id(), &[]);
         }
         if function.is_declaration() {
             code.push(Op::FunctionEnd, &[]);
@@ -208,8 +221,7 @@ impl<'c> Emitter<'_, 'c> {
     fn define(&mut self, function: Function<'c>) -> Result<()> {
         let id = self.function_id(function)?;
         let blocks = control_flow::block_order(function);
-        self.body = Body::default();
-        self.body.ids.reserve(blocks.len() * 8);
+        self.body.reset();
         self.body.ids.extend(function.params().zip((id.0 + 1..).map(Id)));
         for &block in &blocks {
             let label = self.builder.id();

@@ -8,7 +8,7 @@ use spirv::{Extension, Id, Op, StorageClass, Version};
 use super::callees::Callee;
 use super::infer::{Shape, Ty, direct_callee, takes_any_type};
 use super::instructions::untranslatable;
-use super::{Emitter, Words, with_result};
+use super::{Emitter, Words};
 
 impl<'c> Emitter<'_, 'c> {
     /// A variable at the top of the entry block.
@@ -22,7 +22,7 @@ impl<'c> Emitter<'_, 'c> {
 
     fn add_variable(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
         let id = self.builder.id();
-        self.body.variables.push(op, &with_result(Some(ty), id, operands));
+        self.body.variables.push_result(op, ty, id, operands);
         *self.body.newest.insert(id)
     }
 
@@ -74,15 +74,9 @@ impl<'c> Emitter<'_, 'c> {
             return Err(untranslatable(why).needing(extension.name()));
         }
         let count = self.value(count)?;
-        match self.typing.arena.pointee(ty).filter(|_| self.is_untyped(ty)) {
-            Some(to) => {
-                let typed = Shape::Pointer { space: space::PRIVATE, to, typed: true };
-                let typed = self.typing.arena.make(typed);
-                let array = self.put(Op::VariableLengthArrayINTEL, typed, &[count.0])?;
-                self.put(Op::Bitcast, ty, &[array.0])
-            }
-            None => self.put(Op::VariableLengthArrayINTEL, ty, &[count.0]),
-        }
+        let typed = self.typing.arena.typed(ty);
+        let array = self.put(Op::VariableLengthArrayINTEL, typed, &[count.0])?;
+        if self.is_untyped(ty) { self.put(Op::Bitcast, ty, &[array.0]) } else { Ok(array) }
     }
 
     pub(super) fn access_chain(&mut self, at: Value<'c>) -> Result<Id> {
@@ -255,12 +249,17 @@ impl<'c> Emitter<'_, 'c> {
         let object = call.args().last().map(Value::strip_casts);
         let Some(object) = object.filter(|object| object.is(Opcode::Alloca)) else { return Ok(()) };
 
-        let (ty, to) = (self.typing.type_of(object), self.pointee_of(object));
-        let is_sized = to == self.typing.arena.byte() || self.is_untyped(ty);
+        let to = self.pointee_of(object);
+        let is_sized = to == self.typing.arena.byte();
         let count = object.operand(0).as_int().filter(|_| is_sized).unwrap_or(0);
         let size = count.saturating_mul(self.module.size_of(object.allocated_type()));
         let pointer = self.body.behind_generic.get(&object).copied();
-        let pointer = pointer.map_or_else(|| self.value(object), Ok)?;
+        let mut pointer = pointer.map_or_else(|| self.value(object), Ok)?;
+        let private = self.typing.arena.pointer(space::PRIVATE, to);
+        if self.is_untyped(private) {
+            let typed = self.typing.arena.typed(private);
+            pointer = self.put(Op::Bitcast, typed, &[pointer.0])?;
+        }
         self.act(op, &words![pointer, u32::try_from(size).unwrap_or(0)]);
         Ok(())
     }

@@ -84,6 +84,8 @@ struct Emitter<'m, 'c> {
     /// The declarations that may occur only once, by opcode and operands.
     interned: FxHashMap<Words, Id>,
     constants: FxHashMap<(Value<'c>, Ty), Id>,
+    /// By type and bits.
+    numbers: FxHashMap<(Id, u64), Id>,
     /// The constants that only an `OpSpecConstantComposite` may hold.
     computed: FxHashSet<Id>,
     /// Variables and functions.
@@ -153,6 +155,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
             type_ids: Vec::new(),
             interned: Default::default(),
             constants: Default::default(),
+            numbers: Default::default(),
             computed: Default::default(),
             globals: Default::default(),
             builtins: Default::default(),
@@ -211,7 +214,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
     #[inline]
     fn put_typed(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
         let id = self.builder.id();
-        self.body.code.push(op, &with_result(Some(ty), id, operands));
+        self.body.code.push_result(op, ty, id, operands);
         *self.body.newest.insert(id)
     }
 

@@ -8,7 +8,7 @@ use super::{Need, Needs};
 use crate::operands::Context;
 use crate::{
     Capability as C, Decoration, ExecutionMode, Extension, Id, Index, Inst, Module, Op,
-    OperandKind, Version, image_operands, string,
+    OperandKind, StorageClass, Version, image_operands, memory_access, string,
 };
 
 pub(super) struct Scan<'a> {
@@ -88,8 +88,19 @@ impl<'a> Scan<'a> {
         }
         let has_enumerants = self.opcode(inst.op())?;
         crate::operand_rules::check(&self.index, inst)?;
-        if !has_enumerants {
-            return Ok(());
+        // The most frequent instructions need no walk.
+        match (inst.op(), inst.operands()) {
+            _ if !has_enumerants => return Ok(()),
+            (Op::Load, [_, memory_access::ALIGNED, _])
+            | (Op::Store, [_, _, memory_access::ALIGNED, _]) => return Ok(()),
+            (Op::Decorate, &[_, decoration]) => {
+                return self.enumerant(OperandKind::Decoration, decoration);
+            }
+            (Op::Decorate, &[_, decoration, _]) if decoration == Decoration::Alignment.0 => {
+                return Ok(());
+            }
+            (Op::Variable, &[class, ..]) if class == StorageClass::Function.0 => return Ok(()),
+            _ => {}
         }
         let mut result = Ok(());
         inst.walk(Context::default(), |operand| {

@@ -36,6 +36,17 @@ fn condition_operand(op: Op) -> Option<usize> {
     }
 }
 
+/// Whether the instruction cannot take an untyped pointer.
+fn needs_pointee(operation: Operation) -> bool {
+    match operation {
+        Operation::OpenCl(op) => (ClOp::vloadn..=ClOp::vstorea_halfn_r).contains(&op),
+        _ => matches!(
+            operation,
+            Operation::Core(Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL)
+        ),
+    }
+}
+
 /// Whether the instruction takes a function itself, and not its address.
 fn takes_function(op: Op) -> bool {
     (Op::EnqueueKernel..=Op::GetKernelPreferredWorkGroupSizeMultiple).contains(&op)
@@ -202,15 +213,14 @@ impl<'c> Emitter<'_, 'c> {
         // Names from before OpenCL 2.0 do not say how an image is accessed, and metadata does.
         let found = self.typing.type_of(arg);
         let mut ty = wanted.filter(|_| self.typing.arena.handle(found).is_none()).unwrap_or(found);
-        let is_block_access =
-            matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL);
+
         // Compatibility: what these take as bytes is declared so, under untyped pointers too.
         if matches!(op, Op::EnqueueKernel | Op::SubgroupBlockPrefetchINTEL) {
             self.plain_id(self.cx.i8())?;
         }
         match self.typing.arena.shape(ty) {
-            Shape::Pointer { space, to, .. } if is_block_access && self.is_untyped(ty) => {
-                ty = self.typing.arena.make(Shape::Pointer { space, to, typed: true });
+            _ if self.is_untyped(ty) && needs_pointee(callee.operation) => {
+                ty = self.typing.arena.typed(ty)
             }
             // A wide number is passed by its address.
             Shape::Pointer { to, .. } if has_arbitrary_precision(op) => {

@@ -121,6 +121,16 @@ impl<'c> Arena<'c> {
         like.lanes().map_or(pointer, |lanes| self.make(Shape::Vector(lanes, pointer)))
     }
 
+    /// The pointer that keeps its pointee under `SPV_KHR_untyped_pointers`.
+    pub fn typed(&mut self, pointer: Ty) -> Ty {
+        match self.shape(pointer) {
+            Shape::Pointer { space, to, .. } => {
+                self.make(Shape::Pointer { space, to, typed: true })
+            }
+            _ => pointer,
+        }
+    }
+
     pub fn function(&mut self, signature: Vec<Ty>) -> Ty {
         if let Some(&known) = self.functions.get(&signature) {
             return known;
@@ -132,10 +142,15 @@ impl<'c> Arena<'c> {
     }
 
     /// The type whose pointers all point to bytes.
+    #[inline]
     pub fn fixed(&mut self, ty: Type<'c>) -> Ty {
-        if let Some(&known) = self.fixed.get(&ty) {
-            return known;
+        match self.fixed.get(&ty) {
+            Some(&known) => known,
+            None => self.new_fixed(ty),
         }
+    }
+
+    fn new_fixed(&mut self, ty: Type<'c>) -> Ty {
         let new = self.around_pointer(ty, |arena, pointer| {
             let byte = arena.byte();
             arena.pointer_like(pointer, byte)
@@ -185,12 +200,10 @@ impl<'c> Arena<'c> {
     }
 
     /// What a pointer, or each of a vector of them, points to.
+    #[inline]
     pub fn pointee(&self, ty: Ty) -> Option<Ty> {
-        match self.shape(ty) {
-            Shape::Pointer { to, .. } => Some(to),
-            Shape::Vector(_, lane) => self.pointee(lane),
-            _ => None,
-        }
+        let scalar = if let Shape::Vector(_, lane) = self.shape(ty) { lane } else { ty };
+        if let Shape::Pointer { to, .. } = self.shape(scalar) { Some(to) } else { None }
     }
 
     /// The type, if it is an image, a sampler, an event or the like.

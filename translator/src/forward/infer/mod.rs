@@ -62,8 +62,7 @@ impl<'c> Typing<'c> {
     /// The settled type of a value. `null` and `undef` point to bytes.
     #[inline]
     pub fn type_of(&mut self, value: Value<'c>) -> Ty {
-        let llvm = value.ty();
-        let fixed = self.arena.fixed(llvm);
+        let fixed = self.arena.fixed(value.ty());
         if self.arena.pointee(fixed).is_none() && !self.has_integer_samplers {
             return fixed;
         }
@@ -175,8 +174,14 @@ impl<'c> Typing<'c> {
     }
 
     fn want_pointee(&mut self, pointer: Value<'c>, to: Ty) {
-        let wanted = self.arena.pointer_like(pointer.ty(), to);
-        self.want(pointer, wanted);
+        let Some(ty) = self.of(pointer).map(|ty| self.arena.find(ty)) else { return };
+        match self.arena.shape(ty) {
+            Shape::Pointer { to: known, .. } => self.arena.unify(known, to),
+            _ => {
+                let wanted = self.arena.pointer_like(pointer.ty(), to);
+                self.arena.unify(ty, wanted);
+            }
+        }
     }
 
     fn accesses(&mut self, pointer: Value<'c>, value: Value<'c>) {
