@@ -44,8 +44,11 @@ impl<'c> Value<'c> {
         Type::wrap(unsafe { LLVMGlobalGetValueType(self.object()) })
     }
 
+    /// An alias has one too.
     pub fn linkage(self) -> Linkage {
-        unsafe { LLVMGetLinkage(self.object()) }.into()
+        let symbol =
+            if self.kind() == crate::ValueKind::Alias { self.raw() } else { self.object() };
+        unsafe { LLVMGetLinkage(symbol) }.into()
     }
 
     pub fn set_linkage(self, linkage: Linkage) {

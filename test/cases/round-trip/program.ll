@@ -11,6 +11,9 @@
 ; RUN: llvm-spirv --round-trip %t.spv | FileCheck %s --check-prefix=SPIRV
 ; SPIRV: .spv: same program (5 functions)
 
+; Translating the output of -s gives the same module as translating directly.
+; RUN: llvm-spirv -s %s -o - | llvm-spirv | cmp - %t.spv
+
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 

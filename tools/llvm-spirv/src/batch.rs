@@ -47,7 +47,8 @@ pub fn map<T: Send + Sync>(
     work: impl Fn(usize, &dyn Fn(&str)) -> Result<T> + Sync,
 ) -> Vec<Result<T>> {
     let results: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
-    let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(count as u64));
+    let next = AtomicUsize::new(0);
+    let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
     let warn = |warning: &str| progress.suspend(|| complain(warning));
     let work_through = || {
         while let index = next.fetch_add(1, Ordering::Relaxed)

@@ -45,6 +45,7 @@ pub fn main() -> ExitCode {
         Err(error.kind().status())
     };
     let status = match words.and_then(spelling::parse) {
+        Ok(args) if let Some(text) = information(&args) => print(&text).map(|()| 0).or_else(fail),
         Ok(args) if args.check.round_trip => {
             is_round_trip = true;
             on_large_stack(|| round_trip::run(&args)).or_else(fail)
@@ -60,22 +61,22 @@ pub fn main() -> ExitCode {
     status.unwrap_or_else(failure).into()
 }
 
-fn execute(args: &Arguments) -> Result<()> {
+/// The answer, if the flags only ask a question about the program.
+fn information(args: &Arguments) -> Option<String> {
+    let asks = |list: &[String]| list.iter().any(|item| item == "help");
     if args.version {
-        return print(&format!(
-            "llvm-spirv {}\nLLVM version {}\n",
-            env!("CARGO_PKG_VERSION"),
-            ir::llvm_version()
-        ));
+        let (ours, llvm) = (env!("CARGO_PKG_VERSION"), ir::llvm_version());
+        Some(format!("llvm-spirv {ours}\nLLVM version {llvm}\n"))
+    } else if asks(&args.both.spirv_ext) {
+        Some(Extension::all().map(|extension| format!("{extension}\n")).collect())
+    } else if asks(&args.inside.passes) || asks(&args.inside.print_after) {
+        Some(PASSES.iter().map(|pass| format!("{}\n", pass.name())).collect())
+    } else {
+        None
     }
-    if args.both.spirv_ext.iter().any(|item| item == "help") {
-        return print(
-            &Extension::all().map(|extension| format!("{extension}\n")).collect::<String>(),
-        );
-    }
-    if args.inside.passes.iter().chain(&args.inside.print_after).any(|name| name == "help") {
-        return print(&PASSES.iter().map(|pass| format!("{}\n", pass.name())).collect::<String>());
-    }
+}
+
+fn execute(args: &Arguments) -> Result<()> {
     let (job, inspection) = (&Job::new(args)?, &Inspection::new(&args.inside)?);
     job::ignored_options(args).iter().for_each(complain);
     if let Some(directory) = &args.out_dir {

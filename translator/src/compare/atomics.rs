@@ -1,4 +1,5 @@
-//! LLVM's atomic instructions as SPIR-V's.
+//! LLVM's atomic instructions as SPIR-V's. The tables restate the emitter's on purpose: sharing
+//! them would hide a wrong row.
 
 use ir::{AtomicOp, IntPredicate, Opcode, Ordering, Type, Value};
 use spirv::{Op, Scope, memory_semantics};

@@ -52,6 +52,10 @@ fn list(mut spelling: Spelling<'_, '_>) -> Listing {
     roots.into_iter().for_each(|root| drop(spelling.constant(root)));
 
     let mut listing = Listing::new();
+    for alias in spelling.module.aliases().filter(|&alias| is_visible(alias)) {
+        let line = format!("exported alias of {}", spelling.constant(alias.operand(0)));
+        listing.insert(super::spelling::symbol(alias.name_bytes()), vec![line.into()]);
+    }
     while let Some(symbol) = spelling.mentioned.pop_front() {
         let lines = match symbol.as_function() {
             Some(function) => self::function(&mut spelling, function),
