@@ -144,7 +144,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 }
                 out.push_str(if params.is_empty() { "void)" } else { ")" });
             }
-            (Op::TypeVector, &[element, lanes, ..]) => {
+            (Op::TypeVector | Op::TypeMatrix, &[element, lanes, ..]) => {
                 inner(out, element);
                 _ = write!(out, "{lanes}");
             }
@@ -185,7 +185,7 @@ fn plain_name(def: Inst<'_>) -> &'static str {
         (Op::TypeFloat, [16, ..]) => "bfloat16",
         (Op::TypeFloat, [32, ..]) => "float",
         (Op::TypeFloat, _) => "double",
-        (Op::TypeArray | Op::TypeMatrix, _) => "array",
+        (Op::TypeArray, _) => "array",
         (Op::TypeUntypedPointerKHR, _) => "int*",
         (Op::TypePipe, _) => "pipe",
         (Op::TypeSampler, _) => "sampler_t",

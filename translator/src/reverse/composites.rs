@@ -173,9 +173,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         // Compatibility: consumers expect a copy to go through memory.
         let memory = self.temporary(from);
-        self.builder.store(value, memory);
-        let load = self.builder.load(to, memory);
-        Ok(load.aligned(load.alignment().min(memory.alignment())))
+        self.builder.store(value, memory).aligned(memory.alignment());
+        Ok(self.builder.load(to, memory).aligned(memory.alignment()))
     }
 
     /// The same members, as an aggregate of another type.

@@ -3,13 +3,13 @@
 use catalog::mangle::{Signature, mangle};
 use error::Result;
 use ir::{Builder, Opcode, Type, TypeKind, Value};
-use spirv::{Decoration, Op};
+use spirv::{Capability, Decoration, Op};
 
 use super::instructions::Step;
 use super::types::format;
 use super::{Reverse, ensure, first};
 use crate::annotate::operators::CASTS;
-use crate::annotate::small_floats::Conversion;
+use crate::annotate::small_floats::{Conversion, Format};
 
 impl<'m, 'c> Reverse<'m, 'c> {
     fn cast(
@@ -63,6 +63,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let sides =
             from.zip(format(Some(step.type_id()))).filter(|(a, b)| a.is_small() || b.is_small());
         let Some((from, to)) = sides else { return Ok(None) };
+        // Without its capability, an integer of four bits is like one of any other width.
+        let has_int4 = || self.outline.capabilities.contains(&Capability::Int4TypeINTEL);
+        let is_small = |side: Format| side.is_small() && (side != Format::Int(4) || has_int4());
+        if step.op.0 <= Op::FConvert.0 && !is_small(from) && !is_small(to) {
+            return Ok(None);
+        }
         let saturation = Decoration::SaturatedToLargestFloat8NormalConversionEXT;
         let Some(conversion) =
             Conversion::of(step.op, from, to, self.outline.has(step.id, saturation))

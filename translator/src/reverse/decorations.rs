@@ -122,6 +122,11 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(())
     }
 
+    /// Whether a function that is no OpenCL kernel lists them.
+    pub(super) fn needs_parameter_decorations(&self, params: &[u32]) -> bool {
+        self.is_spirv_ir() && params.iter().any(|&id| !self.outline.decorations(id).is_empty())
+    }
+
     pub(super) fn list_parameter_decorations(
         &mut self,
         function: Function<'c>,

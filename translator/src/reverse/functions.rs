@@ -167,8 +167,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 .zip(function.params())
                 .for_each(|(&id, param)| self.name(id, param));
         }
-        let is_decorated = |&param: &u32| !outline.decorations(param).is_empty();
-        if kernel.is_none() && self.is_spirv_ir() && source.params.iter().any(is_decorated) {
+
+        if kernel.is_none() && self.needs_parameter_decorations(&source.params) {
             self.list_parameter_decorations(function, &source.params)?;
         }
         self.add_function_metadata(id, function);

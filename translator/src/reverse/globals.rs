@@ -75,9 +75,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         if is_defined && APPENDING.contains(&&*name) {
             global.set_linkage(Linkage::Appending);
-            if name.ends_with("used") {
-                global.set_section("llvm.metadata");
-            }
         }
         if global.is_read_only() && ty.kind() == TypeKind::Array && ty.element() == self.cx.i8() {
             global.set_unnamed_addr();

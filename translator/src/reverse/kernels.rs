@@ -38,7 +38,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 if !is_vector {
                     self.describe_arguments(kernel, &source.params, &type_strings)?;
                 }
-                self.list_parameter_decorations(kernel, &source.params)?;
+                if !is_vector || self.needs_parameter_decorations(&source.params) {
+                    self.list_parameter_decorations(kernel, &source.params)?;
+                }
                 self.apply_modes(kernel, entry, is_vector)
             };
             describe().map_err(|error| at(source.inst, error).in_function(kernel.name()))?;

@@ -63,7 +63,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
             (Op::VectorTimesMatrix, Some((Vector(lanes), Matrix(columns, rows))))
                 if lanes == rows =>
             {
-                self.times_vector(self.transpose(right, columns, rows), left)
+                let element = |index, row| builder.lane(column(right, index), row);
+                self.combination(left, columns, |row| {
+                    (0..columns).fold(float.vector(columns).poison(), |all, index| {
+                        builder.with_lane(all, index, element(index, row))
+                    })
+                })
             }
             (
                 Op::OuterProduct,
@@ -103,10 +108,22 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     fn times_vector(&self, matrix: Value<'c>, vector: Value<'c>) -> Value<'c> {
-        let (builder, column) = (&self.builder, matrix.ty().element());
-        (0..matrix.ty().len() as u32).fold(column.zero(), |sum, index| {
-            let factor = self.splat(builder.lane(vector, index), column.len() as u32, ".splat");
-            builder.fadd(sum, builder.fmul(factor, builder.extract_value(matrix, &[index])))
+        self.combination(vector, matrix.ty().element().len() as u32, |index| {
+            self.builder.extract_value(matrix, &[index])
+        })
+    }
+
+    /// The sum of vectors of `lanes`, each multiplied by a lane of `factors`.
+    fn combination(
+        &self,
+        factors: Value<'c>,
+        lanes: u32,
+        term: impl Fn(u32) -> Value<'c>,
+    ) -> Value<'c> {
+        let (builder, zero) = (&self.builder, factors.ty().element().vector(lanes).zero());
+        (0..factors.ty().len() as u32).fold(zero, |sum, index| {
+            let factor = self.splat(builder.lane(factors, index), lanes, ".splat");
+            builder.fadd(sum, builder.fmul(factor, term(index)))
         })
     }
 

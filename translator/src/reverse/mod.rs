@@ -144,6 +144,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.declare_functions()?;
         self.initialize_variables()?;
         self.begin_debug_info();
+        for &id in &self.outline.addressed {
+            self.define_reached()?;
+            self.function(id)?;
+        }
         for function in 0..self.functions.len() {
             self.define_reached()?;
             self.reach(function)?;

@@ -1,8 +1,10 @@
 //! What a module says about its ids, gathered in one pass: names, decorations, entry points, and
 //! where its variables and functions are.
 
+use std::collections::BTreeSet;
+
 use error::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirv::{
     Capability, Decoration, ExecutionMode, ExecutionModel, Id, Index, Inst, LinkageType, Op,
     Section, StorageClass,
@@ -32,7 +34,7 @@ pub struct Entry<'m> {
 /// The side tables of a module.
 #[derive(Default)]
 pub struct Outline<'m> {
-    pub capabilities: Vec<Capability>,
+    pub capabilities: BTreeSet<Capability>,
     /// The addressing model and the memory model.
     pub models: [u32; 2],
     /// The language and its version.
@@ -42,7 +44,7 @@ pub struct Outline<'m> {
     pub functions: Vec<Function<'m>>,
     pub entries: FxHashMap<u32, Entry<'m>>,
     /// The functions whose address is taken.
-    pub addressed: FxHashSet<u32>,
+    pub addressed: BTreeSet<u32>,
     /// For each struct, the decorations of its members, sorted by member.
     pub members: FxHashMap<u32, Vec<(u32, Decorated<'m>)>>,
     /// For each id, the offset of its `OpName`, or 0.
@@ -112,7 +114,9 @@ impl<'m> Outline<'m> {
             (Op::MemberDecorate | Op::MemberDecorateString, [id, member, kind, rest @ ..]) => {
                 self.members.entry(*id).or_default().push((*member, (Decoration(*kind), rest)));
             }
-            (Op::Capability, &[capability, ..]) => self.capabilities.push(Capability(capability)),
+            (Op::Capability, &[capability, ..]) => {
+                _ = self.capabilities.insert(Capability(capability))
+            }
             (Op::MemoryModel, &[addressing, memory, ..]) => self.models = [addressing, memory],
             (Op::Source, &[language, version, ..]) => self.source = Some([language, version]),
             (Op::ConstantFunctionPointerINTEL, &[_, _, id, ..]) => _ = self.addressed.insert(id),
