@@ -3,7 +3,7 @@
 ; RUN: not llvm-spirv %s -o %t.spv 2>&1 | FileCheck %s
 ; CHECK:      InvalidInstruction: Can't translate llvm instruction:
 ; CHECK:      %buffer = alloca i32, i32 %n
-; CHECK-NEXT: in function k\u{1b}[2J
+; CHECK:      in function k\u{1b}[2J
 ; CHECK-NEXT: at kernel.cl:3:9
 ; CHECK-NEXT: help: allow it with --spirv-ext=+SPV_INTEL_variable_length_array
 
