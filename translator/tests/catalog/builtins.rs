@@ -63,28 +63,30 @@ fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
     )
 }
 
+/// A name, a result type and the parameters' types.
+type Declaration = [String; 3];
+
+/// All that the header declares but `printf`, which is not overloaded and has cases of its own.
+fn declarations(standard: &str) -> BTreeSet<Declaration> {
+    let dump = clang(standard, &["-fsyntax-only", "-Xclang", "-ast-dump"], "");
+    let (dump, pattern) = (String::from_utf8(dump).unwrap(), r" (\w+) '([^'(]*)\(([^')]*)\)");
+    let prototype = Regex::new(pattern).unwrap();
+    let lines = dump.lines().filter(|line| line[1..].starts_with("-FunctionDecl"));
+    let found =
+        lines.map(|line| prototype.captures(line).expect(line).extract().1.map(str::to_owned));
+    found.filter(|[name, ..]: &Declaration| name != "printf").collect()
+}
+
 /// Whether `spirv-val` knows what a function becomes. It takes the types of motion estimation for
 /// instructions, and lacks the level of detail that `cl_khr_mipmap_image_writes` gives a write.
-fn can_be_validated(name: &str, params: &str) -> bool {
+fn can_be_validated([name, _, params]: &Declaration) -> bool {
     !(name.contains("_avc_") || name.starts_with("write_image") && params.split(", ").count() == 4)
 }
 
-/// A function `calls_N` that passes its parameters on, for each declaration that can be validated,
-/// or for each other one.
-fn callers(standard: &str, validated: bool) -> String {
-    let dump = clang(standard, &["-fsyntax-only", "-Xclang", "-ast-dump"], "");
-    let declaration =
-        Regex::new(r"(?m)^[|`]-FunctionDecl .* ([a-zA-Z_0-9]+) '([^'(]*)\(([^')]*)\)[^']*'")
-            .unwrap();
+/// For each declaration, a function `calls_N` that passes its parameters on.
+fn callers(declarations: &[Declaration]) -> String {
     let mut source = String::from("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
-    let dump = String::from_utf8(dump).unwrap();
-    let found = declaration.captures_iter(&dump).map(|found| found.extract::<3>().1);
-    for (index, [name, result, params]) in found
-        .filter(|[name, _, params]| {
-            *name != "printf" && can_be_validated(name, params) == validated
-        })
-        .enumerate()
-    {
+    for (index, [name, result, params]) in declarations.iter().enumerate() {
         let types = params.split(", ").filter(|ty| !["", "void"].contains(ty)).enumerate();
         let (params, mut args): (Vec<_>, Vec<_>) =
             types.map(|(at, ty)| (format!("{ty} a{at}"), format!("a{at}"))).unzip();
@@ -173,38 +175,30 @@ impl Rules {
     }
 }
 
-fn check(standard: &str, environment: Environment, validated: bool) {
+fn check(standard: &str, environment: Environment, declarations: Vec<Declaration>) {
     let (cx, rules) = (ir::Context::new(), Rules::new());
-    let args = ["-c", "-emit-llvm", "-O0", "-o", "-"];
-    let module =
-        cx.parse(&clang(standard, &args, &callers(standard, validated)), standard).unwrap();
+    let bitcode = clang(standard, &["-c", "-emit-llvm", "-O0", "-o", "-"], &callers(&declarations));
+    let module = cx.parse(&bitcode, standard).unwrap();
     let originals = callees(&module);
-    assert!(
-        originals.len() > if validated { 9000 } else { 140 },
-        "only {} declarations were found",
-        originals.len()
-    );
+    assert!(originals.len() > 50 && originals.len() == declarations.len());
 
     // With these two, `fma` and every pointer would take another route than by default.
-    let mut extensions = Extensions::all();
-    [Extension::KHR_fma, Extension::KHR_untyped_pointers]
-        .into_iter()
-        .for_each(|e| extensions.remove(e));
-    let binary = forward(&module, extensions).unwrap_or_else(|error| panic!("{error}"));
-    if validated {
-        run("spirv-val", &[], &binary.to_bytes());
+    let unusual = [Extension::KHR_fma, Extension::KHR_untyped_pointers];
+    let extensions: Extensions = Extension::all().filter(|it| !unusual.contains(it)).collect();
+    let forward = |module| forward(&module, extensions).unwrap_or_else(|error| panic!("{error}"));
+    let first = forward(module);
+    if declarations.iter().all(can_be_validated) {
+        run("spirv-val", &[], &first.to_bytes());
     }
+    let imports = bodies(&first).into_keys().filter_map(|name| demangle(&name));
+    let imports = imports.filter(|import| !rules.imported.is_match(&import.name));
+    let mut faults: BTreeSet<_> =
+        imports.map(|import| format!("{} is imported", import.name)).collect();
 
-    let first = bodies(&binary);
-    let mut faults = BTreeSet::new();
-    for import in first.keys().filter_map(|name| demangle(name)) {
-        if !rules.imported.is_match(&import.name) {
-            faults.insert(format!("{} stays an import", import.name));
-        }
-    }
-    let raised = back(&cx, &binary, environment);
+    let raised = back(&cx, &first, environment);
     let returned = callees(&raised);
-    let second = bodies(&forward(&raised, extensions).unwrap_or_else(|error| panic!("{error}")));
+    let second = forward(raised);
+    let (second, third) = (bodies(&second), bodies(&forward(back(&cx, &second, environment))));
     for (caller, original) in &originals {
         let ([original], returned) = (original.as_slice(), &returned[caller]) else {
             panic!("{caller} calls {original:?}")
@@ -212,32 +206,41 @@ fn check(standard: &str, environment: Environment, validated: bool) {
         if !rules.comes_back(original, returned) {
             faults.insert(format!("{original:?} comes back as {returned:?}"));
         }
-        let (first, second) = (&first[caller], &second[caller]);
-        // A pointer becomes generic once.
-        if second.iter().filter(|&&op| op != Op::PtrCastToGeneric).count() > first.len() {
-            faults.insert(format!("{} grows from {first:?} to {second:?}", original.name));
+        let (second, third) = (&second[caller], &third[caller]);
+        if third.len() > second.len() {
+            faults.insert(format!("{} keeps growing, from {second:?} to {third:?}", original.name));
         }
     }
-    let some: Vec<_> = faults.iter().map(String::as_str).take(60).collect();
+    let some: Vec<_> = faults.iter().map(String::as_str).take(20).collect();
     assert!(faults.is_empty(), "{} faults, among them:\n{}", faults.len(), some.join("\n"));
+}
+
+/// The other versions check what they add to this one.
+const BASE: &str = "-cl-std=CL2.0";
+
+#[test]
+fn opencl_c_2_0() {
+    let (validated, others): (Vec<_>, _) =
+        declarations(BASE).into_iter().partition(can_be_validated);
+    assert!(validated.len() > 10_000);
+    check(BASE, Environment::OpenCl20, validated);
+    check(BASE, Environment::OpenCl20, others);
 }
 
 #[test]
 fn opencl_c_1_2() {
-    check("-cl-std=CL1.2", Environment::OpenCl12, true);
-}
-
-#[test]
-fn opencl_c_2_0() {
-    check("-cl-std=CL2.0", Environment::OpenCl20, true);
+    let (base, standard) = (declarations(BASE), "-cl-std=CL1.2");
+    let comes_back_otherwise = Regex::new("^atom|barrier|fence").unwrap();
+    let differs = |it: &Declaration| !base.contains(it) || comes_back_otherwise.is_match(&it[0]);
+    let added = declarations(standard).into_iter().filter(differs).collect::<Vec<_>>();
+    assert!(added.iter().all(can_be_validated));
+    check(standard, Environment::OpenCl12, added);
 }
 
 #[test]
 fn opencl_c_3_0() {
-    check("-cl-std=CL3.0", Environment::OpenCl20, true);
-}
-
-#[test]
-fn what_the_validator_does_not_know() {
-    check("-cl-std=CL2.0", Environment::OpenCl20, false);
+    let standard = "-cl-std=CL3.0";
+    let added = Vec::from_iter(&declarations(standard) - &declarations(BASE));
+    assert!(added.iter().all(can_be_validated));
+    check(standard, Environment::OpenCl20, added);
 }

@@ -82,10 +82,11 @@ impl Numbering {
     /// OpenCL C's argument for an integer operand of SPIR-V.
     pub fn raise<'c>(&self, site: &Raising<'_, 'c>, operand: &Arg<'c>) -> Arg<'c> {
         let (b, cx) = (site.b, site.b.cx());
-        let value = if let Some(number) = operand.literal() {
-            let pair = self.pairs.iter().find(|pair| pair.1 == number & self.mask);
+        let ours = self.share_of(operand.value);
+        let value = if let Some(number) = ours.as_int() {
+            let pair = self.pairs.iter().find(|pair| pair.1 == number as u32 & self.mask);
             cx.const_i32(pair.unwrap_or(&self.strongest).0)
-        } else if let Some(value) = self.lowered(operand.value) {
+        } else if let Some(value) = self.input(LOWERS, ours) {
             value
         } else {
             let pairs = self.pairs.iter().map(|&(opencl, spirv)| (spirv, opencl));
@@ -95,8 +96,8 @@ impl Numbering {
         Arg { value, spelling: self.class.map_or(Type::UINT, Type::named) }
     }
 
-    /// The value that `lower` made this operand from, among the bits of other numberings.
-    fn lowered<'c>(&self, operand: Value<'c>) -> Option<Value<'c>> {
+    /// An operand without the bits that [`Self::lower`] has added for other numberings.
+    fn share_of<'c>(&self, operand: Value<'c>) -> Value<'c> {
         let is_other = |side: Value<'c>| match side.as_int() {
             Some(bits) => bits & u64::from(self.mask) == 0,
             None => [ORDER, FENCE]
@@ -104,8 +105,9 @@ impl Numbering {
                 .any(|other| other.mask & self.mask == 0 && other.input(LOWERS, side).is_some()),
         };
         let mut sides = operand.is(Opcode::Or).then_some([(0, 1), (1, 0)]).into_iter().flatten();
-        let ours = sides.find(|&(_, other)| is_other(operand.operand(other)));
-        self.input(LOWERS, ours.map_or(operand, |(ours, _)| operand.operand(ours)))
+        let found = sides.find(|&(_, other)| is_other(operand.operand(other)));
+        let ours = found.map_or(operand, |(ours, _)| operand.operand(ours));
+        if is_other(ours) { ours.ty().zero() } else { ours }
     }
 
     /// The argument, if `value` is a call of this numbering's function.
