@@ -81,6 +81,13 @@ pub fn fold_builtin_vectors(module: &Module<'_>) {
         }
         for extract in extracts {
             if let Some(lane) = inserted_lane(extract) {
+                // The emitter guards the lane's index again.
+                let is_guard = |user: &Value<'_>| {
+                    user.is(Opcode::Select)
+                        && user.operand(0).as_int() == Some(1)
+                        && user.operand(1) == extract
+                };
+                extract.only_user().filter(is_guard).inspect(|guard| guard.replace(extract));
                 extract.replace(lane);
             }
         }

@@ -77,6 +77,14 @@ fn declarations(standard: &str) -> BTreeSet<Declaration> {
     found.filter(|[name, ..]: &Declaration| name != "printf").collect()
 }
 
+/// The names of the built-ins, with few of the many conversions and stores.
+pub fn names() -> impl Iterator<Item = String> {
+    let names: BTreeSet<_> = declarations(BASE).into_iter().map(|[name, ..]| name).collect();
+    let many =
+        Regex::new("^amd_|_rt[zpn]|^convert_(u|short|long|half|double)|[^t](3|8|16)").unwrap();
+    names.into_iter().filter(move |name| !many.is_match(name))
+}
+
 /// Whether `spirv-val` knows what a function becomes. It takes the types of motion estimation for
 /// instructions, and lacks the level of detail that `cl_khr_mipmap_image_writes` gives a write.
 fn can_be_validated([name, _, params]: &Declaration) -> bool {

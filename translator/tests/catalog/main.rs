@@ -3,6 +3,7 @@
 mod builtins;
 mod extensions;
 mod manual;
+mod misuse;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

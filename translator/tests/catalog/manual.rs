@@ -13,6 +13,7 @@ const CALLS: &str = "`__spirv_*` calls";
 const REFUSED: &str = "refused";
 const DROPPED: &str = "left out";
 const REWRITTEN: &str = "rewritten without it";
+const LOOP: &str = "`atomicrmw` becomes a loop; calls are refused";
 const NOTHING: &str = "no effect";
 
 /// What asks for the extension, and what happens to that when the extension is not allowed.
@@ -49,8 +50,8 @@ fn usage(extension: Extension) -> (&'static str, &'static str) {
             ("a `printf` format outside constant memory", REFUSED)
         }
         EXT_shader_atomic_float16_add => ("atomic addition of `half`", REFUSED),
-        EXT_shader_atomic_float_add => ("`atomicrmw fadd`, `fsub`", REFUSED),
-        EXT_shader_atomic_float_min_max => ("`atomicrmw fmin`, `fmax`", REFUSED),
+        EXT_shader_atomic_float_add => ("`atomicrmw fadd`, `fsub`", LOOP),
+        EXT_shader_atomic_float_min_max => ("`atomicrmw fmin`, `fmax`", LOOP),
         INTEL_16bit_atomics => {
             ("atomics on `i16` or `bfloat`", "`i16` is written undeclared; `bfloat` is refused")
         }
@@ -109,7 +110,7 @@ fn usage(extension: Extension) -> (&'static str, &'static str) {
         | INTEL_subgroup_matrix_multiply_accumulate_float8 => {
             ("bits of a multiplication's mask", REFUSED)
         }
-        INTEL_subgroup_requirements => ("`!intel_reqd_sub_group_size` of -1", DROPPED),
+        INTEL_subgroup_requirements => ("`!intel_reqd_sub_group_size` of -1", "a plain size of -1"),
         INTEL_unstructured_loop_controls => {
             ("`!llvm.loop` on a loop without an exit test", DROPPED)
         }
