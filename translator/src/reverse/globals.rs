@@ -67,7 +67,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         global.set_read_only(outline.has(id, Decoration::Constant));
         if is_defined && initializer(def).is_none() {
             ensure(ty.is_sized(), "a variable that is defined must have a size")?;
-            let is_undefined = space == space::LOCAL && kind.is_none() || !has_zero(ty);
+            let is_undefined =
+                matches!(space, space::LOCAL | space::PRIVATE) && kind.is_none() || !has_zero(ty);
             global.set_initializer(if is_undefined { ty.poison() } else { ty.zero() });
             if kind == Some(LinkageType::Export) && !is_undefined && !global.is_read_only() {
                 global.set_linkage(Linkage::Common);
