@@ -53,9 +53,18 @@ impl<'c> Module<'c> {
         if self.just_verified.take() {
             return Ok(());
         }
+        if self.has_nameless_flag() {
+            return Err(Error::new(kind, "a module flag must be a behaviour, a name and a value"));
+        }
         let broken = unsafe { shim::ir_is_broken(self.raw(), null_mut(), &mut why) };
         let why = unsafe { owned_text(why) };
         if broken { Err(Error::new(kind, why.trim_end())) } else { Ok(()) }
+    }
+
+    /// LLVM, and its verifier too, crashes when it looks a flag up among such.
+    pub(crate) fn has_nameless_flag(&self) -> bool {
+        let flags = self.named_metadata("llvm.module.flags");
+        flags.iter().any(|flag| flag.operand_count() != 3 || flag.string_at(1).is_none())
     }
 
     pub fn triple(&self) -> String {

@@ -3,7 +3,10 @@
 ; RUN:   | FileCheck %s --check-prefixes=CHECK,OUTDATED --implicit-check-not=DebugInfo
 ; RUN: sed 's/, unit: !0//' %s | llvm-spirv -spirv-text -o - 2>&1 \
 ; RUN:   | FileCheck %s --check-prefixes=CHECK,INVALID --implicit-check-not=DebugInfo
+; A flag that is none is an error, and not a crash inside LLVM.
+; RUN: sed 's/flags = !{/&!5, /' %s | not llvm-spirv -o %t.spv 2>&1 | FileCheck %s --check-prefix=FLAG
 
+; FLAG: a module flag must be a behaviour, a name and a value
 ; OUTDATED: warning: ignoring debug info with an invalid version (1)
 ; INVALID: warning: ignoring invalid debug info: subprogram definitions must have a compile unit
 ; CHECK: ReturnValue

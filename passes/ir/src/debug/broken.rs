@@ -21,6 +21,7 @@ impl Module<'_> {
     /// Strips debug information that is invalid or of another version, and says why if it did.
     pub fn drop_broken_debug_info(&self) -> Option<&str> {
         if !self.just_verified.get()
+            && !self.has_nameless_flag()
             && let Some(why) = self.strip_if_broken()
         {
             self.debug_warning.get_or_init(|| format!("ignoring {why}"));

@@ -90,7 +90,8 @@ impl Lowerer<'_, '_> {
                 }
             }
             op::DISCRIMINATOR => {
-                return Form::new(op::BLOCK, &[operands[0], Number(0), Number(0), operands[2]]);
+                // The reference's readers refuse a block at line 0.
+                return Form::new(op::BLOCK, &[operands[0], Number(1), Number(0), operands[2]]);
             }
             _ => {}
         }
