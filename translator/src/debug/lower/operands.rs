@@ -175,8 +175,12 @@ impl<'c> Lowerer<'_, 'c> {
                 }
                 return;
             }
-            Slot::Types if fields.list(Link::Elements).next().is_none() => void,
-            Slot::Types => return steps.extend(fields.list(Link::Elements).map(reference)),
+            Slot::Types => {
+                let mut types = fields.list(Link::Elements);
+                let result = types.next().filter(|result| result.is_some() || !flavour.published);
+                steps.push(result.map_or(void, reference));
+                return steps.extend(types.map(reference));
+            }
             Slot::If(_) | Slot::Optional => unreachable!("`Row::slots` leaves these out"),
         };
         steps.push(step);

@@ -3,6 +3,8 @@
 //! The links through which a sound module has cycles are left as gaps and filled later. A cycle
 //! through any other link is damage, and is cut.
 
+use std::collections::hash_map;
+
 use ir::Metadata;
 use ir::debug::{Kind, Link, MAX_SCOPE_DEPTH, Node, Number};
 
@@ -106,8 +108,8 @@ impl<'c> Raiser<'_, 'c> {
             if is_ready {
                 let made = self.make(id, host);
                 self.made.insert(id, made);
-            } else if !self.made.contains_key(&id) {
-                self.made.insert(id, None);
+            } else if let hash_map::Entry::Vacant(vacant) = self.made.entry(id) {
+                vacant.insert(None);
                 stack.push((id, true));
                 self.needs(id, &mut stack);
             }
