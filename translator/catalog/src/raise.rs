@@ -138,6 +138,7 @@ impl<'m, 'c> Raiser<'m, 'c> {
             return_through_pointer(module, function, &name);
         }
         crate::opencl::erase_unused_switches(module);
+        crate::opencl::name_switch_calls(module);
     }
 }
 

@@ -191,14 +191,25 @@ pub fn erase_unused_switches(module: &Module<'_>) {
                 users.into_iter().filter(is_dead).for_each(Value::erase);
                 if !call.is_used() {
                     call.erase();
-                } else if prefix == RAISES && call.name_bytes().is_empty() {
-                    // Compatibility: named last, so that the module's own names win.
-                    call.named("call");
                 }
             }
             if !function.is_used() {
                 function.erase();
             }
+        }
+    }
+}
+
+/// Compatibility: the calls that translate at run time are named in order, and after the module's
+/// own values, whose names must win.
+pub fn name_switch_calls(module: &Module<'_>) {
+    let switches = [SCOPE, ORDER, FENCE].map(|it| module.function(&format!("{RAISES}{}", it.name)));
+    let calls = switches.iter().flatten().flat_map(|switch| switch.calls());
+    let callers: FxHashSet<_> = calls.map(Value::function).collect();
+    for instruction in callers.into_iter().flat_map(Function::instructions) {
+        let callee = instruction.called_function();
+        if callee.is_some() && switches.contains(&callee) && instruction.name_bytes().is_empty() {
+            instruction.named("call");
         }
     }
 }

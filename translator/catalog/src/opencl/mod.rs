@@ -12,7 +12,7 @@ mod memory_model;
 
 pub use barrier::SPLIT_BARRIER;
 pub use image::{add_access, pair, sampler};
-pub use memory_model::erase_unused_switches;
+pub use memory_model::{erase_unused_switches, name_switch_calls};
 
 use crate::row::Row;
 
