@@ -1,9 +1,9 @@
 ; Checksums and source text, as far as each flavour has them. The function lies beyond the text.
 ; RUN: llvm-spirv %s -o %t.spv
-; RUN: spirv-val %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 ; RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s --check-prefix=OCL
 ; RUN: llvm-spirv %s --spirv-debug-info-version=nonsemantic-shader-100 -o %t.spv
-; RUN: spirv-val %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 ; RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s --check-prefix=NS100
 ; RUN: llvm-spirv %s --spirv-debug-info-version=nonsemantic-shader-200 -o - | llvm-spirv -r -S -o - | FileCheck %s --check-prefix=NS200
 
@@ -13,9 +13,9 @@
 
 ; The lowest version has no place for the producer, and takes non-semantic sets by an extension.
 ; RUN: llvm-spirv %s --spirv-max-version=1.0 -o %t.spv
-; RUN: spirv-val --target-env spv1.0 %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val --target-env spv1.0 %t.spv %}
 ; RUN: llvm-spirv %s --spirv-max-version=1.0 --spirv-debug-info-version=nonsemantic-shader-100 -o %t.spv
-; RUN: spirv-val --target-env spv1.0 %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val --target-env spv1.0 %t.spv %}
 
 target triple = "spir64"
 

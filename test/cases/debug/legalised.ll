@@ -1,6 +1,6 @@
 ; Legalisation keeps every location, and each variable whose value still exists.
 ; RUN: llvm-spirv %s -o %t.spv
-; RUN: spirv-val %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 ; RUN: llvm-spirv -r -S %t.spv -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: sed -n '/^define.*@f/,/^}/p' %t.ll | grep '^  [%a-z]' | not grep -v '!dbg'

@@ -1,6 +1,6 @@
 ; What a flavour cannot say of a value becomes "optimised out", and never something else.
 ; RUN: llvm-spirv %s -o %t.spv
-; RUN: spirv-val %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 ; RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=SPIRV --implicit-check-not=Float64
 ; RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s --check-prefixes=CHECK,PLAIN
 ; RUN: llvm-spirv %s --spirv-allow-extra-diexpressions -o - | llvm-spirv -r -S -o - | FileCheck %s --check-prefixes=CHECK,EXTRA
