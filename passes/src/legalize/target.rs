@@ -1,10 +1,11 @@
 //! Which types SPIR-V can express, given the options.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 
 use error::{Kind, Result};
-use ir::{Module, Opcode, Type, TypeKind, Value};
-use rustc_hash::FxHashMap;
+use ir::{Function, Module, Opcode, Type, TypeKind, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Options;
 
@@ -64,17 +65,40 @@ impl Flaws {
 pub struct Target<'a, 'c> {
     pub module: &'a Module<'c>,
     pub options: &'a Options,
+    pub bool: Type<'c>,
+    /// The functions whose calls are known to need no rule.
+    pub kept_callees: RefCell<FxHashSet<Function<'c>>>,
     aggregates: RefCell<FxHashMap<Type<'c>, Flaws>>,
+    /// Recent types that have no flaw, by their hash. Most instructions use only a few.
+    flawless: [Cell<Option<Type<'c>>>; 256],
 }
 
 impl<'a, 'c> Target<'a, 'c> {
     pub fn new(module: &'a Module<'c>, options: &'a Options) -> Self {
-        Self { module, options, aggregates: RefCell::default() }
+        Self {
+            module,
+            options,
+            bool: module.cx().bool(),
+            kept_callees: RefCell::default(),
+            aggregates: RefCell::default(),
+            flawless: [const { Cell::new(None) }; _],
+        }
     }
 
     /// None if the options say to refuse, as nothing is then done about them.
+    #[inline(always)]
     pub fn flaws(&self, ty: Type<'c>) -> Flaws {
-        if self.options.refuse { Flaws::default() } else { self.flaws_below(ty, 0) }
+        let slot = &self.flawless[FxBuildHasher.hash_one(ty) as usize % self.flawless.len()];
+        if slot.get() == Some(ty) { Flaws::default() } else { self.find_flaws(ty, slot) }
+    }
+
+    #[cold]
+    fn find_flaws(&self, ty: Type<'c>, slot: &Cell<Option<Type<'c>>>) -> Flaws {
+        let flaws = if self.options.refuse { Flaws::default() } else { self.flaws_below(ty, 0) };
+        if !(flaws.splits() || flaws.packed || flaws.long || flaws.depth > MAX_DEPTH) {
+            slot.set(Some(ty));
+        }
+        flaws
     }
 
     fn flaws_below(&self, ty: Type<'c>, depth: u32) -> Flaws {
@@ -148,18 +172,23 @@ impl<'a, 'c> Target<'a, 'c> {
     }
 
     /// Whether this is an integer type, or a vector of one, that SPIR-V cannot compute with.
+    #[inline]
     pub fn lacks_arithmetic(&self, ty: Type<'c>) -> bool {
         let scalar = ty.scalar();
-        scalar.is_bool() || self.splits(scalar)
+        scalar == self.bool || self.splits(scalar)
     }
 
     /// Whether an instruction makes or takes a value that is split.
     #[inline]
     pub fn touches_split(&self, instruction: Value<'c>, opcode: Opcode) -> bool {
-        let result_tells =
-            opcode.is_binary() || matches!(opcode, Opcode::Load | Opcode::Phi | Opcode::Br);
+        use Opcode::*;
         self.splits(instruction.ty())
-            || !result_tells && instruction.operands().any(|operand| self.splits(operand.ty()))
+            || match opcode {
+                Load | Phi | Br | Select | InsertValue => false,
+                Store | ICmp | FCmp | ShuffleVector => self.splits(instruction.operand(0).ty()),
+                _ if opcode.is_binary() => false,
+                _ => instruction.operands().any(|operand| self.splits(operand.ty())),
+            }
     }
 
     /// Refuses to take apart the type of `place` in memory if it is nested too deeply.

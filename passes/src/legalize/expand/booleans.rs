@@ -3,10 +3,10 @@
 use ir::{IntPredicate, Opcode, Value};
 
 use super::{Rule, Site};
-use crate::legalize::target::integers_like;
+use crate::legalize::target::{Target, integers_like};
 
 #[inline]
-pub fn rule(instruction: Value<'_>, opcode: Opcode) -> Option<Rule> {
+pub fn rule<'c>(target: &Target<'_, 'c>, instruction: Value<'c>, opcode: Opcode) -> Option<Rule> {
     use Opcode::*;
     let rule: Rule = match opcode {
         Add | Sub => |site| site.xor(site.arg(0), site.arg(1)),
@@ -19,7 +19,7 @@ pub fn rule(instruction: Value<'_>, opcode: Opcode) -> Option<Rule> {
         _ => return None,
     };
     let is_equality = || matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne);
-    let on_booleans = instruction.operand(0).ty().scalar().is_bool();
+    let on_booleans = instruction.operand(0).ty().scalar() == target.bool;
     (on_booleans && !(opcode == ICmp && is_equality())).then_some(rule)
 }
 

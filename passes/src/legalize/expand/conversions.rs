@@ -12,7 +12,7 @@ pub fn rule<'c>(target: &Target<'_, 'c>, cast: Value<'c>, opcode: Opcode) -> Opt
     use Opcode::*;
     let (from, to) = (cast.operand(0).ty(), cast.ty());
     Some(match opcode {
-        Trunc if to.scalar().is_bool() => booleans::lowest_bit,
+        Trunc if to.scalar() == target.bool => booleans::lowest_bit,
         FPToUI | FPToSI if target.lacks_arithmetic(to) && from.scalar().is_float() => from_float,
         UIToFP | SIToFP if target.splits(from) && to.is_float() => to_float,
         PtrToInt if target.lacks_arithmetic(to) => from_pointer,

@@ -135,6 +135,8 @@ pub fn with_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let pair = site.load(pair_type, variable);
     pair.aligned(if ty.is_int() { pair.alignment().min(4) } else { 0 });
     let [value, carry] = [0, 1].map(|index| site.extract_value(pair, &[index]));
+    // Compatibility: the result loses its name.
+    site.instruction.named("");
     site.members(&[value, site.is_nonzero(carry)])
 }
 

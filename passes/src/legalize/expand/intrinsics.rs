@@ -9,7 +9,25 @@ use crate::legalize::target::{LENGTHS, Target, has_opencl_width};
 
 pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, splits: bool) -> Option<Rule> {
     let callee = call.called_function()?;
-    let name = callee.intrinsic_name()?;
+    if !splits && target.kept_callees.borrow().contains(&callee) {
+        return None;
+    }
+    let name = callee.intrinsic_name();
+    let rule = name.and_then(|name| rule_by_name(target, call, name, splits));
+    let arguments_matter =
+        name.is_some_and(|name| name.starts_with("mem") || name == "fptrunc.round");
+    if rule.is_none() && !arguments_matter {
+        target.kept_callees.borrow_mut().insert(callee);
+    }
+    rule
+}
+
+fn rule_by_name<'c>(
+    target: &Target<'_, 'c>,
+    call: Value<'c>,
+    name: &str,
+    splits: bool,
+) -> Option<Rule> {
     if (splits || is_too_long_for_opencl(target, call, name))
         && lanes::has_scalar_overload(target, call, name)
     {
@@ -22,7 +40,7 @@ pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, splits: bool) -> Optio
     let is_opaque = |ty: Type<'c>| ty.scalar().kind() == ir::TypeKind::Other;
     let rule = customary(target, call, name).or_else(|| {
         let prefixes = &target.options.imported_intrinsics;
-        let is_imported = prefixes.iter().any(|prefix| callee.name().starts_with(prefix));
+        let is_imported = prefixes.iter().any(|prefix| call.callee().name().starts_with(prefix));
         further(target, call, name).filter(|_| !target.options.refuse && !is_imported)
     })?;
     let results = call.ty().fields().chain([call.ty()]);

@@ -71,19 +71,25 @@ pub fn accessed(access: Value<'_>) -> (Type<'_>, Value<'_>) {
 }
 
 #[inline]
-pub fn access_rule<'c>(target: &Target<'_, 'c>, access: Value<'c>, splits: bool) -> Option<Rule> {
-    let ((ty, pointer), is_load) = (accessed(access), access.is(Opcode::Load));
+pub fn access_rule<'c>(
+    target: &Target<'_, 'c>,
+    access: Value<'c>,
+    is_load: bool,
+    splits: bool,
+) -> Option<Rule> {
+    let ty = if is_load { access.ty() } else { access.operand(0).ty() };
+    let pointer = || accessed(access).1;
     let in_pieces: Rule = if is_load { load_pieces } else { store_pieces };
     match ty.kind() {
         TypeKind::Vector if splits && is_load && wider_view(access).is_some() => Some(load_wider),
         _ if splits => Some(in_pieces),
         // SPIR-V does not say how it stores booleans, which matters unless the variable is theirs.
-        TypeKind::Vector if ty.element().is_bool() && !target.options.refuse => {
-            (variable_type(pointer) != Some(ty)).then_some(in_pieces)
+        TypeKind::Vector if ty.element() == target.bool && !target.options.refuse => {
+            (variable_type(pointer()) != Some(ty)).then_some(in_pieces)
         }
-        TypeKind::Int if ty.is_bool() && !target.options.refuse => {
-            let is_shared = pointer.ty().space() == Some(space::GLOBAL);
-            (is_shared && variable_type(pointer) != Some(ty)).then_some(in_pieces)
+        TypeKind::Int if ty == target.bool && !target.options.refuse => {
+            let is_shared = pointer().ty().space() == Some(space::GLOBAL);
+            (is_shared && variable_type(pointer()) != Some(ty)).then_some(in_pieces)
         }
         TypeKind::Array | TypeKind::Struct if target.lacks_storage(ty) => {
             let is_small = target.module.size_of(ty) <= MAX_PARTS;

@@ -110,7 +110,7 @@ fn rule_for<'c>(
         }
         Call => intrinsics::rule(target, instruction, splits),
         Load | Store if instruction.ordering() == Ordering::NotAtomic => {
-            memory::access_rule(target, instruction, splits)
+            memory::access_rule(target, instruction, opcode == Load, splits)
         }
         Load | Store | AtomicRMW | AtomicCmpXchg => atomics::rule(target, instruction),
         Alloca => memory::alloca_rule(target, instruction),
@@ -123,7 +123,7 @@ fn rule_for<'c>(
         _ if splits && lanes::is_lanewise(instruction, opcode) => Some(lanes::unroll),
         UDiv | SDiv | URem | SRem if splits => Some(integers::divide),
         _ if opcode.is_cast() => conversions::rule(target, instruction, opcode),
-        _ => booleans::rule(instruction, opcode),
+        _ => booleans::rule(target, instruction, opcode),
     }
 }
 

@@ -9,20 +9,21 @@ fn index_position(access: Value<'_>) -> u32 {
     access.operand_count() - 1
 }
 
+fn is_below(words: &[u64], limit: u32) -> bool {
+    words[0] < limit.into() && words[1..].iter().all(|&word| word == 0)
+}
+
 /// For `extractelement` and `insertelement`.
 pub fn access_rule<'c>(target: &Target<'_, 'c>, access: Value<'c>, splits: bool) -> Option<Rule> {
     let (vector, index) = (access.operand(0).ty(), access.operand(index_position(access)));
-    if !vector.is_vector() {
-        None
-    } else if index.is_undef()
-        || index.int_words().is_some() && index.as_int().is_none_or(|lane| lane >= vector.len())
-    {
+    let (lanes, lane) = (vector.lanes()?, index.int_words());
+    if lane.map_or_else(|| index.is_undef(), |words| !is_below(words, lanes)) {
         Some(|site| site.ty().poison())
     } else if target.lacks_arithmetic(index.ty()) {
         Some(widen_index)
     } else {
         let must_go = splits || target.options.lower_dynamic_vector_index;
-        (must_go && index.as_int().is_none()).then_some(access_by_selection)
+        (must_go && lane.is_none()).then_some(access_by_selection)
     }
 }
 
