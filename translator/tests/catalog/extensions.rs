@@ -107,9 +107,14 @@ fn source(op: Op) -> Option<String> {
         // Read only: tested by the cases for function variants, small floats and tokens.
         Op::TypeTokenINTEL | Op::ClampConvertFToFINTEL | Op::ClampStochasticRoundFToFINTEL => None,
         _ if (Op::ConditionalExtensionINTEL..=Op::ConditionalCopyObjectINTEL).contains(&op) => None,
-        Op::SpecConstantCompositeContinuedINTEL | Op::CompositeConstructContinuedINTEL => None,
-        Op::UntypedVariableLengthArrayINTEL => None,
+        // No LLVM instruction becomes these.
+        Op::CompositeConstructContinuedINTEL | Op::UntypedVariableLengthArrayINTEL => None,
 
+        Op::SpecConstantCompositeContinuedINTEL => {
+            let (member, count) = ("i64 ptrtoint (ptr addrspace(1) @x to i64)", 70_000);
+            let variable = format!("@g = addrspace(1) global [{count} x i64] [{}]", wide(member));
+            Some(format!("@x = addrspace(1) global i8 0\n{variable}"))
+        }
         Op::TypeStructContinuedINTEL => {
             Some(format!("@g = addrspace(1) global {{ {} }} zeroinitializer", wide("i8")))
         }
