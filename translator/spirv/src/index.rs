@@ -128,6 +128,7 @@ impl<'m> Index<'m> {
             (Op::Load, &[a, _, b, ALIGNED, _]) | (Op::Store, &[a, b, ALIGNED, _]) => {
                 return self.is_defined(a) && self.is_defined(b);
             }
+            (Op::Variable, &[ty, _, _]) => return self.is_defined(ty),
             (Op::Name, &[_, .., last]) => return last >> 24 == 0,
             (Op::Decorate, &[_, kind, _]) if kind == Decoration::Alignment.0 => return true,
             _ => {}

@@ -132,6 +132,10 @@ impl Expected {
                 self.pending
                     .extend(std::iter::repeat_n((PairIdRefLiteralInteger, Quantifier::One), count));
             }
+            _ if !kind.is_mask() => {
+                kind.operands(value).iter().rev().for_each(|&next| self.pending.push(next));
+            }
+            _ if value == 0 => {}
             _ => {
                 let start = self.pending.len();
                 self.pending.extend(kind.parameters(value));

@@ -1,10 +1,10 @@
 //! The `!kernel_arg_*` attachments, from which a runtime learns what a kernel takes.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use error::Result;
 use ir::{Function, Metadata, space};
-use rustc_hash::FxHashMap;
 use spirv::{Decoration, Dim, FunctionParameterAttribute as Parameter, Id, Inst, Op};
 
 use super::{Reverse, id_of};
@@ -30,21 +30,13 @@ pub const ATTACHMENTS: [&str; 9] = [
 const MAX_DEPTH: u32 = 32;
 const MAX_NAME: usize = 4096;
 
-/// The lists of types and of qualifiers that a module has as strings, by attachment and kernel.
-pub type TypeStrings = FxHashMap<String, String>;
+/// The module's strings. Some are `attachment.kernel.item,item,`.
+pub type TypeStrings = BTreeSet<String>;
 
 impl<'m, 'c> Reverse<'m, 'c> {
-    /// Each string is `attachment.kernel.item,item,`. A kernel's name may hold dots too.
     pub(super) fn argument_type_strings(&self) -> TypeStrings {
-        let mut lists = TypeStrings::default();
-        for inst in self.outline.strings.iter().filter(|_| self.options.kernel_arg_type_strings) {
-            let text = spirv::string(inst.operands()).0;
-            let head = text.split([',', '<', ' ', '(']).next().unwrap_or_default();
-            if let Some(dot) = head.rfind('.').filter(|_| text.starts_with(TYPE)) {
-                lists.insert(text[..dot].to_owned(), text[dot + 1..].to_owned());
-            }
-        }
-        lists
+        let strings = self.outline.strings.iter().filter(|_| self.options.kernel_arg_type_strings);
+        strings.map(|inst| spirv::string(inst.operands()).0).collect()
     }
 
     pub(super) fn describe_arguments(
@@ -111,10 +103,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         for ((name, mut column), _) in
             ATTACHMENTS.into_iter().zip(columns).zip(wanted).filter(|row| row.1)
         {
-            if let Some(list) = Some(strings)
-                .filter(|s| !s.is_empty())
-                .and_then(|s| s.get(&format!("{name}.{}", kernel.name())))
-            {
+            if let Some(list) = listed(strings, name, kernel) {
                 column = items(list).map(|item| cx.metadata_string(item)).collect();
             }
             kernel.set_metadata(name, cx.node(&column));
@@ -196,6 +185,15 @@ fn plain_name(def: Inst<'_>) -> &'static str {
         (op, _) if op != Op::TypeVoid => op.name().unwrap_or_default().trim_start_matches("Type"),
         _ => "void",
     }
+}
+
+/// The list that replaces an attachment. Names of kernels and of types may both hold dots, so
+/// the number of items must fit too.
+fn listed<'s>(strings: &'s TypeStrings, attachment: &str, kernel: Function<'_>) -> Option<&'s str> {
+    strings.first()?;
+    let prefix = format!("{attachment}.{}.", kernel.name());
+    let mut lists = strings.range(prefix.clone()..).map_while(|text| text.strip_prefix(&prefix));
+    lists.find(|list| items(list).count() == kernel.params().len())
 }
 
 /// The items of a list in which each ends in a comma. Commas in brackets belong to their item.

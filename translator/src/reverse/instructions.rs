@@ -28,6 +28,9 @@ pub struct Body<'m, 'c> {
     pub edges: FxHashMap<(Block<'c>, Block<'c>), u32>,
     /// The pointers to lanes that have no address, being smaller than their size in an array.
     pub lanes: FxHashMap<u32, Lane<'c>>,
+    /// The lifetime markers. They all go if a start was lost, or a variable might stay dead.
+    pub lifetimes: Vec<Value<'c>>,
+    pub has_lost_start: bool,
     /// Each loop header with its loop control.
     pub loops: Vec<(Block<'c>, &'m [u32])>,
     /// How many stand-ins wait for their definitions, and those that no longer do.
@@ -50,6 +53,8 @@ impl<'c> Body<'_, 'c> {
             phis: Vec::new(),
             edges: FxHashMap::default(),
             lanes: FxHashMap::default(),
+            lifetimes: Vec::new(),
+            has_lost_start: false,
             loops: Vec::new(),
             unresolved: 0,
             stand_ins: Vec::new(),
@@ -138,6 +143,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.body.stand_ins.iter().for_each(|&(stand_in, value)| stand_in.replace_uses(value));
         let is_cyclic = self.body.stand_ins.iter().any(|(stand_in, _)| stand_in.is_used());
         ensure(!is_cyclic, "a result must not be defined as itself")?;
+        if self.body.has_lost_start {
+            self.body.lifetimes.drain(..).for_each(Value::erase);
+        }
         self.add_loop_metadata()?;
         self.builder.set_location(None);
         self.body.stand_ins.iter().for_each(|(stand_in, _)| stand_in.erase());

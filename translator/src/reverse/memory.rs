@@ -2,6 +2,7 @@
 
 use error::Result;
 use ir::{IntPredicate, Opcode, Slot, Type, TypeKind, Value};
+use passes::Address;
 use smallvec::SmallVec;
 use spirv::{Op, memory_access as access};
 
@@ -175,8 +176,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
     /// LLVM marks only the lifetime of a whole alloca. Any other marker is a hint that it lacks.
     pub(super) fn lifetime(&mut self, step: &Step<'m, 'c>) -> Result<Option<Value<'c>>> {
         let [pointer] = self.values(step.args)?;
-        let variable = pointer.strip_casts();
-        if !variable.is(Opcode::Alloca) {
+        let Address { base: variable, offset } = Address::of(self.module, pointer);
+        let size = u64::from(step.args.get(1).copied().unwrap_or(0));
+        let is_whole = variable.is(Opcode::Alloca)
+            && offset == 0
+            && (size == 0 || size >= self.module.store_size_of(variable.allocated_type()));
+        if !is_whole {
+            self.body.has_lost_start |= step.op == Op::LifetimeStart && !variable.is_constant();
             return Ok(None);
         }
         let name =
@@ -184,7 +190,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let function = self.checked_intrinsic(name, &[variable.ty()])?;
         // Older versions of LLVM want a size first.
         let args = [self.cx.i64().all_ones(), variable];
-        self.call(function, &args[2usize.saturating_sub(function.params().len())..]).map(Some)
+        let marker =
+            self.call(function, &args[2usize.saturating_sub(function.params().len())..])?;
+        self.body.lifetimes.push(marker);
+        Ok(Some(marker))
     }
 
     pub(super) fn gather_or_scatter(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
