@@ -191,8 +191,9 @@ impl Display for Error {
         let Details { kind, message, place, help } = &*self.0;
         write!(f, "{}{}", kind.prefix(), Escaped(message, "\n\t"))?;
         let word = place.word.map(|offset| offset.to_string());
+        let instruction = place.instruction.clone().filter(|text| !message.contains(text));
         let lines = [
-            ("", &place.instruction),
+            ("", &instruction),
             ("in function ", &place.function),
             ("at ", &place.source),
             ("at word ", &word),

@@ -5,7 +5,7 @@ mod carries;
 mod constant_expressions;
 mod functions;
 
-pub use builtin_variables::{fold_builtin_vectors, move_builtin_variables};
+pub use builtin_variables::fold_builtin_vectors;
 pub use carries::fold_carries;
 pub use constant_expressions::expand_constant_expressions;
 pub use functions::{

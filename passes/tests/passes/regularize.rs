@@ -1,6 +1,6 @@
 use llvm_spirv_passes::*;
 
-use crate::{after, after_plain, assert_has};
+use crate::{after_plain, assert_has};
 
 #[test]
 fn what_only_unused_functions_call_goes_with_them() {
@@ -34,15 +34,19 @@ fn a_constant_expression_is_computed_once_in_the_entry_block() {
 }
 
 #[test]
-fn a_built_in_variable_in_global_memory_becomes_an_input() {
-    let source = "@__spirv_BuiltInWorkgroupId = external addrspace(1) constant <3 x i64>
+fn a_lane_of_a_rebuilt_built_in_vector_is_one_call() {
+    let source = "declare i64 @_Z26__spirv_BuiltInWorkgroupIdi(i32)
                   define i64 @f() {
-                    %any = addrspacecast ptr addrspace(1) @__spirv_BuiltInWorkgroupId to ptr addrspace(4)
-                    %id = load i64, ptr addrspace(4) %any
-                    ret i64 %id
+                    %x = call i64 @_Z26__spirv_BuiltInWorkgroupIdi(i32 0)
+                    %half = insertelement <2 x i64> poison, i64 %x, i32 0
+                    %y = call i64 @_Z26__spirv_BuiltInWorkgroupIdi(i32 1)
+                    %both = insertelement <2 x i64> %half, i64 %y, i32 1
+                    %lane = extractelement <2 x i64> %both, i32 1
+                    ret i64 %lane
                   }";
-    let text = after(source, move_builtin_variables).unwrap();
-    assert_has(&text, "load i64, ptr addrspace(7) @__spirv_BuiltInWorkgroupId");
+    let text = after_plain(source, fold_builtin_vectors);
+    assert_eq!(text.matches("call i64").count(), 1);
+    assert_has(&text, "WorkgroupIdi(i32 1)\n  ret i64");
 }
 
 #[test]

@@ -165,7 +165,7 @@ impl<'c> Emitter<'_, 'c> {
         if global.is_read_only() {
             self.decorate(id, Decoration::Constant, &[]);
         }
-        if let Some(builtin) = builtin.filter(|_| class == StorageClass::Input) {
+        if let Some(builtin) = builtin {
             self.decorate_builtin(id, builtin)?;
             self.builtins.entry(builtin).or_insert((id, to));
         }

@@ -110,7 +110,7 @@ pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Resu
     let triple = Triple::of(module, options)?;
     let target = triple.target;
     globals::check_builtins(module)?;
-    passes::move_builtin_variables(module)?;
+
     loops::simplify_hinted(module, target);
     let globals = globals::in_order(module, target)?;
     let usm = target.allows(Extension::INTEL_usm_storage_classes);

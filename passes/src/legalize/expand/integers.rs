@@ -127,7 +127,8 @@ pub fn with_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
         return with_overflow(site);
     }
     let name = if site.name().starts_with("uadd") { "IAddCarry" } else { "ISubBorrow" };
-    // Compatibility: the pair passes through a variable, as it does in a front end's call.
+    // Compatibility: the pair has no name, and passes through a variable as in a front end's call.
+    site.instruction.named("");
     let pair_type = site.cx().literal_struct(&[ty, ty], false);
     let variable = site.variable(pair_type);
     site.store(site.builtin(name, pair_type, &site.args::<2>()), variable);

@@ -42,7 +42,9 @@ fn needs_pointee(operation: Operation) -> bool {
         Operation::OpenCl(op) => (ClOp::vloadn..=ClOp::vstorea_halfn_r).contains(&op),
         _ => matches!(
             operation,
-            Operation::Core(Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL)
+            Operation::Core(
+                Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL | Op::GroupAsyncCopy
+            )
         ),
     }
 }
@@ -215,7 +217,9 @@ impl<'c> Emitter<'_, 'c> {
         let mut ty = wanted.filter(|_| self.typing.arena.handle(found).is_none()).unwrap_or(found);
 
         // Compatibility: what these take as bytes is declared so, under untyped pointers too.
-        if matches!(op, Op::EnqueueKernel | Op::SubgroupBlockPrefetchINTEL) {
+        if (Op::EnqueueKernel..=Op::GetKernelPreferredWorkGroupSizeMultiple).contains(&op)
+            || op == Op::SubgroupBlockPrefetchINTEL
+        {
             self.plain_id(self.cx.i8())?;
         }
         match self.typing.arena.shape(ty) {
