@@ -40,12 +40,11 @@ fn condition_operand(op: Op) -> Option<usize> {
 fn needs_pointee(operation: Operation) -> bool {
     match operation {
         Operation::OpenCl(op) => (ClOp::vloadn..=ClOp::vstorea_halfn_r).contains(&op),
-        _ => matches!(
-            operation,
-            Operation::Core(
-                Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL | Op::GroupAsyncCopy
-            )
-        ),
+        Operation::Core(op) => {
+            matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL)
+                || matches!(op, Op::GroupAsyncCopy | Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
+        }
+        Operation::Variable(_) => false,
     }
 }
 
@@ -285,6 +284,13 @@ impl<'c> Emitter<'_, 'c> {
         let ty = callee.stored_result.unwrap_or_else(|| self.typing.type_of(call));
         match op {
             Op::SpecConstantComposite => {
+                let mut members =
+                    call.args().skip(usize::from(callee.stored_result.is_some())).zip(&operands);
+                if !members.all(|(arg, &id)| arg.is_constant() || self.computed.contains(&Id(id))) {
+                    return Err(untranslatable(
+                        "The members of a specialization constant must be constants.",
+                    ));
+                }
                 let ty = self.type_id(ty)?;
                 Ok(self.declare_constant(op, ty, &operands))
             }
