@@ -42,7 +42,14 @@ fn needs_pointee(operation: Operation) -> bool {
         Operation::OpenCl(op) => (ClOp::vloadn..=ClOp::vstorea_halfn_r).contains(&op),
         Operation::Core(op) => {
             matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL)
-                || matches!(op, Op::GroupAsyncCopy | Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
+                || (Op::ReadPipe..=Op::ReservedWritePipe).contains(&op)
+                || matches!(
+                    op,
+                    Op::CaptureEventProfilingInfo
+                        | Op::GroupAsyncCopy
+                        | Op::AtomicFlagTestAndSet
+                        | Op::AtomicFlagClear
+                )
         }
         Operation::Variable(_) => false,
     }
