@@ -190,11 +190,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 return Ok(());
             }
             Op::Nop | Op::SelectionMerge | Op::CompositeConstructContinuedINTEL => return Ok(()),
-            Op::Variable | Op::UntypedVariableKHR => {
-                if inst.operand(0) != Some(StorageClass::Function.0) {
-                    return Ok(());
-                }
-            }
+            Op::Variable | Op::UntypedVariableKHR
+                if inst.operand(0) == Some(StorageClass::Function.0) => {}
             Op::ExtInst => {}
             // Whatever belongs outside functions is made at its first use.
             op if op.section() != Section::Function => return Ok(()),
