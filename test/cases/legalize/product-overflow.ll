@@ -1,4 +1,5 @@
 ; A product with zero does not overflow, and one that wraps to zero does.
+; There are two calls, which PoCL cannot link if they share a helper function.
 ; REQUIRES: opencl
 ; RUN: execute case %s
 ; LAUNCH: k global=3
@@ -15,7 +16,8 @@ define spir_kernel void @k(ptr addrspace(1) %pairs) {
   %b = load i32, ptr addrspace(1) %second
   %result = call {i32, i1} @llvm.umul.with.overflow.i32(i32 %a, i32 %b)
   %product = extractvalue {i32, i1} %result, 0
-  %overflow = extractvalue {i32, i1} %result, 1
+  %again = call {i32, i1} @llvm.umul.with.overflow.i32(i32 %b, i32 %a)
+  %overflow = extractvalue {i32, i1} %again, 1
   %flag = zext i1 %overflow to i32
   store i32 %product, ptr addrspace(1) %first
   store i32 %flag, ptr addrspace(1) %second

@@ -110,14 +110,11 @@ pub fn with_overflow<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     site.members(&overflowing(site))
 }
 
-// Compatibility: these two are functions, of which only the product comes back as an intrinsic.
+// Compatibility: a signed sum is a function.
 pub fn with_overflow_outlined<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    if !has_opencl_width(site.arg(0).ty()) {
-        return with_overflow(site);
-    }
-    match site.is_signed() {
+    match has_opencl_width(site.arg(0).ty()) {
         true => site.outline(&site.helper_name(), Linkage::Internal, with_overflow),
-        false => site.outline_reversibly("", with_overflow),
+        false => with_overflow(site),
     }
 }
 

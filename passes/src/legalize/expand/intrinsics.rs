@@ -65,7 +65,9 @@ fn customary<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> Option
             integers::compare_three_ways
         }
         "uadd.with.overflow" | "usub.with.overflow" => integers::with_carry,
-        "sadd.with.overflow" | "umul.with.overflow" => integers::with_overflow_outlined,
+        "sadd.with.overflow" => integers::with_overflow_outlined,
+        // In place, since PoCL cannot always link calls to `spirv.llvm_umul_with_overflow_*`.
+        "umul.with.overflow" => integers::with_overflow,
         "abs" if is_odd() => integers::absolute,
         "uadd.sat" | "usub.sat" | "sadd.sat" | "ssub.sat" if is_odd() => integers::saturating,
         "ctlz" | "cttz" | "ctpop" if is_odd() => bits::count,
