@@ -27,3 +27,6 @@ kernel void k(global float *reals, global int *numbers, local float *shared,
   enqueue_marker(get_default_queue(), 0, 0, &done);
   capture_event_profiling_info(done, CLK_PROFILING_COMMAND_EXEC_TIME, numbers);
 }
+
+// CHECK: OpUntyped{{.*}}PtrAccessChainKHR %{{[^ ]*}} %ulong %
+int pick(global int *private *tables, int index) { return *tables[index]; }

@@ -112,6 +112,9 @@ impl<'c> Emitter<'_, 'c> {
             Op::PtrAccessChain => Op::UntypedPtrAccessChainKHR,
             _ => Op::UntypedInBoundsPtrAccessChainKHR,
         };
+        // The base type cannot be a pointer, and an integer of its size steps as far.
+        let steps_over_pointers = matches!(self.typing.arena.shape(source), Shape::Pointer { .. });
+        let source = if steps_over_pointers { self.fixed(self.module.size_type()) } else { source };
         operands.insert(0, self.type_id(source)?.0);
         if self.is_untyped(ty) {
             return self.put(op, ty, &operands);
