@@ -98,7 +98,13 @@ fn rearrange(p: &mut Program) {
         }
         3 => {
             let (both, start) = (p.value(double), p.pick(&[0, ty.count()]));
-            p.call(double, "vector.insert", &[&both, &first, &int(64).splat(start)])
+            let call = format!("call {double} @llvm.vector.insert({both}, {first}, i64 {start})");
+            p.spelled_op(double, call, |p| {
+                (0..ty.count()).fold(both, |all, index| {
+                    let lane = p.lane(&first, index);
+                    p.op(double, format!("insertelement {all}, {lane}, i32 {}", start + index))
+                })
+            })
         }
         _ => {
             let name = p.pick(&["vector.splice.left", "vector.splice.right"]);

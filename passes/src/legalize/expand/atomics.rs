@@ -18,7 +18,9 @@ pub fn rule<'c>(target: &Target<'_, 'c>, access: Value<'c>) -> Option<Rule> {
     let (options, ty) = (target.options, accessed(access).0);
     let size = target.module.store_size_of(ty);
     let operation = access.is(Opcode::AtomicRMW).then(|| access.atomic_op());
-    if options.refuse || size > 8 || has_instruction(options, operation, ty) {
+    // Readers for OpenCL 1.2 load by adding zero, which would change a stored -0 to +0.
+    let loads_float = access.is(Opcode::Load) && ty.is_float() && size >= 4;
+    if options.refuse || size > 8 || has_instruction(options, operation, ty) && !loads_float {
         return None;
     }
     Some(match access.opcode()? {
