@@ -18,12 +18,16 @@ for n in range(first, last):
         print(f"!{n} = distinct !DILocation(line: {n}, scope: !3, inlinedAt: {following})")
     elif shape.startswith("typedef"):
         variable_type = f"!{first}"
-        print(f'!{n} = distinct !DIDerivedType(tag: DW_TAG_typedef, name: "t{n}", baseType: {following})')
+        print(
+            f'!{n} = distinct !DIDerivedType(tag: DW_TAG_typedef, name: "t{n}", baseType: {following})'
+        )
     else:
         variable_type = f"!{first}"
         pointer = f"!DIDerivedType(tag: DW_TAG_pointer_type, baseType: {following}, size: 64)"
         member = f'!DIDerivedType(tag: DW_TAG_member, name: "next", scope: !{n}, baseType: {pointer}, size: 64)'
-        print(f'!{n} = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "s{n}", size: 64, elements: !{{{member}}})')
+        print(
+            f'!{n} = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "s{n}", size: 64, elements: !{{{member}}})'
+        )
 
 print(f"""
 define spir_func i16 @f(i16 %x) !dbg !3 {{

@@ -4,10 +4,19 @@ import re
 import subprocess
 import sys
 
-KEPT = (
-    "name linkage_name specification abstract_origin import type decl_line call_line count "
-    "const_value data_member_location"
-).split()
+KEPT = [
+    "name",
+    "linkage_name",
+    "specification",
+    "abstract_origin",
+    "import",
+    "type",
+    "decl_line",
+    "call_line",
+    "count",
+    "const_value",
+    "data_member_location",
+]
 PLACED = {"variable", "formal_parameter", "subprogram", "inlined_subroutine", "lexical_block"}
 
 
