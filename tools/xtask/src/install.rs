@@ -196,6 +196,13 @@ impl Built {
             .arg(self.folder.join(format!("{LIBRARY}.a")))
             .arg("-o")
             .arg(&object))?;
+        // g++ makes "unique" symbols, which can become local only by way of being weak.
+        let symbols =
+            output_of(binutil("nm").args(["--extern-only", "--portability"]).arg(&object))?;
+        let unique = symbols.lines().filter_map(|line| Some(line.split_once(" u ")?.0));
+        run(binutil("objcopy")
+            .args(unique.map(|symbol| format!("--weaken-symbol={symbol}")))
+            .arg(&object))?;
         run(binutil("objcopy")
             .args(exported.lines().map(|symbol| format!("--keep-global-symbol={symbol}")))
             .args(["--strip-unneeded", "-R.llvmbc", "-R.llvmcmd", "-R.llvm_addrsig", "-R.comment"])
