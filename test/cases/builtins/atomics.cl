@@ -27,3 +27,7 @@ kernel void atomics(local int *l, global uint *g, global atomic_int *a, global i
   // NEW: @_Z21atomic_store_explicit{{.*}}, i32 6, i32 3, i32 4)
   atomic_store_explicit(a, 6, memory_order_release, memory_scope_sub_group);
 }
+
+// OpenCL 1.2 loads by adding, and only a negative zero leaves every float as it is.
+// OLD: @_Z10atomic_add{{.*}}ff({{.*}}, float -0.000000e+00)
+float load(global atomic_float *real) { return atomic_load(real); }

@@ -206,7 +206,8 @@ fn raise_old<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c
     let operands = (site.environment == Environment::OpenCl12).then(|| operands(site, call))?;
     let Operands { pointer, mut values, ty, spelling, .. } = operands?;
     if call.is(Op::AtomicLoad) || call.is(Op::AtomicFlagClear) {
-        values.push(ty.zero().into());
+        // Adding a positive zero would overwrite a negative one.
+        values.push(if ty.is_float() { ty.const_float(-0.0) } else { ty.zero() }.into());
     } else if call.is(Op::AtomicFlagTestAndSet) {
         values.push(ty.const_int(1).into());
     }
