@@ -196,6 +196,9 @@ impl Built {
             .arg(self.folder.join(format!("{LIBRARY}.a")))
             .arg("-o")
             .arg(&object))?;
+        run(binutil("objcopy")
+            .args(["-R.llvmbc", "-R.llvmcmd", "-R.llvm_addrsig", "-R.comment"])
+            .arg(&object))?;
         // g++ makes "unique" symbols, which can become local only by way of being weak.
         let symbols =
             output_of(binutil("nm").args(["--extern-only", "--portability"]).arg(&object))?;
@@ -205,7 +208,7 @@ impl Built {
             .arg(&object))?;
         run(binutil("objcopy")
             .args(exported.lines().map(|symbol| format!("--keep-global-symbol={symbol}")))
-            .args(["--strip-unneeded", "-R.llvmbc", "-R.llvmcmd", "-R.llvm_addrsig", "-R.comment"])
+            .arg("--strip-unneeded")
             .arg(&object))?;
         make_room(archive)?;
         run(binutil("ar").arg("rcsD").arg(archive).arg(object))
