@@ -56,7 +56,8 @@ impl Context {
             check_nesting(bytes, name)?;
         }
         // The text parser reads up to a NUL behind the input.
-        let terminated = [bytes, &[0]].concat();
+        let text = (!is_bitcode(bytes)).then(|| [bytes, &[0]].concat());
+        let terminated = text.as_deref().unwrap_or(bytes);
         let (name, mut why) = (c_string(name), null_mut());
         unsafe {
             match shim::ir_parse(

@@ -10,6 +10,7 @@ mod files;
 mod input;
 mod inspect;
 mod job;
+mod pages;
 mod report;
 mod round_trip;
 mod run;
@@ -36,6 +37,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
+    pages::allow_huge(false);
     let words = spelling::expand_files(std::env::args_os().skip(1));
     // A mistake in the flags must not look like a changed program either.
     let mut is_round_trip =

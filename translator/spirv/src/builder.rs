@@ -63,6 +63,10 @@ impl Code {
         self.words.len()
     }
 
+    pub fn reserve(&mut self, words: usize) {
+        self.words.reserve_exact(words);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
@@ -152,6 +156,11 @@ impl Builder {
     /// Adds a non-semantic instruction after the functions so far, so that it may name them.
     pub fn add_last(&mut self, op: Op, words: &[u32]) {
         self.definitions.push(op, words);
+    }
+
+    /// Makes room for functions of this many words.
+    pub fn reserve(&mut self, words: usize) {
+        self.definitions.reserve(words);
     }
 
     /// Declares a capability that the instructions do not show, with its extension or version.

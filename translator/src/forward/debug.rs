@@ -22,7 +22,10 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn add_functions(&mut self) {
         let codes = std::mem::take(&mut self.functions);
         match self.marks.take() {
-            None => codes.into_iter().for_each(|code| self.builder.add_function(code)),
+            None => {
+                self.builder.reserve(codes.iter().map(Code::len).sum());
+                codes.into_iter().for_each(|code| self.builder.add_function(code))
+            }
             Some(marks) => {
                 let mut slots: Vec<_> = self.function_slots.iter().collect();
                 slots.sort_unstable_by_key(|&(_, slot)| slot);

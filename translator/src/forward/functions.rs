@@ -244,6 +244,7 @@ impl<'c> Emitter<'_, 'c> {
 
         let entry = self.label(blocks[0]);
         let code = &mut self.functions[self.function_slots[&function]];
+        code.reserve(self.body.variables.len() + self.body.code.len() + 3);
         code.push(Op::Label, &[entry.0]);
         code.append(&self.body.variables);
         code.append(&self.body.code);

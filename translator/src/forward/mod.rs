@@ -130,7 +130,9 @@ pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Resu
     emitter.add_functions();
     after("debug-info");
 
-    let finished = emitter.builder.finish();
+    // The side tables go first, and their memory serves the layout.
+    let builder = { emitter }.builder;
+    let finished = builder.finish();
     after("lay-out");
     finished
 }

@@ -23,7 +23,7 @@ pub struct Bench {
     #[arg(long, value_name = "PATH")]
     peer: Option<PathBuf>,
     /// How often to run each program on each input; the best run counts
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Print the table, and leave the documentation alone
     #[arg(long)]
@@ -68,10 +68,13 @@ impl Program {
         command
     }
 
-    /// Whether it succeeds within two minutes.
+    /// The program, stopped after 20 seconds.
+    fn limited(&self) -> Self {
+        Self([&["timeout".into(), "20".into()], &self.0[..]].concat())
+    }
+
     fn translates(&self, input: &Path, output: &Path) -> Result<bool> {
-        let limited = Self([&["timeout".into(), "120".into()], &self.0[..]].concat());
-        Ok(limited.command(input, output).output()?.status.success())
+        Ok(self.limited().command(input, output).output()?.status.success())
     }
 
     fn cost(&self, input: &Path, output: &Path) -> Result<Cost> {
@@ -140,11 +143,11 @@ impl Race {
         }
         ensure!(!ir.is_empty(), "the peer translates no module of {name}");
         let output = self.folder.join("output");
-        let mut refusals = ir.iter().map(|module| self.back_end.translates(module, &output));
-        let back_end = match refusals.all(|accepts| accepts.unwrap_or(false)) {
-            true => Some(self.costs([&self.back_end], &ir)?[0]),
-            false => None,
-        };
+        // It is too slow for several rounds.
+        let back_end = ir.iter().try_fold(Cost::default(), |sum, module| {
+            let cost = self.back_end.limited().cost(module, &output).ok()?;
+            Some(Cost { seconds: sum.seconds + cost.seconds, bytes: sum.bytes.max(cost.bytes) })
+        });
 
         let [ours, peer, floor] =
             self.costs([&self.ours, &self.peer, &self.floor.with("verify")], &ir)?;
