@@ -10,7 +10,7 @@ mod files;
 mod input;
 mod inspect;
 mod job;
-mod pages;
+pub mod pages;
 mod report;
 mod round_trip;
 mod run;
@@ -37,7 +37,6 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
-    pages::allow_huge(false);
     let words = spelling::expand_files(std::env::args_os().skip(1));
     // A mistake in the flags must not look like a changed program either.
     let mut is_round_trip =
@@ -52,6 +51,7 @@ pub fn main() -> ExitCode {
             is_round_trip = true;
             on_large_stack(|| round_trip::run(&args)).or_else(fail)
         }
+        Ok(args) if is_small(&args) => execute(&args).map(|()| 0).or_else(fail),
         Ok(args) => on_large_stack(|| execute(&args)).map(|()| 0).or_else(fail),
         Err(Stop::Help(text)) => print(&text).map(|()| 0).or_else(fail),
         Err(Stop::Mistake(message)) => {
@@ -104,6 +104,13 @@ fn execute(args: &Arguments) -> Result<()> {
 /// A thread that can translate.
 pub fn worker() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
+}
+
+/// Whether the one input is too short to nest beyond the ordinary stack. Starting a thread would
+/// be a noticeable part of its time.
+fn is_small(args: &Arguments) -> bool {
+    let is_short = |file: std::fs::Metadata| file.is_file() && file.len() <= 32 << 10;
+    matches!(&args.inputs[..], [input] if input != Path::new(files::STANDARD) && input.metadata().is_ok_and(is_short))
 }
 
 /// Where there is no room for such a stack, the ordinary one has to do.

@@ -76,7 +76,11 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Adds a decoration that changes no meaning, if the target permits it.
     pub(super) fn hint(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {
-        if self.target.permits_decoration(decoration) {
+        if *self
+            .permitted
+            .entry(decoration)
+            .or_insert_with(|| self.target.permits_decoration(decoration))
+        {
             self.decorate(id, decoration, operands);
         }
     }

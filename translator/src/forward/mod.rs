@@ -93,6 +93,7 @@ struct Emitter<'m, 'c> {
     builtins: FxHashMap<spirv::BuiltIn, (Id, Ty)>,
     alias_nodes: FxHashMap<ir::Metadata<'c>, Id>,
     decorated: decorations::Decorated,
+    permitted: FxHashMap<spirv::Decoration, bool>,
     /// In order of first mention.
     functions: Vec<Code>,
     function_slots: FxHashMap<Function<'c>, usize>,
@@ -163,6 +164,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
             builtins: Default::default(),
             alias_nodes: Default::default(),
             decorated: Default::default(),
+            permitted: Default::default(),
             functions: Vec::new(),
             function_slots: Default::default(),
             mentions: Default::default(),
