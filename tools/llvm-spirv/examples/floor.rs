@@ -8,8 +8,8 @@ use std::{env, fs};
 
 use translator::{Kind, ir};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+#[path = "../src/start.rs"]
+mod start;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, stage, input, _, output] = &env::args().collect::<Vec<_>>()[..] else {
@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if stage == "start" {
         return Ok(());
     }
-    let module = ManuallyDrop::new(cx.parse(&fs::read(input)?, input)?);
+    let bytes = fs::read(input)?;
+    llvm_spirv::pages::suit(&bytes);
+    let module = ManuallyDrop::new(cx.parse(&bytes, input)?);
     if stage != "parse" {
         module.verify(Kind::InvalidLlvmModule)?;
     }

@@ -13,9 +13,7 @@ pub fn read_file(path: &Path, is_llvm: bool) -> Result<Vec<u8>> {
     let error = match files::read(path) {
         Ok(bytes) if bytes.is_empty() => return Err(usage("Can't translate, file is empty")),
         Ok(bytes) => {
-            if bytes.len() >= crate::pages::LARGE_INPUT {
-                crate::pages::allow_huge(true);
-            }
+            crate::pages::suit(&bytes);
             return Ok(bytes);
         }
         Err(error) => error,

@@ -2,7 +2,14 @@
 //! them takes as long as translating a small one.
 
 /// The size of an input from which on huge pages pay.
-pub const LARGE_INPUT: usize = 256 << 10;
+const LARGE_INPUT: usize = 256 << 10;
+
+/// Allows huge pages from now on, if this input is large.
+pub fn suit(input: &[u8]) {
+    if input.len() >= LARGE_INPUT {
+        allow_huge(true);
+    }
+}
 
 /// A kernel that refuses only costs time.
 pub fn allow_huge(allow: bool) {
