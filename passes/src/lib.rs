@@ -2,15 +2,14 @@
 //! what holds afterwards.
 
 mod blocks;
+pub mod builtins;
 mod dead;
-mod enqueue;
 pub mod legalize;
-mod literal_structs;
 mod regularize;
 mod trace;
 
+pub use blocks::enqueue::{lower_enqueues, raise_enqueues};
 pub use blocks::{call_blocks_directly, literal_parameter, null_block_invokes};
 use dead::{erase_all_dead, erase_if_dead};
-pub use enqueue::{lower_enqueues, raise_enqueues};
 pub use regularize::*;
 pub use trace::Address;

@@ -79,7 +79,6 @@
 //! ```
 #![warn(missing_docs)]
 
-mod annotate;
 pub mod compare;
 mod debug;
 mod forward;
@@ -87,6 +86,7 @@ mod legality;
 mod options;
 mod pipeline;
 mod reverse;
+mod tables;
 
 pub use error::{Error, Kind, Place, Result};
 pub use options::*;

@@ -134,4 +134,4 @@ impl Default for ToLlvm {
     }
 }
 
-pub use catalog::Environment;
+pub use passes::builtins::Environment;

@@ -3,8 +3,8 @@
 
 use std::fmt;
 
-use catalog::mangle;
 use ir::{FloatPredicate, IntPredicate, Opcode, Value};
+use passes::builtins::mangle;
 use spirv::{BuiltIn, ClOp, Op, image_operands};
 
 const PREFIX: &str = "__spirv_";

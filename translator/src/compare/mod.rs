@@ -19,10 +19,10 @@ mod rewrite;
 mod spelling;
 mod temporaries;
 
-use catalog::Environment;
 pub use diff::Difference;
 use error::{Kind, Result};
 pub use hints::LostHint;
+use passes::builtins::Environment;
 use spirv::{Extension, Op};
 
 use self::hints::Census;

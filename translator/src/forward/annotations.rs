@@ -7,7 +7,7 @@ use spirv::{Extension, Id, Op};
 use super::Emitter;
 use super::globals::string_at;
 use super::instructions::untranslatable;
-use crate::annotate::text;
+use crate::tables::text;
 
 fn text_at(pointer: Value<'_>) -> Result<String> {
     string_at(pointer).ok_or_else(|| untranslatable("An annotation's text must be a constant."))

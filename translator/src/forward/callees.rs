@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use catalog::Operation;
-use catalog::mangle::{self, split_name, template_result};
 use ir::{Function, Slot, Type, Value};
+use passes::builtins::Operation;
+use passes::builtins::mangle::{self, split_name, template_result};
 use spirv::{BuiltIn, ClOp, FPRoundingMode, Op, Section};
 
 use super::infer::{Arena, Shape, Ty, spellings_of};
-use crate::annotate::small_floats::Conversion;
-use crate::annotate::types::SAMPLER_INITIALIZER;
+use crate::tables::small_floats::Conversion;
+use crate::tables::types::SAMPLER_INITIALIZER;
 
 const PREFIX: &str = "__spirv_";
 
@@ -138,7 +138,7 @@ impl Instruction {
             let spelled = |arena: &mut Arena<'c>| {
                 // A name that gives another address space was not made for this declaration.
                 let spelling = spelling(index).filter(|&spelling| match spelling {
-                    _ if catalog::handle_of(function.cx(), spelling).is_some() => true,
+                    _ if passes::builtins::handle_of(function.cx(), spelling).is_some() => true,
                     mangle::Type::Pointer { space, .. } => param.ty().space() == Some(*space),
                     _ => true,
                 });
@@ -166,7 +166,7 @@ impl Instruction {
             }
             _ => None,
         };
-        let yields = match catalog::result_handle(function.cx(), op) {
+        let yields = match passes::builtins::result_handle(function.cx(), op) {
             Some(handle) => Yields::Handle(arena.fixed(handle)),
             None if !has_pointer => Yields::Anything,
             None if op == Op::Load => Yields::Pointee,

@@ -9,7 +9,7 @@ use super::functions::attribute_numbers;
 use super::infer::{Ty, direct_callee};
 use super::interface::NO_CONTRACTION;
 use super::{Emitter, Words};
-use crate::annotate::attributes::MAX_ERROR;
+use crate::tables::attributes::MAX_ERROR;
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn call(&mut self, call: Value<'c>) -> Result<Option<Id>> {

@@ -6,7 +6,7 @@ use spirv::{Extension, Id, Op};
 
 use super::infer::{Shape, Ty, takes_any_type};
 use super::{Emitter, Words};
-use crate::annotate::types::sampler_operands;
+use crate::tables::types::sampler_operands;
 
 /// The members that one `OpConstantComposite` holds.
 const MAX_MEMBERS: u64 = 65_532;

@@ -9,9 +9,9 @@ use spirv::{Decoration, Extension, Id, Op, OperandKind, Quantifier, Version, fp_
 
 use super::modes::number_attribute;
 use super::{Emitter, Words};
-use crate::annotate::Pairs;
-use crate::annotate::attributes::{FAST_MATH, MAX_ERROR, VC_SINGLE_ELEMENT};
-use crate::annotate::metadata::*;
+use crate::tables::Pairs;
+use crate::tables::attributes::{FAST_MATH, MAX_ERROR, VC_SINGLE_ELEMENT};
+use crate::tables::metadata::*;
 
 /// The kinds of attachment that are looked for often.
 pub struct Kinds {
@@ -56,7 +56,7 @@ type Replaced<'c> = (Value<'c>, Option<Id>, super::infer::Ty);
 /// Whether a target may have the decoration several times, with different operands.
 fn may_repeat(decoration: Decoration) -> bool {
     use Decoration as D;
-    crate::annotate::text::is_repeatable(decoration)
+    crate::tables::text::is_repeatable(decoration)
         || matches!(decoration, D::FuncParamAttr | D::ArgumentAttributeINTEL)
         || matches!(decoration, D::FunctionRoundingModeINTEL | D::FunctionDenormModeINTEL)
         || decoration == D::FunctionFloatingPointModeINTEL

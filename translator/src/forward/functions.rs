@@ -10,11 +10,11 @@ use super::control_flow::{self, Pending};
 use super::loops::Loop;
 use super::modes::number_attribute;
 use super::{Emitter, Words};
-use crate::annotate::attributes::{
+use crate::tables::attributes::{
     FUNCTION_CONTROLS, PARAMETERS, REFERENCED_INDIRECTLY, VC_FUNCTION, VC_PARAMETER,
 };
-use crate::annotate::float_control;
-use crate::annotate::metadata::{self, Holds};
+use crate::tables::float_control;
+use crate::tables::metadata::{self, Holds};
 
 /// The function that is being translated.
 #[derive(Default)]

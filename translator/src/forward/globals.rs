@@ -8,9 +8,9 @@ use spirv::{BuiltIn, Decoration, Extension, Id, LinkageType, Op, StorageClass, T
 use super::callees::builtin_named;
 use super::infer::Ty;
 use super::{Emitter, Words, with_string};
-use crate::annotate::attributes::VC_VARIABLE;
-use crate::annotate::metadata::IO_PIPE;
-use crate::annotate::types::PIPE_STORAGE_STRUCT;
+use crate::tables::attributes::VC_VARIABLE;
+use crate::tables::metadata::IO_PIPE;
+use crate::tables::types::PIPE_STORAGE_STRUCT;
 
 /// Whether a variable only speaks to the compiler, and SPIR-V has no use or no form for it.
 fn is_left_out(global: Global<'_>, target: Target) -> bool {

@@ -7,7 +7,7 @@ use spirv::{Decoration, Id, Op, Version};
 use super::infer::takes_any_type;
 use super::interface::NO_CONTRACTION;
 use super::{Emitter, Words};
-use crate::annotate::operators::{BINARY, FLOAT_COMPARISONS, INT_COMPARISONS, LOGICAL};
+use crate::tables::operators::{BINARY, FLOAT_COMPARISONS, INT_COMPARISONS, LOGICAL};
 
 pub fn untranslatable(why: impl Into<String>) -> Error {
     Error::new(Kind::InvalidInstruction, why)

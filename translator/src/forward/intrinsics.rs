@@ -5,7 +5,7 @@ use ir::{FastMath, FloatPredicate, Function, Opcode, Value};
 use spirv::{Capability, ClOp, Decoration, Extension, FPRoundingMode, Id, Op};
 
 use super::{Emitter, Words};
-use crate::annotate::operators::{BINARY, CASTS};
+use crate::tables::operators::{BINARY, CASTS};
 
 /// The intrinsics that `OpenCL.std` has under the same name.
 const SAME_NAME: [&str; 27] = [
@@ -299,6 +299,6 @@ fn approximation(call: Value<'_>, function: ClOp) -> ClOp {
 }
 
 fn predicate_named(name: &str) -> Option<FloatPredicate> {
-    let predicates = crate::annotate::operators::FLOAT_COMPARISONS.iter().map(|row| row.1);
+    let predicates = crate::tables::operators::FLOAT_COMPARISONS.iter().map(|row| row.1);
     predicates.into_iter().find(|predicate| format!("{predicate:?}").eq_ignore_ascii_case(name))
 }

@@ -9,7 +9,7 @@ use spirv::{Extension, Op, OperandKind, Target};
 
 use super::control_flow::Pending;
 use super::{Emitter, Words};
-use crate::annotate::loops::*;
+use crate::tables::loops::*;
 
 /// A loop that has hints.
 pub struct Loop<'c> {

@@ -63,7 +63,7 @@ impl<'c> Emitter<'_, 'c> {
     fn is_specialized(&self, value: Value<'c>) -> bool {
         let callee = Some(value).filter(|value| value.is(Opcode::Call)).and_then(direct_callee);
         matches!(callee.map(|callee| self.typing.callee(callee)), Some(Callee::Instruction(callee))
-            if callee.operation == catalog::Operation::Core(Op::SpecConstant))
+            if callee.operation == passes::builtins::Operation::Core(Op::SpecConstant))
     }
 
     fn variable_length_array(&mut self, at: Value<'c>, ty: Ty, count: Value<'c>) -> Result<Id> {

@@ -11,12 +11,13 @@ macro_rules! words {
 mod annotations;
 mod assembly;
 mod atomics;
+mod builtin_variables;
 mod builtins;
 mod callees;
 mod calls;
-mod casts;
 mod constants;
 mod control_flow;
+mod conversions;
 mod debug;
 mod decorations;
 mod entry_points;

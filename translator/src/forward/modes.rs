@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{ExecutionMode as Mode, Extension, Quantifier, Target};
 
 use super::Words;
-use crate::annotate::attributes::VC_KERNEL;
-use crate::annotate::float_control;
-use crate::annotate::metadata::{
+use crate::tables::attributes::VC_KERNEL;
+use crate::tables::float_control;
+use crate::tables::metadata::{
     AUTOMATIC_REGISTERS, EXECUTION_MODES, INTERFACE, INTERFACES, MODES, vector_hint,
 };
 

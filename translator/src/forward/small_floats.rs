@@ -5,7 +5,7 @@ use ir::{Function, Type, TypeKind, Value};
 use spirv::{Decoration, Extension, Id, Op};
 
 use super::{Emitter, Words};
-use crate::annotate::small_floats::{Conversion, Format};
+use crate::tables::small_floats::{Conversion, Format};
 
 const EXTENSIONS: [Extension; 4] = [
     Extension::EXT_float8,

@@ -6,7 +6,7 @@ use spirv::{Decoration, Extension, FPEncoding, Id, Op, StorageClass};
 
 use super::infer::{Shape, Ty};
 use super::{Emitter, Words, with_result, with_string};
-use crate::annotate::types::{SPACES, target_op};
+use crate::tables::types::{SPACES, target_op};
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn fixed(&mut self, ty: Type<'c>) -> Ty {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::instructions::Step;
 use super::{Reverse, ensure};
-use crate::annotate::text;
+use crate::tables::text;
 
 const SECTION: &str = "llvm.metadata";
 

@@ -8,7 +8,7 @@ use ir::{Function, Metadata, space};
 use spirv::{Decoration, Dim, FunctionParameterAttribute as Parameter, Id, Inst, Op};
 
 use super::{Reverse, id_of};
-use crate::annotate::metadata::{BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED};
+use crate::tables::metadata::{BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED};
 
 const TYPE: &str = "kernel_arg_type";
 const QUALIFIER: &str = "kernel_arg_type_qual";

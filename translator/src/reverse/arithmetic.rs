@@ -8,7 +8,7 @@ use spirv::Op;
 
 use super::instructions::Step;
 use super::{Reverse, ensure};
-use crate::annotate::operators::{BINARY, FLOAT_COMPARISONS, INT_COMPARISONS, LOGICAL};
+use crate::tables::operators::{BINARY, FLOAT_COMPARISONS, INT_COMPARISONS, LOGICAL};
 
 /// What an instruction with two operands of one type becomes.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use spirv::{Decoration, FunctionParameterAttribute as Parameter, function_control as control};
 
 use super::{Reverse, first, id_of, invalid, outline};
-use crate::annotate::attributes::*;
-use crate::annotate::{Pairs, float_control};
+use crate::tables::attributes::*;
+use crate::tables::{Pairs, float_control};
 
 pub type Attributes<'c> = SmallVec<[(Slot, Attribute<'c>); 16]>;
 

@@ -3,9 +3,9 @@
 
 use std::iter::successors;
 
-use catalog::{Arg, Call, Operation, mangle};
 use error::Result;
 use ir::{Builder, Function, Value};
+use passes::builtins::{Arg, Call, Operation, mangle};
 use smallvec::{SmallVec, smallvec};
 use spirv::{ClOp, Decoration, FPRoundingMode, Op, Operand, Target};
 

@@ -1,16 +1,16 @@
 //! Constants. Those that LLVM cannot have as constants become instructions: samplers and
 //! cooperative matrices at each use, and operations that do not fold at the start of each function.
 
-use catalog::mangle;
 use error::Result;
 use ir::{Builder, Linkage, Type, TypeKind, Value, space};
+use passes::builtins::mangle;
 use spirv::{Decoration, Inst, Op, Section};
 
 use super::instructions::Step;
 use super::types::is_cooperative;
 use super::values::{EVERYWHERE, Entity};
 use super::{Reverse, at, ensure, first, id_of, invalid, unimplemented};
-use crate::annotate::types::{PIPE_STORAGE_STRUCT, SAMPLER_INITIALIZER, sampler_bits};
+use crate::tables::types::{PIPE_STORAGE_STRUCT, SAMPLER_INITIALIZER, sampler_bits};
 
 impl<'m, 'c> Reverse<'m, 'c> {
     /// The value of a constant that has none yet for the current function.
@@ -140,7 +140,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
     fn filled_matrix(&mut self, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
         let Step { op, args, .. } = self.step(def)?;
         let element = self.values::<1>(args)?;
-        let params = vec![catalog::spelling_of(ty)];
+        let params = vec![passes::builtins::spelling_of(ty)];
         let result = mangle::mangle(&mangle::Signature { name: String::new(), params });
         let name = format!("__spirv_{op}_R{}", result.trim_start_matches("_Z0"));
         self.call_named(&name, ty, &element)

@@ -1,15 +1,15 @@
 //! Conversions and casts.
 
-use catalog::mangle::{Signature, mangle};
 use error::Result;
 use ir::{Builder, Opcode, Type, TypeKind, Value};
+use passes::builtins::mangle::{Signature, mangle};
 use spirv::{Capability, Decoration, Op};
 
 use super::instructions::Step;
 use super::types::format;
 use super::{Reverse, ensure, first};
-use crate::annotate::operators::CASTS;
-use crate::annotate::small_floats::{Conversion, Format};
+use crate::tables::operators::CASTS;
+use crate::tables::small_floats::{Conversion, Format};
 
 impl<'m, 'c> Reverse<'m, 'c> {
     fn cast(

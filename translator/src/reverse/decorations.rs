@@ -8,7 +8,7 @@ use super::instructions::Step;
 use super::outline::Decorated;
 use super::values::Entity;
 use super::{Reverse, ensure, first};
-use crate::annotate::{attributes, metadata, text};
+use crate::tables::{attributes, metadata, text};
 
 impl<'m, 'c> Reverse<'m, 'c> {
     /// A decoration with its first operand, in the form that has a literal.

@@ -7,7 +7,7 @@ use spirv::{LinkageType, Op, Section};
 use super::globals::linkage;
 use super::values::Entity;
 use super::{Reverse, at, ensure, first, id_of, invalid};
-use crate::annotate::metadata::{self, Holds};
+use crate::tables::metadata::{self, Holds};
 
 /// The counterpart of an `OpFunction`.
 #[derive(Clone, Copy)]

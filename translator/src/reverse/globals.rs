@@ -7,7 +7,7 @@ use spirv::{Decoration, Id, Inst, LinkageType, Op};
 use super::constants::has_zero;
 use super::values::{EVERYWHERE, Entity};
 use super::{Reverse, at, ensure, id_of, invalid};
-use crate::annotate::metadata;
+use crate::tables::metadata;
 
 /// The variables that LLVM joins when it links.
 const APPENDING: [&str; 5] = [

@@ -9,7 +9,7 @@ use spirv::{Op, OperandKind, loop_control::*};
 
 use super::instructions::Step;
 use super::{Reverse, invalid};
-use crate::annotate::loops::*;
+use crate::tables::loops::*;
 
 /// A natural loop.
 struct Loop<'l, 'c> {

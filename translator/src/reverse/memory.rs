@@ -10,7 +10,7 @@ use super::globals::initializer;
 use super::instructions::Step;
 use super::types::{is_cooperative, is_untyped_chain};
 use super::{Reverse, ensure, first, invalid};
-use crate::annotate::metadata::ALIASING;
+use crate::tables::metadata::ALIASING;
 
 const POINTER: &str = "an access must be through a pointer, to a type that has a size";
 

@@ -13,27 +13,27 @@ mod builtins;
 mod calls;
 mod composites;
 mod constants;
-mod control;
+mod control_flow;
 mod conversions;
 mod debug;
 mod decorations;
 mod functions;
 mod globals;
+mod header;
 mod instructions;
-mod kernels;
 mod loops;
 mod matrices;
 mod memory;
-mod module;
+mod modes;
 mod outline;
 mod types;
 mod values;
 
 use std::cell::Cell;
 
-use catalog::{Environment, Raiser, mangle};
 use error::{Error, Kind, Result};
 use ir::{Builder, Cx, Value};
+use passes::builtins::{Environment, Raiser, mangle};
 use rustc_hash::FxHashMap;
 use spirv::{Index, Inst, Target};
 
@@ -109,7 +109,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         options: &'m ToLlvm,
     ) -> Self {
         let cx = module.cx();
-        module::set_target(module, outline);
+        header::set_target(module, outline);
         // Operations on constants are evaluated in a function of their own.
         let scratch = module.add_function("", cx.void().function(&[], false));
         let builder = Builder::new(cx);
@@ -139,7 +139,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     fn translate(mut self, context: &'c ir::Context) -> Result<()> {
-        kernels::register_attachments(self.cx);
+        modes::register_attachments(self.cx);
         self.declare_variables()?;
         self.declare_functions()?;
         self.initialize_variables()?;

@@ -1,14 +1,14 @@
 //! Types, as LLVM has them and as mangled names spell them.
 
-use catalog::{mangle, spelling_of};
 use error::{Error, Kind, Result};
 use ir::{Type, TypeKind, space};
+use passes::builtins::{mangle, spelling_of};
 use spirv::{Decoration, FPEncoding, Id, Inst, Op, StorageClass};
 
 use super::values::Entity;
 use super::{MAX_NESTING, Reverse, at, ensure, first, id_of, invalid, limit, unimplemented};
-use crate::annotate::small_floats::Format;
-use crate::annotate::types::{SPACES, target_name};
+use crate::tables::small_floats::Format;
+use crate::tables::types::{SPACES, target_name};
 
 const MAX_INT_BITS: u32 = 1 << 16;
 const MAX_LANES: u32 = 1 << 14;

@@ -12,7 +12,7 @@ use ir::{Function, Module, Opcode, Type, Value, ValueKind, space};
 use rustc_hash::FxHashMap;
 
 use super::callees::{Callee, Yields};
-use crate::annotate::metadata::CACHE_CONTROLS;
+use crate::tables::metadata::CACHE_CONTROLS;
 pub use arena::{Arena, Shape, Spaces, Ty};
 pub(super) use signatures::spellings_of;
 

@@ -1,7 +1,7 @@
 //! What a function's attributes, name and metadata say of its parameters.
 
-use catalog::mangle::{self, Type as Spelling};
 use ir::{Cx, Function, Slot, Type, Value};
+use passes::builtins::mangle::{self, Type as Spelling};
 
 use super::{Arena, Shape, Ty, Typing};
 
@@ -27,7 +27,8 @@ impl<'c> Typing<'c> {
             let spelling = spellings.get(index as usize).and_then(Option::as_ref);
             if param.ty().is_pointer() {
                 let stated = self.by_attribute(function, index, param).or_else(|| {
-                    let handle = spelling.and_then(|found| catalog::handle_of(param.cx(), found));
+                    let handle =
+                        spelling.and_then(|found| passes::builtins::handle_of(param.cx(), found));
                     match handle.or_else(|| kernel_handle(function, index)) {
                         Some(handle) => Some(self.arena.fixed(handle)),
                         None if literal == Some(param) => Some(self.arena.fixed(param.ty())),
@@ -60,7 +61,7 @@ impl<'c> Typing<'c> {
 impl<'c> Arena<'c> {
     /// The type of a pointer parameter with this spelling, unless it names an unknown class.
     pub fn spelled(&mut self, spelling: &Spelling, param: Type<'c>) -> Option<Ty> {
-        if let Some(handle) = catalog::handle_of(param.cx(), spelling) {
+        if let Some(handle) = passes::builtins::handle_of(param.cx(), spelling) {
             return Some(self.fixed(handle));
         }
         let to = match spelling.pointee()? {
@@ -86,7 +87,7 @@ fn plain_type<'c>(cx: Cx<'c>, spelling: &Spelling) -> Option<Type<'c>> {
             lane.vector(*lanes)
         }
         Spelling::Atomic(inner) => plain_type(cx, inner)?,
-        Spelling::Named(name) => catalog::handle_type(cx, name)?,
+        Spelling::Named(name) => passes::builtins::handle_type(cx, name)?,
         _ => return None,
     })
 }
@@ -125,5 +126,5 @@ pub(super) fn kernel_handle(kernel: Function<'_>, index: u32) -> Option<Type<'_>
         Some(image) if image.starts_with("image") => format!("ocl_{image}{access}"),
         other => format!("ocl_{}", other?),
     };
-    catalog::handle_type(kernel.cx(), &name)
+    passes::builtins::handle_type(kernel.cx(), &name)
 }
