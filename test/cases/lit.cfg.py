@@ -66,7 +66,7 @@ config.test_exec_root = str(output)
 config.environment["PATH"] = os.pathsep.join(
     map(str, [programs, llvm_programs, os.environ["PATH"]])
 )
-inherited = ("HOME", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_")
+inherited = ("BLESS", "HOME", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_")
 config.environment |= {k: v for k, v in os.environ.items() if k.startswith(inherited)}
 config.substitutions.append(
     ("%clang_cc1", f"clang -cc1 -internal-isystem {clang_headers} -nostdsysteminc")

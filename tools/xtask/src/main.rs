@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask CHORE`. Each has its own file.
 
 mod bench;
+mod bless;
 mod campaign;
 mod install;
 mod lit;
@@ -17,6 +18,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     Lit(lit::Lit),
+    Bless(bless::Bless),
     Campaign(campaign::Campaign),
     Bench(bench::Bench),
     Install(install::Install),
@@ -26,6 +28,7 @@ enum Chore {
 fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Lit(chore) => chore.run(),
+        Chore::Bless(chore) => chore.run(),
         Chore::Campaign(chore) => chore.run(),
         Chore::Bench(chore) => chore.run(),
         Chore::Install(chore) => chore.run(),

@@ -1,0 +1,19 @@
+//! Rewrites the expected files of the tests from what the translator does.
+
+use anyhow::Result;
+
+use crate::shell::{cargo, run};
+
+/// Rewrite the snapshots and the generated pages of the manual; read the diff afterwards
+#[derive(clap::Args)]
+pub struct Bless {}
+
+impl Bless {
+    pub fn run(self) -> Result<()> {
+        run(cargo().args(["test", "--package", "llvm-spirv-translator"]).env("BLESS", "1"))?;
+        // Under an old validator the snapshots would be skipped, and stay as they are.
+        run(cargo()
+            .args(["xtask", "lit", "snapshots/", "--", "--param=require=recent-spirv-tools"])
+            .env("BLESS", "1"))
+    }
+}
