@@ -1,0 +1,3 @@
+; LAUNCH: stored global=3
+; ARG: int[4] -> 18 39 60 3
+; ARG: int 2
