@@ -31,6 +31,7 @@ has_recent_rust() {
 }
 
 need_rust() {
+    command -v cargo >/dev/null || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
     has_recent_rust && return
     # Debian 12 keeps a recent Rust under these names. It goes before an older one of rustup's.
     need_packages rustc-web cargo-web ca-certificates
@@ -41,10 +42,6 @@ need_rust() {
 # need_llvm MAJOR: what a build against that LLVM needs, and its clang.
 need_llvm() {
     need_packages "llvm-$1-dev" "libpolly-$1-dev" "clang-$1" libzstd-dev zlib1g-dev g++
-}
-
-need_spirv_tools() {
-    command -v spirv-val >/dev/null || need_packages spirv-tools
 }
 
 # need_python PACKAGE...: afterwards python3 is one that has them.
@@ -72,6 +69,12 @@ need_conda() {
     touch "$prefix/.complete"
 }
 
+# Debian 12's spirv-val rejects modules that are valid, and checks less.
+need_spirv_tools() {
+    need_conda spirv spirv-tools=2026.4
+    PATH=$tools/spirv/bin:$PATH
+}
+
 # Debian 12's PoCL cannot load SPIR-V. This one also brings llvm-spirv-19.
 need_pocl() {
     need_conda pocl pocl-cpu=7.1
@@ -83,4 +86,17 @@ need_opencl() {
     [ -z "${OCL_ICD_VENDORS:-}" ] || return 0
     need_pocl
     export OCL_ICD_VENDORS=$tools/pocl/etc/OpenCL/vendors
+}
+
+# The only CPU runtime with device-side enqueue and pipes. It is proprietary: the licence is in
+# $tools/intel/licensing.
+need_intel_runtime() {
+    need_conda intel intel-opencl-rt=2026.2
+}
+
+need_semver_checks() {
+    PATH=$tools/semver/bin:$PATH
+    [ ! -x "$tools/semver/bin/cargo-semver-checks" ] || return 0
+    # Optimising it would take much longer than all its runs.
+    cargo install --quiet --locked --debug --root "$tools/semver" cargo-semver-checks@0.51.0
 }
