@@ -6,11 +6,6 @@ use spirv::{AddressingModel, MemoryModel, SourceLanguage, Target, Version};
 
 use crate::ToSpirv;
 
-const LAYOUT_32: &str =
-    "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
-const LAYOUT_64: &str =
-    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
-
 /// Longer names come before their prefixes.
 const ARCHITECTURES: [(&str, AddressingModel); 5] = [
     ("spirv32", AddressingModel::Physical32),
@@ -18,16 +13,6 @@ const ARCHITECTURES: [(&str, AddressingModel); 5] = [
     ("spirv", AddressingModel::Physical64),
     ("spir64", AddressingModel::Physical64),
     ("spir", AddressingModel::Physical32),
-];
-
-/// The named metadata of OpenCL that [`Header::write_metadata`] replaces.
-const OPENCL_METADATA: [&str; 6] = [
-    "opencl.ocl.version",
-    "opencl.cxx.version",
-    "opencl.spir.version",
-    "opencl.used.extensions",
-    "opencl.used.optional.core.features",
-    "opencl.enable.FP_CONTRACT",
 ];
 
 /// What the triple and the options decide.
@@ -75,11 +60,7 @@ impl Triple {
 /// Afterwards the module has a SPIR triple and a data layout.
 pub fn set_target(module: &Module<'_>, options: &ToSpirv) -> Result<()> {
     let triple = Triple::of(module, options)?;
-    options.triple.iter().for_each(|text| module.set_triple(text));
-    if module.data_layout().is_empty() {
-        let is_narrow = triple.addressing == AddressingModel::Physical32;
-        module.set_data_layout(if is_narrow { LAYOUT_32 } else { LAYOUT_64 });
-    }
+    super::passes::set_target(module, options.triple.as_deref(), triple.addressing);
     Ok(())
 }
 
@@ -130,24 +111,6 @@ impl Header {
 
     /// States the header of an OpenCL module as `!spirv.*` metadata.
     pub fn write_metadata(&self, module: &Module<'_>, triple: Triple, erase_opencl: bool) {
-        if !module.has_named_metadata(OPENCL_METADATA[0]) {
-            return;
-        }
-        let cx = module.cx();
-        let extensions = self.source_extensions.iter();
-        let extensions = extensions.map(|name| cx.node(&[cx.metadata_string(name)])).collect();
-        for (name, nodes) in [
-            ("spirv.Source", vec![cx.int_node(&self.source)]),
-            ("spirv.MemoryModel", vec![cx.int_node(&[triple.addressing.0, self.memory_model])]),
-            ("spirv.SourceExtension", extensions),
-        ] {
-            module.erase_named_metadata(name);
-            if !nodes.is_empty() {
-                module.add_named_metadata(name, &nodes);
-            }
-        }
-        if erase_opencl {
-            OPENCL_METADATA.iter().for_each(|name| module.erase_named_metadata(name));
-        }
+        super::passes::write_header_metadata(module, triple.addressing, erase_opencl);
     }
 }

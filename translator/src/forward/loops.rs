@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ir::{Block, Function, Metadata, MetadataKind, Module, Opcode, Value};
+use ir::{Block, Function, Metadata, MetadataKind, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::loop_control::*;
 use spirv::{Extension, Op, OperandKind, Target};
@@ -22,7 +22,7 @@ pub struct Loop<'c> {
 }
 
 #[derive(Default)]
-struct Hints<'c> {
+pub(super) struct Hints<'c> {
     /// The literals of each bit of the mask.
     bits: BTreeMap<u32, Words>,
     /// Index groups, with their safe lengths.
@@ -31,7 +31,7 @@ struct Hints<'c> {
 
 impl<'c> Hints<'c> {
     /// Those of a latch that the target permits.
-    fn of(latch: Block<'c>, kind: MetadataKind, target: Target) -> Option<Self> {
+    pub(super) fn of(latch: Block<'c>, kind: MetadataKind, target: Target) -> Option<Self> {
         let node = latch.terminator().filter(|end| end.is(Opcode::Br))?.attachment(kind)?;
         let mut hints = Self::default();
         for entry in node.operands().skip(1).flatten().filter(|entry| entry.is_node()) {
@@ -68,16 +68,6 @@ impl<'c> Hints<'c> {
             let count = entry.operand(1).and_then(Metadata::as_int).unwrap_or(u64::MAX);
             let all = self.bits.entry(LOOP_COUNT_INTEL).or_insert_with(|| [u32::MAX; 6][..].into());
             all[position * 2..][..2].copy_from_slice(&[count as u32, (count >> 32) as u32]);
-        }
-    }
-}
-
-/// Afterwards each loop in a function with hints has one latch, and exits of its own.
-pub fn simplify_hinted(module: &Module<'_>, target: Target) {
-    let kind = module.cx().metadata_kind("llvm.loop");
-    for function in module.functions() {
-        if function.blocks().any(|block| Hints::of(block, kind, target).is_some()) {
-            function.simplify_loops();
         }
     }
 }

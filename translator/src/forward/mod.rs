@@ -31,6 +31,7 @@ mod intrinsics;
 mod loops;
 mod memory;
 mod modes;
+pub mod passes;
 mod small_floats;
 mod types;
 
@@ -40,13 +41,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv::{Builder, Code, Extension, Id, Op, Target};
 
+pub use self::passes::write_mode_metadata;
 use crate::ToSpirv;
 use crate::debug::lower::Marks;
 use crate::pipeline::Observer;
 use functions::Body;
 pub use header::{Header, Triple, set_target};
 use infer::{Spaces, Ty, Typing};
-pub use modes::write_mode_metadata;
 
 /// Types and constants nest at most this deep.
 const MAX_NESTING: u32 = 256;
@@ -113,7 +114,7 @@ pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Resu
     let target = triple.target;
     globals::check_builtins(module)?;
 
-    loops::simplify_hinted(module, target);
+    passes::simplify_hinted_loops(module, target);
     let globals = globals::in_order(module, target)?;
     let usm = target.allows(Extension::INTEL_usm_storage_classes);
     let spaces = Spaces { usm, code: options.function_address_space };

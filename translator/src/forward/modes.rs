@@ -154,19 +154,3 @@ fn vendor_settings(kernel: Function<'_>, target: Target, settings: &mut Vec<Sett
 pub fn number_attribute(holder: Value<'_>, slot: Slot, name: &str) -> Option<u32> {
     Some(holder.attribute(slot, name)?.string()?.parse().unwrap_or(0))
 }
-
-/// Lists all modes in `!spirv.ExecutionMode`.
-pub fn write_mode_metadata(module: &Module<'_>, target: Target) -> Result<()> {
-    let (cx, mut nodes) = (module.cx(), Vec::new());
-    for (kernel, settings) in of_kernels(module, target)? {
-        for (mode, operands) in settings {
-            let numbers = [mode.0].into_iter().chain(operands).map(|n| cx.metadata_i32(n));
-            nodes.push(
-                cx.node(&[kernel.to_metadata()].into_iter().chain(numbers).collect::<Vec<_>>()),
-            );
-        }
-    }
-    module.erase_named_metadata(EXECUTION_MODES);
-    module.add_named_metadata(EXECUTION_MODES, &nodes);
-    Ok(())
-}

@@ -9,6 +9,7 @@ pub mod loops;
 pub mod metadata;
 pub mod operators;
 pub mod small_floats;
+pub mod target;
 pub mod text;
 pub mod types;
 
