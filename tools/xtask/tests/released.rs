@@ -34,7 +34,7 @@ fn each_package_keeps_its_features() {
         let features = output_of(
             Command::new(env!("CARGO"))
                 .args(["tree", "--depth=0", "--format={f}", "--package", package])
-                .arg("--features=llvm19,dynamic-llvm"),
+                .args(["--edges=normal", "--features=llvm19,dynamic-llvm"]),
         );
         let features: Vec<&str> = features.trim().split(',').collect();
         for feature in ["default", "dynamic-llvm", "llvm19", "llvm22"] {
