@@ -83,10 +83,10 @@ pub fn parse(text: &str) -> Result<Vec<Launch>> {
         }
     }
     let mut args = launches.iter().flat_map(|launch| &launch.args);
-    match args.any(|arg| matches!(arg, Arg::Buffer { after: Some(_), .. })) {
-        true => Ok(launches),
-        false => Err("no ARG line has values to expect".into()),
+    if !args.any(|arg| matches!(arg, Arg::Buffer { after: Some(_), .. })) {
+        return Err("no ARG line has values to expect".into());
     }
+    Ok(launches)
 }
 
 fn launch(words: &str) -> Result<Launch> {
@@ -112,7 +112,8 @@ fn arg(words: &str) -> Result<Arg> {
             _ => Arg::Value(Element::named(ty)?.encode(numbers, 1)?),
         });
     };
-    let (element, count) = (Element::named(name)?, count.parse()?);
+    let element = Element::named(name)?;
+    let count = count.parse()?;
     let mut lists = numbers.split("->").map(|list| element.encode(list, count));
     let before = lists.next().expect("a split has a first part")?;
     Ok(Arg::Buffer { element, before, after: lists.next().transpose()? })

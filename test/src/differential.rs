@@ -17,7 +17,8 @@ const PATIENCE: &str = "600";
 /// The buffer that the kernel leaves when LLVM runs it on the host.
 fn oracle(module: &Module) -> Result<Vec<u8>> {
     let escaped: String = module.input.iter().map(|byte| format!("\\{byte:02x}")).collect();
-    let (code, size) = (for_lli(&module.code).replace("spir_kernel ", ""), module.output_size);
+    let code = for_lli(&module.code).replace("spir_kernel ", "");
+    let size = module.output_size;
     let text = format!(
         "{code}
 @in = addrspace(1) global [{} x i8] c\"{escaped}\", align 128

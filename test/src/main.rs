@@ -61,7 +61,11 @@ fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
 
 fn run(Arguments { tool, command }: Arguments) -> Result<()> {
     match command {
-        Command::Features => device::features().iter().for_each(|name| println!("{name}")),
+        Command::Features => {
+            for name in device::features() {
+                println!("{name}");
+            }
+        }
         Command::Case { file, flags } => steps::check(&tool, &file, &flags)?,
         Command::Generate { seeds } => print!("{}", differential::case(seeds)?),
         Command::Differential { seeds, keep, flags } => {
@@ -72,6 +76,11 @@ fn run(Arguments { tool, command }: Arguments) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let outcome = run(Arguments::parse()).inspect_err(|problem| eprintln!("{problem}"));
-    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problem) => {
+            eprintln!("{problem}");
+            ExitCode::FAILURE
+        }
+    }
 }

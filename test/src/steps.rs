@@ -15,13 +15,11 @@ const RUNNABLE: &str = "--spirv-max-version=1.4";
 pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
     let name = command.get_program().to_string_lossy().into_owned();
     let output = command.output().map_err(|error| format!("{name}: {error}"))?;
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => {
-            let message = String::from_utf8_lossy(&output.stderr);
-            Err(format!("{} ({name}: {})", message.trim_end(), output.status).into())
-        }
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("{} ({name}: {})", message.trim_end(), output.status).into());
     }
+    Ok(output.stdout)
 }
 
 fn during<T>(step: &str, outcome: Result<T>) -> Result<T> {
@@ -29,19 +27,21 @@ fn during<T>(step: &str, outcome: Result<T>) -> Result<T> {
 }
 
 pub fn check(tool: &Path, file: &Path, flags: &[String]) -> Result<()> {
-    let (launches, scratch) = (case::parse(&fs::read_to_string(file)?)?, tempfile::tempdir()?);
+    let launches = case::parse(&fs::read_to_string(file)?)?;
+    let scratch = tempfile::tempdir()?;
     let runtime = Runtime::open()?;
     let steps = Steps { runtime, tool, flags, launches: &launches, scratch: scratch.path() };
     if file.extension().is_none_or(|extension| extension != "cl") {
         return steps.there_and_back(file, "CL1.2");
     }
     let bitcode = scratch.path().join("source.bc");
-    ["-O0", "-O2"].into_iter().try_for_each(|level| {
+    for level in ["-O0", "-O2"] {
         let mut clang = Command::new("clang");
         clang.args(["--target=spir64", "-cl-std=CL2.0", "-emit-llvm", "-c", level]);
         output_of(clang.arg(file).arg("-o").arg(&bitcode))?;
-        during(level, steps.there_and_back(&bitcode, "CL2.0"))
-    })
+        during(level, steps.there_and_back(&bitcode, "CL2.0"))?;
+    }
+    Ok(())
 }
 
 struct Steps<'a> {

@@ -8,8 +8,11 @@ pub const STATEMENTS: &[Statement] = &[switch, repeat, call];
 
 /// Several cases lead straight to the phi, which so lists one predecessor more than once.
 fn switch(p: &mut Program) {
-    let (ty, selectors) = (p.any_type(), int(p.width()));
-    let (direct, base, origin) = (p.value(ty), p.value(selectors), p.label.clone());
+    let ty = p.any_type();
+    let selectors = int(p.width());
+    let direct = p.value(ty);
+    let base = p.value(selectors);
+    let origin = p.label.clone();
     let count = if selectors.bits == 1 { 2 } else { 4 };
     // The cases differ in any two bits, and the selector may also differ in others.
     let shift = p.rng.u32(..selectors.bits.saturating_sub(1).max(1));
@@ -36,7 +39,8 @@ fn switch(p: &mut Program) {
 
 /// Two phis that feed each other, and a counter of any width.
 fn repeat(p: &mut Program) {
-    let (ty, counters) = (p.int_type(), int(p.width().max(3)));
+    let ty = p.int_type();
+    let counters = int(p.width().max(3));
     let ([first, second], last, origin) = (p.values(ty), p.below(counters, 6), p.label.clone());
     let [body, exit] = ["body", "exit"].map(|name| p.name(name));
     let [sum, later, step] = ["%sum", "%later", "%step"].map(|name| p.name(name));
@@ -57,7 +61,8 @@ fn repeat(p: &mut Program) {
 
 /// Calls a function that chooses between two aggregates.
 fn call(p: &mut Program) {
-    let (one, other) = (p.any_type(), p.any_type());
+    let one = p.any_type();
+    let other = p.any_type();
     let pair = format!("{{{one}, [2 x {other}]}}");
     let first = p.constant(one);
     let fallback = format!("{{{first}, [2 x {other}] zeroinitializer}}");
@@ -71,7 +76,9 @@ fn call(p: &mut Program) {
 }}"
         )
     });
-    let (a, condition, b) = (p.value(one), p.value(BOOL), p.value(other));
+    let a = p.value(one);
+    let condition = p.value(BOOL);
+    let b = p.value(other);
     let both = p.register(format!("call {pair} {callee}({a}, {condition}, {b})"));
     for (path, yes, no) in [("0", a, first), ("1, 1", b, other.zero())] {
         let extract = format!("extractvalue {pair} {both}, {path}");

@@ -27,7 +27,8 @@ fn arithmetic(p: &mut Program) {
 fn round(p: &mut Program) {
     let ty = float_type(p);
     let names = ["floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "fabs"];
-    let (name, value) = (p.pick(&names), p.value(ty));
+    let name = p.pick(&names);
+    let value = p.value(ty);
     let result = p.call(ty, name, &[&value]);
     p.keep(result);
 }
@@ -35,7 +36,8 @@ fn round(p: &mut Program) {
 fn extreme(p: &mut Program) {
     let ty = float_type(p);
     let [left, right] = p.values(ty);
-    let (side, rule) = (p.pick(&["min", "max"]), p.pick(&["imum", "imumnum", "num"]));
+    let side = p.pick(&["min", "max"]);
+    let rule = p.pick(&["imum", "imumnum", "num"]);
     let name = [side, rule].concat();
     let result = match rule {
         "imumnum" => p.spelled_op(ty, format!("call {ty} @llvm.{name}({left}, {right})"), |p| {
@@ -82,7 +84,8 @@ fn classify(p: &mut Program) {
 
 /// A value whose magnitude is below 2 to the power of `bits`.
 fn bounded(p: &mut Program, ty: Type, bits: u32) -> Value {
-    let (value, bound) = (p.value(ty), ty.splat(float_text(2f64.powi(bits as i32), ty.bits)));
+    let value = p.value(ty);
+    let bound = ty.splat(float_text(2f64.powi(bits as i32), ty.bits));
     let magnitude = p.call(ty, "fabs", &[&value]);
     let fits = p.compare("olt", &magnitude, &bound);
     p.select(&fits, &value, &ty.splat("0.75"))
@@ -94,7 +97,8 @@ fn decompose(p: &mut Program) {
     // `lli` has no `modf` for long vectors, and a wrong `frexp` for two doubles.
     let is_broken = name == "modf" && ty.count() > 4 || ty == float(64).vector(2);
     let ty = if is_broken { ty.scalar() } else { ty };
-    let (value, exponents) = (bounded(p, ty, 1024), ty.of(I32));
+    let value = bounded(p, ty, 1024);
+    let exponents = ty.of(I32);
     let results = match name {
         "frexp" => p.call_pair([ty, exponents], "frexp", &[&value]).to_vec(),
         "modf" => p.call_pair([ty, ty], "modf", &[&value]).to_vec(),
@@ -103,7 +107,9 @@ fn decompose(p: &mut Program) {
             vec![p.call(ty, "ldexp", &[&value, &exponent])]
         }
     };
-    results.into_iter().for_each(|result| p.keep(result));
+    for result in results {
+        p.keep(result);
+    }
 }
 
 fn to_integer(p: &mut Program) {
@@ -131,7 +137,8 @@ fn to_integer(p: &mut Program) {
 
 fn from_integer(p: &mut Program) {
     let to = float_type(p);
-    let (from, opcode) = (p.integers_like(to), p.pick(&["sitofp", "uitofp"]));
+    let from = p.integers_like(to);
+    let opcode = p.pick(&["sitofp", "uitofp"]);
     // `lli` does not overflow to infinity.
     let value = p.value(if to.bits == 32 { from.of(int(from.bits.min(128))) } else { from });
     let result = p.cast(opcode, &value, to);

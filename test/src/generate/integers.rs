@@ -28,7 +28,8 @@ fn arithmetic(p: &mut Program) {
 
 fn shift(p: &mut Program) {
     let ty = p.int_type();
-    let (value, amount) = (p.value(ty), p.below(ty, ty.bits));
+    let value = p.value(ty);
+    let amount = p.below(ty, ty.bits);
     let result = match p.pick(&["shl", "lshr", "ashr", "shl", "ashr", "sshl.sat", "ushl.sat"]) {
         name if name.ends_with("sat") => p.call(ty, name, &[&value, &amount]),
         opcode => p.binary(opcode, &value, &amount),
@@ -38,7 +39,8 @@ fn shift(p: &mut Program) {
 
 /// A value that is neither 0 nor -1.
 fn divisor(p: &mut Program, ty: Type) -> Value {
-    let (value, one) = (p.value(ty), ty.splat(1));
+    let value = p.value(ty);
+    let one = ty.splat(1);
     let next = p.binary("add", &value, &one);
     let is_safe = p.compare("ugt", &next, &one);
     p.select(&is_safe, &value, &one)
@@ -48,7 +50,8 @@ fn divide(p: &mut Program) {
     let ty = p.int_type();
     let opcodes = ["udiv", "urem", "sdiv", "srem"];
     let opcode = p.pick(if ty.bits == 1 { &opcodes[..2] } else { &opcodes });
-    let (left, right) = (p.value(ty), divisor(p, ty));
+    let left = p.value(ty);
+    let right = divisor(p, ty);
     let result = p.binary(opcode, &left, &right);
     p.keep(result);
 }
@@ -58,7 +61,8 @@ fn compare(p: &mut Program) {
     let [left, mut right] = p.values(ty);
     if p.rng.bool() {
         // Operands that agree in all bits but one at most.
-        let (position, bit) = (p.below(ty, ty.bits), p.below(ty, 2));
+        let position = p.below(ty, ty.bits);
+        let bit = p.below(ty, 2);
         let difference = p.binary("shl", &bit, &position);
         right = p.binary("xor", &left, &difference);
     }
@@ -76,7 +80,9 @@ fn compare(p: &mut Program) {
 
 fn resize(p: &mut Program) {
     let from = p.int_type();
-    let (value, to, extension) = (p.value(from), p.integers_like(from), p.pick(&["zext", "sext"]));
+    let value = p.value(from);
+    let to = p.integers_like(from);
+    let extension = p.pick(&["zext", "sext"]);
     let result = p.resize(extension, &value, to);
     p.keep(result);
 }
@@ -101,15 +107,16 @@ fn saturate(p: &mut Program) {
 }
 
 fn funnel_shift(p: &mut Program) {
-    let (ty, name) = (p.int_type(), p.pick(&["fshl", "fshr"]));
+    let ty = p.int_type();
+    let name = p.pick(&["fshl", "fshr"]);
     let [high, low, amount] = p.values(ty);
     let result =
         p.spelled_op(ty, format!("call {ty} @llvm.{name}({high}, {low}, {amount})"), |p| {
             let double = ty.of(int(2 * ty.bits));
             let [high, low, amount] = [high, low, amount].map(|half| p.cast("zext", &half, double));
             let width = double.splat(ty.bits);
-            let (high, mut amount) =
-                (p.binary("shl", &high, &width), p.binary("urem", &amount, &width));
+            let high = p.binary("shl", &high, &width);
+            let mut amount = p.binary("urem", &amount, &width);
             if name == "fshl" {
                 amount = p.binary("sub", &width, &amount);
             }
@@ -124,7 +131,9 @@ fn overflow(p: &mut Program) {
     let ty = p.int_type();
     let [left, right] = p.values(ty);
     let name = [p.pick(&["s", "u"]), p.pick(&["add", "sub", "mul"]), ".with.overflow"].concat();
-    p.call_pair([ty, ty.of(BOOL)], &name, &[&left, &right]).into_iter().for_each(|v| p.keep(v));
+    for result in p.call_pair([ty, ty.of(BOOL)], &name, &[&left, &right]) {
+        p.keep(result);
+    }
 }
 
 /// LangRef leaves the rounding open; LLVM's code generators round down.
@@ -133,7 +142,9 @@ fn fixed_point(p: &mut Program) {
     let ty = p.type_where(|ty| !ty.is_float && (2..64).contains(&ty.bits));
     // `lli` cannot divide all vectors.
     let ty = if name.contains("div") { ty.scalar() } else { ty };
-    let (left, right, scale) = (p.value(ty), divisor(p, ty), I32.splat(p.rng.u32(..ty.bits)));
+    let left = p.value(ty);
+    let right = divisor(p, ty);
+    let scale = I32.splat(p.rng.u32(..ty.bits));
     let result = p.call(ty, name, &[&left, &right, &scale]);
     p.keep(result);
 }

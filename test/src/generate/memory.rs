@@ -9,7 +9,8 @@ pub const STATEMENTS: &[Statement] =
 
 /// A struct that holds a value of type `ty` as field 2, behind fields that move it.
 fn record(p: &mut Program, ty: Type) -> (Type, String, [&'static str; 2]) {
-    let (head, between) = (int(p.width()), p.pick(&["[0 x i32]", "[0 x i64]", "[3 x i8]"]));
+    let head = int(p.width());
+    let between = p.pick(&["[0 x i32]", "[0 x i64]", "[3 x i8]"]);
     let brackets = p.pick(&[["{", "}"], ["{", "}"], ["<{", "}>"]]);
     (head, format!("{head}, {between}, {ty}"), brackets)
 }
@@ -40,9 +41,11 @@ fn variable(p: &mut Program) {
 fn table(p: &mut Program) {
     let ty = p.any_type();
     let (head, fields, [open, close]) = record(p, ty);
-    let (record, between) = (format!("{open}{fields}{close}"), fields.split(", ").nth(1));
+    let record = format!("{open}{fields}{close}");
+    let between = fields.split(", ").nth(1);
     let between = between.expect("a record has three fields");
-    let (length, space) = (p.rng.u32(1..6), p.pick(&[0, 0, 2]));
+    let length = p.rng.u32(1..6);
+    let space = p.pick(&[0, 0, 2]);
     let contents: Vec<_> = (0..length).map(|_| p.constant(ty)).collect();
     let row = |last| {
         format!("{record} {open}{}, {between} zeroinitializer, {last}{close}", p.constant(head))
@@ -51,7 +54,8 @@ fn table(p: &mut Program) {
     let table = p.define(|name| {
         format!("{name} = private addrspace({space}) constant [{length} x {record}] [{rows}]")
     });
-    let (index, pointer) = (p.index(length), format!("ptr addrspace({space})"));
+    let index = p.index(length);
+    let pointer = format!("ptr addrspace({space})");
     let address = p.register(format!("getelementptr {record}, {pointer} {table}, {index}, i32 2"));
     let result = p.spelled_op(ty, format!("load {ty}, {pointer} {address}, align 1"), |p| {
         (0..).zip(&contents).fold(ty.zero(), |earlier, (row, value)| {
@@ -95,11 +99,14 @@ fn masked(p: &mut Program) {
 
 fn gather_or_scatter(p: &mut Program) {
     let ty = addressable_vector(p);
-    let (values, mask, element) = (p.value(ty), p.value(ty.of(BOOL)), ty.scalar());
+    let values = p.value(ty);
+    let mask = p.value(ty.of(BOOL));
+    let element = ty.scalar();
     let offset = scratch(p, 4 * ty.bits / 8);
-    let (start, bits) = (p.address("%out", offset), p.pick(&[3, 8, 32, 64]));
-    let (indices, pointers) =
-        (p.below(ty.of(int(bits)), 4), format!("<{} x {GLOBAL}>", ty.count()));
+    let start = p.address("%out", offset);
+    let bits = p.pick(&[3, 8, 32, 64]);
+    let indices = p.below(ty.of(int(bits)), 4);
+    let pointers = format!("<{} x {GLOBAL}>", ty.count());
     let addresses = p.register(format!("getelementptr {element}, {start}, {indices}"));
     let addresses = format!("{pointers} align 1 {addresses}");
     if p.rng.bool() {
@@ -112,7 +119,8 @@ fn gather_or_scatter(p: &mut Program) {
 fn transfer(p: &mut Program) {
     let offset = scratch(p, 64);
     let [to, from] = [(); 2].map(|()| offset + p.rng.u32(..24));
-    let (to, bits) = (p.address("%out", to), p.pick(&[32, 64]));
+    let to = p.address("%out", to);
+    let bits = p.pick(&[32, 64]);
     let size = p.below(int(bits), 41);
     let (name, source) = match p.rng.u8(..5) {
         0 => ("memcpy", p.address("%in", 3)),
@@ -174,7 +182,9 @@ fn atomic(p: &mut Program) {
         }
         _ => vec![p.op(ty, format!("atomicrmw {operation} {cell}, {operand} {ordering}"))],
     };
-    results.into_iter().for_each(|result| p.keep(result));
+    for result in results {
+        p.keep(result);
+    }
     if ty.is_float {
         // The cell may hold any NaN, or either zero.
         let mut now = p.op(ty, format!("load {ty}, {cell}"));

@@ -47,7 +47,10 @@ impl Module {
         let mut calls = String::new();
         for seed in seeds {
             let mut program = Program::new(seed);
-            (0..STATEMENTS_PER_PROGRAM).for_each(|_| program.pick(&statements)(&mut program));
+            for _ in 0..STATEMENTS_PER_PROGRAM {
+                let statement = program.pick(&statements);
+                statement(&mut program);
+            }
             calls += &format!(
                 "  %out{seed} = getelementptr i8, ptr addrspace(1) %out, i64 {}
   %in{seed} = getelementptr i8, ptr addrspace(1) %in, i64 {}

@@ -53,7 +53,8 @@ impl Program {
     pub fn input(&mut self) -> Vec<u8> {
         let mut bytes = vec![1];
         while bytes.len() < INPUT_SIZE as usize {
-            let (kind, length) = (self.rng.u8(..6), self.rng.u8(1..12));
+            let kind = self.rng.u8(..6);
+            let length = self.rng.u8(1..12);
             bytes.extend((0..length).map(|_| [0, 255, self.rng.u8(..)][kind.min(2) as usize]));
         }
         bytes.truncate(INPUT_SIZE as usize);
@@ -68,7 +69,9 @@ impl Program {
     pub fn text(mut self) -> String {
         self.line("ret void");
         self.rng.shuffle(&mut self.blocks[1..]);
-        let (definitions, seed, blocks) = (self.definitions, self.seed, self.blocks.concat());
+        let definitions = self.definitions;
+        let seed = self.seed;
+        let blocks = self.blocks.concat();
         format!(
             "{definitions}define void @p{seed}({GLOBAL} %out, {GLOBAL} %in) noinline {{\n{blocks}}}\n\n"
         )
@@ -247,7 +250,8 @@ impl Program {
     }
 
     fn load_input(&mut self, ty: Type) -> Value {
-        let (whole, alignment) = (in_whole_bytes(ty), self.pick(&[1, 4, 16]));
+        let whole = in_whole_bytes(ty);
+        let alignment = self.pick(&[1, 4, 16]);
         let offset = self.rng.u32(..INPUT_SIZE - whole.total_bits() / 8) / alignment * alignment;
         let address = self.address("%in", offset);
         let loaded = self.load(whole, &format!("{address}, align {alignment}"));

@@ -54,9 +54,10 @@ impl Program {
     /// `address` has its type, and may be followed by an alignment.
     pub fn load(&mut self, ty: Type, address: &str) -> Value {
         let instruction = format!("load {ty}, {address}");
-        match shares_bytes(ty) {
-            true => self.spelled_op(ty, instruction, |p| p.load_bits(ty, address)),
-            false => self.op(ty, instruction),
+        if shares_bytes(ty) {
+            self.spelled_op(ty, instruction, |p| p.load_bits(ty, address))
+        } else {
+            self.op(ty, instruction)
         }
     }
 
@@ -77,7 +78,8 @@ impl Program {
     }
 
     fn pack(&mut self, value: &Value) -> Value {
-        let (ty, whole) = (value.ty, int(value.ty.total_bits()));
+        let ty = value.ty;
+        let whole = int(value.ty.total_bits());
         if !shares_bytes(ty) {
             return self.cast("bitcast", value, whole);
         }

@@ -72,16 +72,21 @@ impl Type {
     }
 
     pub fn awkward_constant(self, rng: &mut Rng) -> Value {
-        self.constant(|_| match self.is_float {
-            true => awkward_float(rng, self.bits),
-            false => awkward_integer(rng, self.bits),
+        self.constant(|_| {
+            if self.is_float {
+                awkward_float(rng, self.bits)
+            } else {
+                awkward_integer(rng, self.bits)
+            }
         })
     }
 }
 
 /// A number near a boundary: of the type, of a limb, or of a float's precision.
 fn awkward_integer(rng: &mut Rng, bits: u32) -> String {
-    let (kind, cut, inverted) = (rng.u8(..8), rng.u32(..bits), rng.u8(..3) == 0);
+    let kind = rng.u8(..8);
+    let cut = rng.u32(..bits);
+    let inverted = rng.u8(..3) == 0;
     let tie = cut.saturating_sub(if rng.bool() { 24 } else { 53 });
     let mut is_set = |bit| match kind {
         0 => false,

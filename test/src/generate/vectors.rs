@@ -14,7 +14,8 @@ pub fn vector_type(p: &mut Program) -> Type {
 
 fn access(p: &mut Program) {
     let ty = vector_type(p);
-    let (vector, index) = (p.value(ty), p.index(ty.count()));
+    let vector = p.value(ty);
+    let index = p.index(ty.count());
     let result = if p.rng.bool() {
         p.op(ty.scalar(), format!("extractelement {vector}, {index}"))
     } else {
@@ -27,7 +28,8 @@ fn access(p: &mut Program) {
 fn shuffle(p: &mut Program) {
     let from = vector_type(p);
     let to = from.vector(p.length().min(MAX_BITS / from.bits).max(1));
-    let (left, sources) = (p.value(from), p.rng.u32(1..=2));
+    let left = p.value(from);
+    let sources = p.rng.u32(1..=2);
     let right = if sources == 2 { p.value(from) } else { from.literal("poison") };
     let mask = to.of(I32).constant(|_| p.rng.u32(..sources * from.count()));
     let result = p.op(to, format!("shufflevector {left}, {right}, {mask}"));
@@ -67,11 +69,13 @@ fn select(p: &mut Program) {
 
 fn reduce(p: &mut Program) {
     let ty = vector_type(p);
-    let operation = match ty.is_float {
-        true => p.pick(&["fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"]),
-        false => p.pick(&["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"]),
+    let operation = if ty.is_float {
+        p.pick(&["fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"])
+    } else {
+        p.pick(&["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"])
     };
-    let (name, vector) = (format!("vector.reduce.{operation}"), p.value(ty));
+    let name = format!("vector.reduce.{operation}");
+    let vector = p.value(ty);
     let mut result = if matches!(operation, "fadd" | "fmul") {
         let start = p.value(ty.scalar());
         p.call(ty.scalar(), &name, &[&start, &vector])
@@ -97,7 +101,8 @@ fn rearrange(p: &mut Program) {
             odd
         }
         3 => {
-            let (both, start) = (p.value(double), p.pick(&[0, ty.count()]));
+            let both = p.value(double);
+            let start = p.pick(&[0, ty.count()]);
             let call = format!("call {double} @llvm.vector.insert({both}, {first}, i64 {start})");
             p.spelled_op(double, call, |p| {
                 (0..ty.count()).fold(both, |all, index| {
@@ -125,7 +130,8 @@ fn predicated(p: &mut Program) {
         "smin" | "umax" => p.call(left.ty, name, &[left, right]),
         _ => p.binary(name, left, right),
     };
-    let (numbers, lengths) = (ty.of(I32).constant(|lane| lane), ty.of(I32));
+    let numbers = ty.of(I32).constant(|lane| lane);
+    let lengths = ty.of(I32);
     let first = p.op(lengths, format!("insertelement {lengths} poison, {length}, i32 0"));
     let lengths = p.op(lengths, format!("shufflevector {first}, {first}, {}", lengths.zero()));
     let within = p.compare("ult", &numbers, &lengths);
@@ -138,7 +144,8 @@ fn predicated(p: &mut Program) {
             format!("call {ty} @llvm.vp.merge({mask}, {ty} {partial}, {fallback}, {length})");
         p.spelled_op(ty, merge, |p| p.select(&active, &whole, &fallback))
     } else {
-        let (scalar, start) = (ty.scalar(), p.value(ty.scalar()));
+        let scalar = ty.scalar();
+        let start = p.value(ty.scalar());
         let call =
             format!("call {scalar} @llvm.vp.reduce.{name}({start}, {left}, {mask}, {length})");
         p.spelled_op(scalar, call, |p| {

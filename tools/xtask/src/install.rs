@@ -149,7 +149,8 @@ impl Built {
         // pkg-config takes a backslash before a space in a path.
         let [prefix, libdir] =
             [&layout.prefix, &layout.libdir].map(|path| path.to_string_lossy().replace(' ', "\\ "));
-        let (version, needs) = (env!("CARGO_PKG_VERSION"), self.system_libraries()?);
+        let version = env!("CARGO_PKG_VERSION");
+        let needs = self.system_libraries()?;
         write(
             &layout.library("pkgconfig/llvm-spirv.pc"),
             format!(

@@ -59,13 +59,16 @@ impl Package {
         };
         let folder = release.folder.join("build");
         let built = self.build.run(&folder, &release.variables(&folder)?)?;
-        debs(self.build.llvm).iter().try_for_each(|deb| release.deb(deb, &built))?;
+        for deb in &debs(self.build.llvm) {
+            release.deb(deb, &built)?;
+        }
         if self.no_source { Ok(()) } else { release.source_archive() }
     }
 }
 
 fn debs(llvm: u32) -> [Deb; 3] {
-    let (program, library) = (format!("llvm-spirv-{llvm}"), format!("libllvm-spirv-c{llvm}"));
+    let program = format!("llvm-spirv-{llvm}");
+    let library = format!("libllvm-spirv-c{llvm}");
     let script = |when: &str, action: String| {
         format!(
             "#!/bin/sh\nset -e\nif [ \"$1\" = {when} ]; then\n  update-alternatives {action}\nfi\n"
@@ -221,8 +224,10 @@ impl Release {
 
     /// The last commit, with every crate that it needs.
     fn source_archive(&self) -> Result<()> {
-        let (name, work) = (format!("llvm-spirv-{VERSION}"), tempfile::tempdir_in(&self.folder)?);
-        let (tree, commit) = (work.path().join(&name), work.path().join("commit.tar"));
+        let name = format!("llvm-spirv-{VERSION}");
+        let work = tempfile::tempdir_in(&self.folder)?;
+        let tree = work.path().join(&name);
+        let commit = work.path().join("commit.tar");
         run(git().args(["archive", &format!("--prefix={name}/"), "HEAD", "-o"]).arg(&commit))?;
         run(Command::new("tar").arg("-xf").arg(commit).current_dir(&work))?;
         let sources = output_of(cargo().current_dir(&tree).args(["vendor", "--locked", "vendor"]))?;

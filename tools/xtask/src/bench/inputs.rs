@@ -32,7 +32,8 @@ pub fn workloads(folder: &Path, peer: &Program) -> Result<[(&'static str, Vec<Pa
 
 /// The files of a Debian package, which is not installed.
 fn unpack(package: &str, folder: &Path) -> Result<PathBuf> {
-    let (tree, download) = (folder.join(package), folder.join("download"));
+    let tree = folder.join(package);
+    let download = folder.join("download");
     if !tree.exists() {
         fresh_folder(&download)?;
         run(Command::new("apt-get").args(["download", "-qq", package]).current_dir(&download))?;

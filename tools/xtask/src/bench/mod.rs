@@ -130,10 +130,14 @@ impl Bench {
 impl Race {
     /// Modules that the peer cannot take there and back are left out. Both read its SPIR-V.
     fn both_ways(&self, name: &str, modules: &[PathBuf]) -> Result<[Row; 2]> {
-        let (ours_back, peer_back) = (self.ours.with("-r"), self.peer.with("-r"));
-        let (mut ir, mut spirv, mut results) = (Vec::new(), Vec::new(), Vec::new());
+        let ours_back = self.ours.with("-r");
+        let peer_back = self.peer.with("-r");
+        let mut ir = Vec::new();
+        let mut spirv = Vec::new();
+        let mut results = Vec::new();
         for module in modules {
-            let (there, back) = (module.with_extension("spv"), module.with_extension("back.bc"));
+            let there = module.with_extension("spv");
+            let back = module.with_extension("back.bc");
             if self.peer.translates(module, &there)? && peer_back.translates(&there, &back)? {
                 run(&mut ours_back.command(&there, &back))?;
                 ir.push(module.clone());
@@ -179,7 +183,9 @@ impl Race {
                 best[index] = best[index].min(cost.seconds);
                 totals[index].bytes = totals[index].bytes.max(cost.bytes);
             }
-            totals.iter_mut().zip(best).for_each(|(total, best)| total.seconds += best);
+            for (total, best) in totals.iter_mut().zip(best) {
+                total.seconds += best;
+            }
         }
         Ok(totals)
     }

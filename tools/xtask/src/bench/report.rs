@@ -83,7 +83,8 @@ pub fn chart(rows: &[Row]) -> String {
         for (cost, (_, colour)) in row.costs().into_iter().zip(PROGRAMS) {
             let Some(cost) = cost else { continue };
             let whole = PEER_WIDTH * cost.seconds / row.peer.seconds;
-            let (width, end) = (whole.min(MAX_WIDTH), LEFT + whole.min(MAX_WIDTH));
+            let width = whole.min(MAX_WIDTH);
+            let end = LEFT + whole.min(MAX_WIDTH);
             body += &format!(
                 "<rect x='{LEFT}' y='{y}' width='{width:.1}' height='11' fill='{colour}'/>"
             );
@@ -118,7 +119,9 @@ mod tests {
     #[test]
     fn a_row_gives_its_ratios_and_replaces_the_earlier_results() {
         let cost = |seconds| Cost { seconds, bytes: 3 << 20 };
-        let (ours, peer, floor) = (cost(0.03), cost(0.24), cost(0.02));
+        let ours = cost(0.03);
+        let peer = cost(0.24);
+        let floor = cost(0.02);
         let row = Row { name: "A, forward".into(), inputs: 2, ours, peer, back_end: None, floor };
         let page = format!("before\n{START}old\n{END}after\n");
         let page = splice(&page, &tables(&[row], "a CPU", 3)).unwrap();
