@@ -9,6 +9,19 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# Debian 12 has LLVM 22 and a recent Rust only in its security suite. An installed system has that
+# suite, but a root made by debootstrap does not: it gets the one beside its mirror.
+# shellcheck disable=SC2016
+need_security_suite() {
+    local mirror list=/etc/apt/sources.list.d/bookworm-security.list
+    [ -z "$(apt-get indextargets --format '$(URI)' 'Codename: bookworm-security')" ] || return 0
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' 'Origin: Debian' | sed -n 1p)
+    [ -n "$mirror" ] || return 0
+    echo "Adding Debian's security suite in $list"
+    echo "deb ${mirror%/}-security bookworm-security main" | as_root tee "$list" >/dev/null
+    as_root apt-get update -qq
+}
+
 need_packages() {
     local package missing=()
     for package; do
@@ -19,6 +32,7 @@ need_packages() {
     echo "Installing ${missing[*]}"
     # A source that is out of reach matters only if the installation then fails.
     as_root apt-get update -qq || true
+    need_security_suite
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
