@@ -5,11 +5,13 @@ mod blocks;
 pub mod builtins;
 mod dead;
 pub mod legalize;
+mod ordering;
 mod regularize;
 mod trace;
 
 pub use blocks::enqueue::{lower_enqueues, raise_enqueues};
 pub use blocks::{call_blocks_directly, literal_parameter, null_block_invokes};
-use dead::{erase_all_dead, erase_if_dead};
+pub use dead::{Cascade, erase_dead_instructions, erase_unused_functions};
+pub use ordering::compare_exchange_ordering;
 pub use regularize::*;
 pub use trace::Address;

@@ -81,7 +81,7 @@ impl<'m, 'c> Declarations<'m, 'c> {
         let new = Builder::before(call).call(callee, args);
         new.copy_attributes(*callee);
         call.replace(new);
-        crate::erase_all_dead(inputs);
+        crate::dead::erase_dead_copies(inputs);
     }
 }
 

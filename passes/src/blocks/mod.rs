@@ -113,7 +113,7 @@ fn make_direct<'c>(call: Value<'c>, function: Function<'c>) -> Result<()> {
     let pointer = call.callee();
     call.set_operand(call.operand_count() - 1, *function);
     call.set_convention(function.convention());
-    crate::erase_if_dead(pointer);
+    crate::dead::erase_dead_copies(vec![pointer]);
     Ok(())
 }
 
@@ -128,7 +128,7 @@ pub fn null_block_invokes(module: &Module<'_>) {
             if user.is_instruction() {
                 let address = user.operand(index);
                 user.set_operand(index, address.ty().zero());
-                crate::erase_if_dead(address);
+                crate::dead::erase_dead_copies(vec![address]);
             } else {
                 user.replace_uses(without_invoke(user));
             }

@@ -16,6 +16,8 @@ use error::Result;
 pub use options::Options;
 use target::Target;
 
+use crate::dead::{Cascade, erase_unused_functions};
+
 /// Afterwards the module holds only types, instructions and intrinsics that SPIR-V has, or that
 /// have no meaning on a device.
 pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
@@ -25,13 +27,6 @@ pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
     private_constants::relocate(&target);
     let unsplit = expand::expand_instructions(&target)?;
     split::split_values(&target, &unsplit)?;
-    drop_unused_intrinsics(module);
+    erase_unused_functions(module, Cascade::No, |function| function.intrinsic_name().is_some());
     Ok(())
-}
-
-fn drop_unused_intrinsics(module: &ir::Module<'_>) {
-    module
-        .functions()
-        .filter(|function| !function.is_used() && function.intrinsic_name().is_some())
-        .for_each(ir::Function::erase);
 }

@@ -33,7 +33,7 @@ pub fn fold_builtin_vectors(module: &Module<'_>) {
                 extract.replace(lane);
             }
         }
-        crate::erase_all_dead(inserts);
+        crate::dead::erase_dead_copies(inserts);
         calls.into_iter().filter(|call| !call.is_used()).for_each(Value::erase);
     }
 }

@@ -21,7 +21,7 @@ pub fn fold_carries(module: &Module<'_>) {
             let callee = module.declare_builtin(&name, pair.ty().function(&[ty; 2], false));
             let parts = pair.operands().collect();
             pair.replace(Builder::before(pair).call(callee, &args));
-            crate::erase_all_dead(parts);
+            crate::dead::erase_dead_copies(parts);
             if !call.is_used() {
                 call.erase();
             }

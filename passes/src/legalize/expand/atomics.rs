@@ -134,14 +134,10 @@ impl<'s, 'a, 'c> Field<'s, 'a, 'c> {
 
 /// The ordering of an exchange that stands for all outcomes of the access.
 fn success_ordering(access: Value<'_>) -> Ordering {
-    use Ordering::*;
-    let on_failure = access.is(Opcode::AtomicCmpXchg).then(|| access.failure_ordering());
-    match (access.ordering(), on_failure) {
-        (SeqCst, _) | (_, Some(SeqCst)) => SeqCst,
-        (Release, Some(Acquire)) => AcqRel,
-        (Monotonic, Some(Acquire)) => Acquire,
-        (Unordered, _) => Monotonic,
-        (ordering, _) => ordering,
+    match access.ordering() {
+        _ if access.is(Opcode::AtomicCmpXchg) => crate::compare_exchange_ordering(access),
+        Ordering::Unordered => Ordering::Monotonic,
+        ordering => ordering,
     }
 }
 

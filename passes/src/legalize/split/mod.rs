@@ -8,10 +8,11 @@ mod parts;
 mod signatures;
 
 use error::{Error, Kind, Result};
-use ir::{Block, Builder, Function, Opcode, Ordering, Type, TypeKind, Value};
+use ir::{Block, Builder, Function, Opcode, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::target::Target;
+use crate::dead::{Cascade, erase_dead_instructions, is_pure};
 pub use signatures::is_built_in;
 
 /// Afterwards no value has a type that SPIR-V lacks. Only `functions` hold such instructions.
@@ -65,8 +66,7 @@ impl<'a, 'c> Splitter<'a, 'c> {
         }
         old.into_iter().rev().for_each(Value::erase);
         // Many lanes and limbs are computed and never read.
-        let all: Vec<_> = instructions().collect();
-        all.into_iter().rev().filter(|&instruction| is_dead(instruction)).for_each(Value::erase);
+        erase_dead_instructions(instructions().collect(), Cascade::No, is_pure);
         Ok(())
     }
 
@@ -144,17 +144,6 @@ impl<'a, 'c> Splitter<'a, 'c> {
             Error::new(Kind::InvalidInstruction, "An array of length zero cannot be passed here.")
         }
     }
-}
-
-fn is_dead(instruction: Value<'_>) -> bool {
-    use Opcode::*;
-    let is_pure = |opcode: Opcode| match opcode {
-        Load => !instruction.is_volatile() && instruction.ordering() == Ordering::NotAtomic,
-        ICmp | FCmp | Select | Freeze | Phi | GetElementPtr => true,
-        ExtractElement | InsertElement | ExtractValue | InsertValue => true,
-        _ => opcode.is_binary() || opcode.is_cast(),
-    };
-    !instruction.is_used() && instruction.opcode().is_some_and(is_pure)
 }
 
 /// The blocks, each reachable one after those that dominate it.
