@@ -92,4 +92,6 @@ pub use error::{Error, Kind, Place, Result};
 pub use options::*;
 pub use pipeline::*;
 pub use reverse::to_llvm;
+#[doc(hidden)]
+pub use reverse::{REVERSE_PASSES, ReverseObserver, ReversePass, to_llvm_observed};
 pub use {ir, spirv};

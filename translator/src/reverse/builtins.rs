@@ -41,10 +41,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn builtin(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let Some((overload, args)) = self.overload(step) else { return self.spell_call(step) };
         if let Some(&callee) = self.overloads.get(&overload) {
-            return Ok(repeat(&self.builder, callee, &args));
+            return Ok(call_again(&self.builder, callee, &args));
         }
         let value = self.spell_call(step)?;
-        self.overloads.extend(repeatable(value, &args).map(|callee| (overload, callee)));
+        self.overloads.extend(reusable_callee(value, &args).map(|callee| (overload, callee)));
         Ok(value)
     }
 
@@ -186,7 +186,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
 }
 
 /// The function that gave a value, if it took these arguments in order, or the first of them.
-pub fn repeatable<'c>(value: Value<'c>, args: &[Value<'c>]) -> Option<Function<'c>> {
+pub fn reusable_callee<'c>(value: Value<'c>, args: &[Value<'c>]) -> Option<Function<'c>> {
     let callee = value.called_function()?;
     let are_distinct = (1..args.len()).all(|end| !args[..end].contains(&args[end]));
     (are_distinct && value.args().eq(args.iter().copied().take(value.args().len())))
@@ -194,7 +194,11 @@ pub fn repeatable<'c>(value: Value<'c>, args: &[Value<'c>]) -> Option<Function<'
 }
 
 /// Calls such a function again.
-pub fn repeat<'c>(builder: &Builder<'c>, callee: Function<'c>, args: &[Value<'c>]) -> Value<'c> {
+pub fn call_again<'c>(
+    builder: &Builder<'c>,
+    callee: Function<'c>,
+    args: &[Value<'c>],
+) -> Value<'c> {
     let call = builder.call(callee, &args[..callee.params().len()]);
     call.copy_attributes(*callee);
     call

@@ -61,8 +61,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let (name, kind) = outline.symbol(id);
         let space = self.result_type(def)?.space().unwrap_or_default();
         let global = self.module.add_global("", ty, space);
-        let is_imported = kind == Some(LinkageType::Import) || outline.has(id, Decoration::BuiltIn);
-        let is_defined = initializer(def).is_some() || !is_imported;
+        let builtin = outline.literal(id, Decoration::BuiltIn).map(spirv::BuiltIn);
+        let name = builtin.map_or(name, |builtin| format!("__spirv_BuiltIn{builtin}"));
+        let is_imported = kind == Some(LinkageType::Import) && initializer(def).is_none();
+        let is_defined = builtin.is_none() && !is_imported;
         global.set_linkage(linkage(kind, is_defined));
         global.set_read_only(outline.has(id, Decoration::Constant));
         if is_defined && initializer(def).is_none() {
@@ -110,7 +112,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     fn initialize(&mut self, def: Inst<'m>, global: Global<'c>) -> Result<()> {
         let id = id_of(def);
-        if let Some(initializer) = initializer(def) {
+        if let Some(initializer) = initializer(def)
+            && !self.outline.has(id, Decoration::BuiltIn)
+        {
             let value = self.value(initializer)?;
             ensure(value.is_constant(), "LLVM has no constant for this variable's initialiser")?;
             ensure(

@@ -8,7 +8,6 @@ mod annotations;
 mod arguments;
 mod arithmetic;
 mod attributes;
-mod builtin_variables;
 mod builtins;
 mod calls;
 mod composites;
@@ -26,14 +25,15 @@ mod matrices;
 mod memory;
 mod modes;
 mod outline;
+mod passes;
 mod types;
 mod values;
 
 use std::cell::Cell;
 
+use ::passes::builtins::{Environment, Raiser, mangle};
 use error::{Error, Kind, Result};
 use ir::{Builder, Cx, Value};
-use passes::builtins::{Environment, Raiser, mangle};
 use rustc_hash::FxHashMap;
 use spirv::{Index, Inst, Target};
 
@@ -43,6 +43,8 @@ use functions::Declared;
 use instructions::Body;
 use outline::Outline;
 use values::Entity;
+
+pub use self::passes::{REVERSE_PASSES, ReverseObserver, ReversePass};
 
 /// How deeply types may nest. LLVM recurses over them.
 const MAX_NESTING: u32 = 256;
@@ -56,6 +58,18 @@ pub fn to_llvm<'c>(
     input: &spirv::Module,
     options: &ToLlvm,
 ) -> Result<ir::Module<'c>> {
+    to_llvm_observed(context, input, options, REVERSE_PASSES, &mut |_, _| {})
+}
+
+/// [`to_llvm`], with a choice of passes and an observer. The stages are `build`, each of the
+/// passes, and `verify`.
+pub fn to_llvm_observed<'c>(
+    context: &'c ir::Context,
+    input: &spirv::Module,
+    options: &ToLlvm,
+    passes: &[ReversePass],
+    after: ReverseObserver<'_>,
+) -> Result<ir::Module<'c>> {
     let input = input.specialize(&options.specialization)?;
     input.check_target(Target {
         max_version: options.max_version,
@@ -65,8 +79,10 @@ pub fn to_llvm<'c>(
     let outline = Outline::new(&index)?;
     let module = context.new_module();
     Reverse::new(&module, &index, &outline, options).translate(context)?;
-    passes::raise_enqueues(&module, options.environment != Environment::SpirvIr)?;
+    after("build", &module);
+    self::passes::run(&module, options, passes, after)?;
     debug::verify(&module)?;
+    after("verify", &module);
     Ok(module)
 }
 
@@ -153,16 +169,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
             self.reach(function)?;
         }
         self.define_reached()?;
-        self.raise_builtin_variables()?;
         self.add_global_annotations();
         self.describe_kernels()?;
         self.describe_module();
         self.finish_debug_info(context);
         self.body.function.delete_body();
         self.body.function.erase();
-        self.separate_called_kernels();
         self.raiser.finish();
-        functions::erase_unused(self.module);
         Ok(())
     }
 
