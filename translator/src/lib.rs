@@ -80,17 +80,19 @@
 #![warn(missing_docs)]
 
 pub mod compare;
+mod config;
 mod debug;
 mod forward;
-mod legality;
 mod options;
 mod pipeline;
+mod released;
 mod reverse;
 mod tables;
 
 pub use error::{Error, Kind, Place, Result};
 pub use options::*;
-pub use pipeline::*;
+pub use pipeline::{Observer, PASSES, Pass, REGULARIZE_PASSES};
+pub use released::*;
 pub use reverse::to_llvm;
 #[doc(hidden)]
 pub use reverse::{REVERSE_PASSES, ReverseObserver, ReversePass, to_llvm_observed};

@@ -1,6 +1,6 @@
 //! What a caller may choose, for each direction.
 
-use spirv::{Extensions, Specialization, Version};
+use spirv::{Extension, Extensions, Specialization, Version};
 
 /// Options for translating LLVM IR to SPIR-V.
 #[derive(Clone, Debug)]
@@ -10,8 +10,11 @@ pub struct ToSpirv {
     pub max_version: Version,
     /// Whether the output has exactly `max_version`, and not the lowest version that serves.
     pub exact_version: bool,
-    /// The extensions that the output may use.
+    /// The extensions that the output may use. Other options imply more: see
+    /// [`allowed_extensions`](Self::allowed_extensions).
     pub extensions: Extensions,
+    /// The extensions that other options must not imply. It takes nothing from `extensions`.
+    pub never_implied: Extensions,
     /// Replaces the module's target triple.
     pub triple: Option<String>,
     /// When kernels get the `ContractionOff` execution mode.
@@ -33,6 +36,7 @@ pub struct ToSpirv {
     /// The instruction set for debug information.
     pub debug_format: DebugFormat,
     /// Whether debug expressions may use operations beyond those of `OpenCL.DebugInfo.100`.
+    /// [`DebugFormat::NonSemantic200`] implies it.
     pub extra_debug_expressions: bool,
     /// Whether attributes and metadata travel in `NonSemantic.AuxData`.
     pub preserve_auxdata: bool,
@@ -48,6 +52,7 @@ impl Default for ToSpirv {
             max_version: Version::LATEST,
             exact_version: false,
             extensions: Extensions::none(),
+            never_implied: Extensions::none(),
             triple: None,
             contraction: Contraction::default(),
             unknown_intrinsics: Vec::new(),
@@ -63,6 +68,23 @@ impl Default for ToSpirv {
             kernel_arg_type_strings: false,
             function_address_space: false,
         }
+    }
+}
+
+impl ToSpirv {
+    /// [`extensions`](Self::extensions), and those that other options imply: auxiliary data and
+    /// the non-semantic debug formats allow `SPV_KHR_non_semantic_info`.
+    pub fn allowed_extensions(&self) -> Extensions {
+        let is_non_semantic = self.preserve_auxdata
+            || matches!(
+                self.debug_format,
+                DebugFormat::NonSemantic100 | DebugFormat::NonSemantic200
+            );
+        let mut allowed = self.extensions;
+        if is_non_semantic && !self.never_implied.contains(Extension::KHR_non_semantic_info) {
+            allowed.insert(Extension::KHR_non_semantic_info);
+        }
+        allowed
     }
 }
 

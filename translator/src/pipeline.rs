@@ -1,17 +1,21 @@
 //! The way from LLVM IR to SPIR-V, as a list.
 
-use error::{Kind, Result};
+use error::{Error, Kind, Result};
 use ir::{Module, Opcode};
 
+use crate::ToSpirv;
+use crate::config::Config;
 use crate::forward::{self, Header, Triple};
-use crate::{ToSpirv, legality};
 
 /// A rewrite of LLVM IR.
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     name: &'static str,
-    run: fn(&Module<'_>, &ToSpirv) -> Result<()>,
+    run: fn(&Module<'_>, &Config) -> Result<()>,
 }
+
+/// The passes that refuse a module without a SPIR-V triple even when they run alone.
+const NEED_A_TRIPLE: [&str; 3] = ["set-target", "lower-builtins", "metadata"];
 
 impl Pass {
     /// The name that `--passes` and `--print-after` take.
@@ -21,93 +25,124 @@ impl Pass {
 
     /// Runs this pass alone, on a module that passes the verifier.
     pub fn run(self, module: &Module<'_>, options: &ToSpirv) -> Result<()> {
-        (self.run)(module, options)
+        let config = match Config::resolve(module, options) {
+            Ok(config) => config,
+            Err(error) if NEED_A_TRIPLE.contains(&self.name) => return Err(error),
+            Err(_) => Config::without_triple(options),
+        };
+        (self.run)(module, &config)
     }
 }
 
 macro_rules! passes {
-    ($($name:literal => |$module:pat_param, $options:pat_param| $body:expr,)*) => {
-        &[$(Pass { name: $name, run: |$module, $options| { $body; Ok(()) } }),*]
+    ($($name:literal => |$module:pat_param, $config:pat_param| $body:expr,)*) => {
+        &[$(Pass { name: $name, run: |$module, $config| { $body; Ok(()) } }),*]
     };
 }
 
-/// The passes of [`to_spirv`], in order.
+/// The passes of a translation to SPIR-V, in order. After them the module is only read.
 pub const PASSES: &[Pass] = passes! {
-    "set-target" => |module, options| forward::set_target(module, options)?,
+    "retain-declarations" => |module, _| crate::debug::lower::retain_declarations(module),
+    "set-target" => |module, config| forward::set_target(module, &config.options)?,
     "resolve-aliases" => |module, _| passes::resolve_aliases(module),
     "call-blocks-directly" => |module, _| passes::call_blocks_directly(module)?,
     "lower-enqueues" => |module, _| passes::lower_enqueues(module)?,
     "null-block-invokes" => |module, _| passes::null_block_invokes(module),
     "remove-unused-functions" => |module, _| passes::remove_unused_functions(module),
     "split-called-kernels" => |module, _| passes::split_called_kernels(module),
-    "mem2reg" => |module, options| if options.mem2reg { passes::promote_allocas(module) },
-    "lower-builtins" => |module, options| passes::builtins::lower(module, &Triple::of(module, options)?.target)?,
+    "mem2reg" => |module, config| if config.options.mem2reg { passes::promote_allocas(module) },
+    "lower-builtins" => |module, config| passes::builtins::lower(module, &config.target)?,
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
     "fold-carries" => |module, _| passes::fold_carries(module),
-    "expand-constant-expressions" => |module, options| {
-        if options.lower_constant_expressions { passes::expand_constant_expressions(module) }
+    "expand-constant-expressions" => |module, config| {
+        if config.options.lower_constant_expressions { passes::expand_constant_expressions(module) }
     },
-    "legalize" => |module, options| passes::legalize::legalize(module, &legality::of(options))?,
+    "legalize" => |module, config| passes::legalize::legalize(module, &config.legality)?,
     "remove-unused-declarations" => |module, _| passes::remove_unused_functions(module),
+};
+
+/// The passes that follow [`PASSES`] when the result is LLVM IR, as with `-s`.
+pub const REGULARIZE_PASSES: &[Pass] = passes! {
+    "metadata" => |module, config| write_metadata(module, config)?,
+    "drop-unused-hints" => |module, _| drop_unused_hints(module),
 };
 
 /// Is told the name of each stage of a translation when it ends.
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str);
 
-fn run_passes(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Result<()> {
-    if module.has_named_metadata("llvm.dbg.cu") {
-        module.drop_broken_debug_info();
-    }
-    module.verify(Kind::InvalidLlvmModule)?;
-    after("verify");
-    crate::debug::lower::retain_declarations(module);
-    for pass in PASSES {
-        pass.run(module, options)?;
-        after(pass.name);
-    }
-    Ok(())
-}
-
-/// Translates a module to SPIR-V. The module is rewritten on the way, by the [`PASSES`].
-pub fn to_spirv(module: &Module<'_>, options: &ToSpirv) -> Result<spirv::Module> {
-    to_spirv_observed(module, options, &mut |_| {})
-}
-
-/// [`to_spirv`], with an observer.
-pub fn to_spirv_observed(
+/// Translates a module to SPIR-V. The [`PASSES`] rewrite it on the way.
+pub fn to_spirv(
     module: &Module<'_>,
     options: &ToSpirv,
     after: Observer<'_>,
 ) -> Result<spirv::Module> {
-    run_passes(module, options, after)?;
-    forward::emit(module, options, after)
+    admit(module, after)?;
+    let config = Config::resolve(module, options)?;
+    run_passes(PASSES, module, &config, after)?;
+    forward::emit(module, &config.options, after)
 }
 
 /// Applies the rewrites of [`to_spirv`] that LLVM IR can express.
-pub fn regularize(module: &Module<'_>, options: &ToSpirv) -> Result<()> {
-    regularize_observed(module, options, &mut |_| {})
+pub fn regularize(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Result<()> {
+    admit(module, after)?;
+    let config = Config::resolve(module, options)?;
+    run_passes(PASSES, module, &config, after)?;
+    run_passes(REGULARIZE_PASSES, module, &config, after)
 }
 
-/// [`regularize`], with an observer.
-pub fn regularize_observed(
-    module: &Module<'_>,
-    options: &ToSpirv,
-    after: Observer<'_>,
-) -> Result<()> {
-    run_passes(module, options, after)?;
-    let triple = Triple::of(module, options)?;
-    forward::write_mode_metadata(module, triple.target)?;
-    Header::of(module).write_metadata(module, triple, options.erase_opencl_metadata);
-    drop_unused_hints(module);
-    after("metadata");
+/// Afterwards the module is valid, and has valid debug information or none.
+fn admit(module: &Module<'_>, after: Observer<'_>) -> Result<()> {
+    module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
+    after("verify");
     Ok(())
 }
 
-/// Compatibility: the output of `-s` has none of these, which SPIR-V cannot hold.
+fn run_passes(
+    passes: &[Pass],
+    module: &Module<'_>,
+    config: &Config,
+    after: Observer<'_>,
+) -> Result<()> {
+    for pass in passes {
+        (pass.run)(module, config)?;
+        after(pass.name);
+        if cfg!(debug_assertions) {
+            verify_after(pass.name, module)?;
+        }
+    }
+    Ok(())
+}
+
+/// Blames the named pass if the module is invalid.
+pub fn verify_after(pass: &str, module: &Module<'_>) -> Result<()> {
+    module.verify(Kind::Internal).map_err(|error| {
+        Error::new(Kind::Internal, format!("the pass {pass} left invalid IR"))
+            .detail(error.message())
+    })
+}
+
+/// Afterwards `!spirv.*` metadata states the module's header and its execution modes.
+fn write_metadata(module: &Module<'_>, config: &Config) -> Result<()> {
+    let options = &config.options;
+    let triple = Triple {
+        addressing: config.addressing,
+        target: config.target,
+        is_exact: options.exact_version,
+    };
+    forward::write_mode_metadata(module, config.target)?;
+    Header::of(module).write_metadata(module, triple, options.erase_opencl_metadata);
+    Ok(())
+}
+
+/// Afterwards no instruction has `!tbaa`, `!range`, `tail` or `exact`, and none is a `freeze`.
+///
+/// Compatibility: SPIR-V cannot hold these, and the Khronos tests check that `-s` drops them.
 fn drop_unused_hints(module: &Module<'_>) {
     let kinds = ["tbaa", "range"].map(|name| module.cx().metadata_kind(name));
     for instruction in module.functions().flat_map(ir::Function::instructions) {
-        kinds.iter().for_each(|&kind| instruction.attach(kind, None));
+        for kind in kinds {
+            instruction.attach(kind, None);
+        }
         match instruction.opcode() {
             Some(Opcode::Call) => instruction.drop_tail(),
             Some(Opcode::UDiv | Opcode::SDiv | Opcode::LShr | Opcode::AShr) => {
@@ -119,5 +154,26 @@ fn drop_unused_hints(module: &Module<'_>) {
             }
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(debug_assertions)]
+    fn a_pass_that_leaves_invalid_ir_is_named() {
+        let faulty: &[Pass] = passes! {
+            "erase-returns" => |module, _| {
+                module.functions().flat_map(ir::Function::instructions).for_each(ir::Value::erase)
+            },
+        };
+        let context = ir::Context::new();
+        let module = context.parse(b"define void @f() { ret void }", "f.ll").unwrap();
+        let config = Config::without_triple(&ToSpirv::default());
+        let error = run_passes(faulty, &module, &config, &mut |_| {}).unwrap_err();
+        assert_eq!(error.kind(), Kind::Internal);
+        assert!(error.message().starts_with("the pass erase-returns left invalid IR"), "{error}");
     }
 }

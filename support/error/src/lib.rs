@@ -83,6 +83,8 @@ kinds! {
     Unverifiable = 255, "Fails to verify module: ";
     /// The options are wrong, or a file cannot be read or written.
     Usage = 255, "";
+    /// A bug in the translator: it panicked, or one of its passes left invalid IR.
+    Internal = 101, "internal error: ";
 }
 
 /// Where an error is. Each part is known only for some errors.
@@ -144,6 +146,11 @@ impl Error {
         &self.0.place
     }
 
+    /// What to do about it, as given to [`help`](Self::help).
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     /// Names the function.
     pub fn in_function(mut self, name: impl Into<String>) -> Self {
         self.0.place.function.get_or_insert_with(|| name.into());
@@ -189,7 +196,7 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Details { kind, message, place, help } = &*self.0;
-        write!(f, "{}{}", kind.prefix(), Escaped(message, "\n\t"))?;
+        write!(f, "{}{}", kind.prefix(), Escaped { text: message, except: &['\n', '\t'] })?;
         let word = place.word.map(|offset| offset.to_string());
         let instruction = place.instruction.clone().filter(|text| !message.contains(text));
         let lines = [
@@ -201,7 +208,7 @@ impl Display for Error {
         ];
         for (label, text) in lines {
             if let Some(text) = text {
-                write!(f, "\n  {label}{}", Escaped(text, ""))?;
+                write!(f, "\n  {label}{}", Escaped { text, except: &[] })?;
             }
         }
         Ok(())
@@ -212,14 +219,21 @@ impl std::error::Error for Error {}
 
 /// Text with its control characters escaped, except the given ones: names come from the input,
 /// and must not drive a terminal.
-struct Escaped<'a>(&'a str, &'static str);
+struct Escaped<'a> {
+    text: &'a str,
+    except: &'static [char],
+}
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c.is_control() && !self.1.contains(c) {
-            true => write!(f, "{}", c.escape_default()),
-            false => f.write_char(c),
-        })
+        for c in self.text.chars() {
+            if c.is_control() && !self.except.contains(&c) {
+                write!(f, "{}", c.escape_default())?;
+            } else {
+                f.write_char(c)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -232,6 +246,7 @@ mod tests {
         let error =
             Error::requires_extension("SPV_KHR_fma").in_function("inner").in_function("outer");
         assert_eq!(error.kind().status(), 18);
+        assert_eq!(error.advice(), Some("allow it with --spirv-ext=+SPV_KHR_fma"));
         assert_eq!(
             error.to_string(),
             "RequiresExtension: Feature requires the following SPIR-V extension:\n SPV_KHR_fma\n  \

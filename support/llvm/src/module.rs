@@ -1,7 +1,7 @@
 //! A module: its target, its lists of globals, its named metadata and its encodings.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ptr::null_mut;
 
 use error::{Error, Kind, Result};
@@ -15,14 +15,12 @@ use crate::{c_string, c_text, chain, owned_text, raw_array, shim};
 /// An LLVM module. Its contents change through shared references, as they do through handles.
 pub struct Module<'c> {
     inner: inkwell::module::Module<'c>,
-    /// Saves a second run of the verifier straight after `drop_broken_debug_info`.
-    pub(crate) just_verified: Cell<bool>,
     pub(crate) debug_warning: OnceCell<String>,
 }
 
 impl<'c> Module<'c> {
     pub(crate) fn own(inner: inkwell::module::Module<'c>) -> Self {
-        Self { inner, just_verified: Cell::new(false), debug_warning: OnceCell::new() }
+        Self { inner, debug_warning: OnceCell::new() }
     }
 
     pub(crate) fn raw(&self) -> LLVMModuleRef {
@@ -50,9 +48,6 @@ impl<'c> Module<'c> {
     /// Runs LLVM's verifier. A failure has the given kind.
     pub fn verify(&self, kind: Kind) -> Result<()> {
         let mut why = null_mut();
-        if self.just_verified.take() {
-            return Ok(());
-        }
         if self.has_nameless_flag() {
             return Err(Error::new(kind, "a module flag must be a behaviour, a name and a value"));
         }

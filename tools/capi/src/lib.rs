@@ -1,17 +1,14 @@
 //! The C library. `include/llvm-spirv.h` documents it, and is the safety contract of each function.
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
-mod guard;
-
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::sync::LazyLock;
 use std::{ptr, slice};
 
 use llvm_spirv::embedded::{self, Output};
+use llvm_spirv::guard;
 use translator::{Error, Kind, Result, ir, spirv};
-
-use crate::guard::{Failure, guarded};
 
 /// `llvm_spirv_value`.
 #[repr(C)]
@@ -32,9 +29,9 @@ pub struct Outcome {
 
 impl Outcome {
     fn of(work: impl FnOnce() -> Result<Output> + Send) -> *mut Self {
-        let (status, message, bytes) = match guarded(work) {
+        let (status, message, bytes) = match guard::isolate(work) {
             Ok(Output { bytes, warnings }) => (0, warnings.join("\n"), bytes),
-            Err(Failure { status, message }) => (status.into(), message, Vec::new()),
+            Err(error) => (error.kind().status().into(), error.to_string(), Vec::new()),
         };
         let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
         let mut aligned = vec![0_u64; bytes.len().div_ceil(size_of::<u64>())];

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,10 +10,11 @@ use std::thread;
 use indicatif::ProgressBar;
 use translator::Result;
 
+use crate::guard::{catch_panic, worker};
 use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
-use crate::{complain, files, input, usage, worker};
+use crate::{complain, files, input, usage};
 
 /// Translates each input into the directory. A failure does not stop the other files.
 pub fn translate(
@@ -54,8 +54,7 @@ pub fn map<T: Send + Sync>(
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && let Some(result) = results.get(index)
         {
-            // A panic has been reported, and leaves its result unset.
-            catch_unwind(AssertUnwindSafe(|| result.get_or_init(|| work(index, &warn)))).ok();
+            result.get_or_init(|| catch_panic(|| work(index, &warn)));
             progress.inc(1);
         }
     };
@@ -66,8 +65,7 @@ pub fn map<T: Send + Sync>(
         work_through();
     });
     progress.finish_and_clear();
-    let crashed = || Err(usage("internal error: the translator panicked"));
-    results.into_iter().map(|result| result.into_inner().unwrap_or_else(crashed)).collect()
+    results.into_iter().map(|result| result.into_inner().expect("each index was taken")).collect()
 }
 
 /// Creates the directory, and names the output of each input in it.

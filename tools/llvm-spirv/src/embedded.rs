@@ -21,7 +21,7 @@ pub struct Output {
 }
 
 /// Does what `flags`, quoted as for a shell, ask for. `constants` are pairs of a `SpecId` and a
-/// bit pattern; those that the module lacks are ignored. Call it on a [`worker`](crate::worker).
+/// bit pattern; those that the module lacks are ignored. Call it through [`isolate`](crate::guard::isolate).
 pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<Output> {
     let args = parse(flags)?;
     let mut job = Job::new(&args)?;

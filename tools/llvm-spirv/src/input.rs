@@ -42,23 +42,21 @@ pub fn name(path: &Path) -> String {
     }
 }
 
-pub fn read_llvm<'c>(
-    cx: &'c ir::Context,
-    input: Vec<u8>,
-    path: &Path,
-    warn: &dyn Fn(&str),
-) -> Result<ir::Module<'c>> {
+pub fn read_llvm<'c>(cx: &'c ir::Context, input: Vec<u8>, path: &Path) -> Result<ir::Module<'c>> {
     let name = name(path);
     if Form::of(&input).is_some() {
         let error = Error::new(Kind::UnreadableIr, format!("{name} is SPIR-V, not LLVM IR"));
         return Err(error
             .help("translate it to LLVM IR with -r, or convert it with --to-text or --to-binary"));
     }
-    let module = cx.parse(&input, &name).map_err(explain_newer_producer)?;
-    if let Some(warning) = module.drop_broken_debug_info() {
-        warn(&format!("warning: {warning} in {name}"));
+    cx.parse(&input, &name).map_err(explain_newer_producer)
+}
+
+/// Warns if the library has dropped the debug information of the input at `path`.
+pub fn warn_of_debug_info(module: &ir::Module<'_>, path: &Path, warn: &dyn Fn(&str)) {
+    if let Some(warning) = module.debug_warning() {
+        warn(&format!("warning: {warning} in {}", name(path)));
     }
-    Ok(module)
 }
 
 /// LLVM adds `(Producer: 'LLVM23.1.0' Reader: ...)` to its complaints about others' bitcode.

@@ -173,12 +173,11 @@ fn to_spirv(Arguments { both, forward, .. }: &Arguments) -> Result<ToSpirv> {
         Some(args::DebugFormat::NonSemantic100) => DebugFormat::NonSemantic100,
         Some(args::DebugFormat::NonSemantic200) => DebugFormat::NonSemantic200,
     };
-    if both.spirv_preserve_auxdata
-        || matches!(options.debug_format, DebugFormat::NonSemantic100 | DebugFormat::NonSemantic200)
-    {
-        options.extensions.insert(Extension::KHR_non_semantic_info);
+    options.extensions = extensions(Extensions::none(), &both.spirv_ext)?;
+    let not_forbidden = extensions(Extensions::all(), &both.spirv_ext)?;
+    for extension in Extension::all().filter(|&extension| !not_forbidden.contains(extension)) {
+        options.never_implied.insert(extension);
     }
-    options.extensions = extensions(options.extensions, &both.spirv_ext)?;
 
     let ceiling = version(both.spirv_max_version.as_deref())?.unwrap_or(Version::LATEST);
     let exact = version(forward.spirv_version.as_deref())?;
@@ -207,8 +206,7 @@ fn to_spirv(Arguments { both, forward, .. }: &Arguments) -> Result<ToSpirv> {
     options.lower_dynamic_vector_index = forward.spirv_lower_dynamic_vector_index;
     options.lower_constant_expressions = forward.spirv_lower_const_expr;
     options.erase_opencl_metadata = forward.spirv_erase_cl_md;
-    options.extra_debug_expressions = forward.spirv_allow_extra_diexpressions
-        || options.debug_format == DebugFormat::NonSemantic200;
+    options.extra_debug_expressions = forward.spirv_allow_extra_diexpressions;
     options.preserve_auxdata = both.spirv_preserve_auxdata;
     options.kernel_arg_type_strings = both.kernel_arg_type_strings;
     options.function_address_space = both.spirv_emit_function_ptr_addr_space;

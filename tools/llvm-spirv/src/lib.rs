@@ -7,6 +7,7 @@ mod args;
 mod batch;
 pub mod embedded;
 mod files;
+pub mod guard;
 mod input;
 mod inspect;
 mod job;
@@ -27,13 +28,11 @@ use translator::spirv::Extension;
 use translator::{Error, Kind, PASSES, Result, ir};
 
 use crate::args::Arguments;
+use crate::guard::worker;
 use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
 use crate::spelling::Stop;
-
-/// LLVM recurses over types, constants and metadata. Only the part in use takes memory.
-const STACK_BYTES: usize = 256 << 20;
 
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
@@ -45,15 +44,17 @@ pub fn main() -> ExitCode {
         complain(&error);
         Err(error.kind().status())
     };
-    let status = match words.and_then(spelling::parse) {
-        Ok(args) if let Some(text) = information(&args) => print(&text).map(|()| 0).or_else(fail),
+    let execute = |args| guard::catch_panic(|| execute(args));
+    let parsed = words.and_then(spelling::parse);
+    let status = match &parsed {
+        Ok(args) if let Some(text) = information(args) => print(&text).map(|()| 0).or_else(fail),
         Ok(args) if args.check.round_trip => {
             is_round_trip = true;
-            on_large_stack(|| round_trip::run(&args)).or_else(fail)
+            on_large_stack(|| round_trip::run(args)).or_else(fail)
         }
-        Ok(args) if is_small(&args) => execute(&args).map(|()| 0).or_else(fail),
-        Ok(args) => on_large_stack(|| execute(&args)).map(|()| 0).or_else(fail),
-        Err(Stop::Help(text)) => print(&text).map(|()| 0).or_else(fail),
+        Ok(args) if is_small(args) => execute(args).map(|()| 0).or_else(fail),
+        Ok(args) => on_large_stack(|| execute(args)).map(|()| 0).or_else(fail),
+        Err(Stop::Help(text)) => print(text).map(|()| 0).or_else(fail),
         Err(Stop::Mistake(message)) => {
             complain(format_args!("llvm-spirv: {message}"));
             Err(1)
@@ -99,11 +100,6 @@ fn execute(args: &Arguments) -> Result<()> {
         warn: &|warning| complain(warning),
     }
     .execute()
-}
-
-/// A thread that can translate.
-pub fn worker() -> thread::Builder {
-    thread::Builder::new().stack_size(STACK_BYTES)
 }
 
 /// Whether the one input is too short to nest beyond the ordinary stack. Starting a thread would

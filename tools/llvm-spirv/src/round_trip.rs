@@ -77,12 +77,10 @@ impl RoundTrip {
             );
         }
         let cx = ir::Context::new();
-        compare::llvm_round_trip(
-            &read_llvm(&cx, input, path, warn)?,
-            against.as_ref(),
-            forward,
-            reverse,
-        )
+        let module = read_llvm(&cx, input, path)?;
+        module.drop_broken_debug_info();
+        crate::input::warn_of_debug_info(&module, path, warn);
+        compare::llvm_round_trip(&module, against.as_ref(), forward, reverse)
     }
 
     fn report(&self, input: &Path, comparison: &Comparison) -> String {

@@ -51,21 +51,25 @@ impl Run<'_> {
     ) -> Result<Vec<u8>> {
         match self.job {
             Job::Forward { options, form } => {
-                let module = read_llvm(cx, input, self.input, self.warn)?;
+                let module = read_llvm(cx, input, self.input)?;
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
                 let result = translator::to_spirv_observed(&module, options, after);
+                input::warn_of_debug_info(&module, self.input, self.warn);
                 self.release(module);
-                Ok(encode_spirv(&result?, *form, options.extensions))
+                Ok(encode_spirv(&result?, *form, options.allowed_extensions()))
             }
             Job::Regularize { options, only, as_text } => {
-                let module = read_llvm(cx, input, self.input, self.warn)?;
+                let module = read_llvm(cx, input, self.input)?;
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
-                match only.is_empty() {
-                    true => translator::regularize_observed(&module, options, after)?,
-                    false => run_passes(&module, only, options, after)?,
-                }
+                let result = if only.is_empty() {
+                    translator::regularize_observed(&module, options, after)
+                } else {
+                    run_passes(&module, only, options, after)
+                };
+                input::warn_of_debug_info(&module, self.input, self.warn);
+                result?;
                 Ok(self.encode_llvm(module, *as_text))
             }
             Job::Reverse { options, constants, save_spirv, as_text } => {
@@ -115,7 +119,7 @@ fn run_passes(
     options: &ToSpirv,
     after: Observer<'_>,
 ) -> Result<()> {
-    module.verify(Kind::InvalidLlvmModule)?;
+    module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
     passes.iter().try_for_each(|pass| {
         pass.run(module, options)?;
         after(pass.name());

@@ -2,6 +2,7 @@
 
 use std::ptr::null_mut;
 
+use error::{Kind, Result};
 use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::LLVMModuleRef;
 
@@ -20,13 +21,15 @@ unsafe extern "C" {
 impl Module<'_> {
     /// Strips debug information that is invalid or of another version, and says why if it did.
     pub fn drop_broken_debug_info(&self) -> Option<&str> {
-        if !self.just_verified.get()
-            && !self.has_nameless_flag()
-            && let Some(why) = self.strip_if_broken()
-        {
-            self.debug_warning.get_or_init(|| format!("ignoring {why}"));
-        }
+        self.strip_if_broken();
         self.debug_warning()
+    }
+
+    /// [`drop_broken_debug_info`](Self::drop_broken_debug_info) and then [`verify`](Self::verify),
+    /// with one run of the verifier for a valid module.
+    pub fn verify_dropping_broken_debug_info(&self, kind: Kind) -> Result<()> {
+        let is_verified = self.strip_if_broken();
+        if is_verified { Ok(()) } else { self.verify(kind) }
     }
 
     /// Why debug information was dropped, if it was.
@@ -34,30 +37,51 @@ impl Module<'_> {
         self.debug_warning.get().map(String::as_str)
     }
 
-    fn strip_if_broken(&self) -> Option<String> {
-        let version = unsafe { LLVMGetModuleDebugMetadataVersion(self.raw()) };
-        if version != unsafe { LLVMDebugMetadataVersion() } {
-            let why = || format!("debug info with an invalid version ({version})");
-            return self.strip_debug_info().then(why);
+    /// Returns whether the verifier ran on the way, and accepted all that remains.
+    fn strip_if_broken(&self) -> bool {
+        if self.has_nameless_flag() {
+            return false;
         }
+        // SAFETY: the module is live, and its flags are well formed.
+        let (version, current) =
+            unsafe { (LLVMGetModuleDebugMetadataVersion(self.raw()), LLVMDebugMetadataVersion()) };
+        if version != current {
+            if self.strip_debug_info() {
+                self.warn_of(&format!("debug info with an invalid version ({version})"));
+            }
+            return false;
+        }
+        // SAFETY: the module is live.
         if unsafe { ir_debug_is_too_deep(self.raw(), MAX_SCOPE_DEPTH, MAX_DEPTH) } {
             self.strip_debug_info();
-            return Some(format!(
+            self.warn_of(&format!(
                 "debug info that is cyclic or too deep (the limits are {MAX_SCOPE_DEPTH} for a \
                  chain of scopes, inlined calls or derived types, and {MAX_DEPTH} for any path)"
             ));
+            return false;
         }
-        let (mut invalid, mut why) = (false, null_mut());
-        self.just_verified.set(!unsafe { shim::ir_is_broken(self.raw(), &mut invalid, &mut why) });
-        let why = unsafe { owned_text(why) };
-        invalid.then(|| {
+        let mut has_invalid_debug_info = false;
+        let mut why = null_mut();
+        // SAFETY: the module is live, and the shim always hands over a message.
+        let (is_broken, why) = unsafe {
+            let is_broken = shim::ir_is_broken(self.raw(), &mut has_invalid_debug_info, &mut why);
+            (is_broken, owned_text(why))
+        };
+        if has_invalid_debug_info {
+            let first_line = why.lines().next().unwrap_or_default();
             self.strip_debug_info();
-            format!("invalid debug info: {}", why.lines().next().unwrap_or_default())
-        })
+            self.warn_of(&format!("invalid debug info: {first_line}"));
+        }
+        !is_broken
+    }
+
+    fn warn_of(&self, dropped: &str) {
+        self.debug_warning.get_or_init(|| format!("ignoring {dropped}"));
     }
 
     /// Removes all debug information, and says whether there was any.
     pub fn strip_debug_info(&self) -> bool {
+        // SAFETY: the module is live.
         unsafe { LLVMStripModuleDebugInfo(self.raw()) != 0 }
     }
 }
