@@ -7,6 +7,7 @@ mod dead;
 pub mod legalize;
 mod ordering;
 mod regularize;
+pub mod spirv_call;
 mod trace;
 
 pub use blocks::enqueue::{lower_enqueues, raise_enqueues};

@@ -3,12 +3,12 @@
 use error::Result;
 use ir::{Builder, Convention, Function, IntPredicate, Module, Opcode, Slot, Value};
 use rustc_hash::FxHashMap;
-use spirv::{Op, Target};
+use spirv::Target;
 
 use crate::builtins::mangle::{self, Type};
 use crate::builtins::name::{Part, Parts};
 use crate::builtins::row::{self, Row};
-use crate::builtins::{Arg, Call, convention, handle, spelling_of, undo};
+use crate::builtins::{Arg, Call, handle, spelling_of, undo};
 
 type Declarations<'c> = FxHashMap<(String, ir::Type<'c>), Function<'c>>;
 
@@ -168,7 +168,7 @@ fn spelled(value: Value<'_>, mangled: Option<Type>) -> Arg<'_> {
     match (crate::builtins::handle_of(cx, &mangled), mangled.pointee(), value.ty().space()) {
         (Some(handle), ..) => arg.spelling = spelling_of(handle),
         (_, Some(pointee), Some(space)) => {
-            arg.spelling = handle::pointee_spelling(cx, pointee).pointer(space);
+            arg.spelling = crate::spirv_call::pointee_spelling(cx, pointee).pointer(space);
         }
         _ if matches!(mangled, Type::Named(_)) => arg.spelling = mangled,
         _ => arg.spelling.set_signed(!mangled.is_unsigned()),
@@ -187,7 +187,7 @@ impl<'c> Lowering<'_, 'c> {
 
     /// Writes the `__spirv_*` call for an instruction.
     pub fn instruction(&mut self, mut call: Call<'c>) -> Value<'c> {
-        let name = symbol(&mut call);
+        let name = call.symbol();
         let returned = self.destination.map(|destination| {
             call.args.insert(0, destination.into());
             let result = std::mem::replace(&mut call.result, self.b.cx().void());
@@ -220,7 +220,7 @@ impl<'c> Lowering<'_, 'c> {
         let is_same = call.result == self.original.ty()
             && self.original.args().eq(call.args.iter().map(|arg| arg.value));
         if is_same && self.renamed.is_some() {
-            self.renamed = Some(symbol(&mut call));
+            self.renamed = Some(call.symbol());
             return self.original;
         }
         self.instruction(call)
@@ -257,15 +257,4 @@ impl<'c> Lowering<'_, 'c> {
     pub fn wrapped(&mut self, value: Value<'c>) -> Value<'c> {
         *self.wrapper.insert(value)
     }
-}
-
-/// The mangled name of an instruction's call.
-fn symbol(call: &mut Call<'_>) -> String {
-    // Only the texel's type says how a write extends it.
-    if !call.is(Op::ImageWrite) {
-        call.args.iter_mut().for_each(|arg| arg.spelling.set_signed(true));
-    }
-    convention::qualify(call);
-    let name = convention::name(call, !convention::is_dot_product(call.operation));
-    mangle::mangled(&name, call.args.iter().map(|arg| &arg.spelling))
 }

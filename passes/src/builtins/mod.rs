@@ -3,12 +3,8 @@
 //! A *row* ties a built-in function to an instruction, and serves both directions. What a row
 //! cannot say is in its *shape*: a pair of functions, `lower` to SPIR-V and `raise` from it.
 
-mod call;
-mod convention;
 mod ext;
-mod handle;
 mod lower;
-pub mod mangle;
 mod name;
 mod opencl;
 mod pattern;
@@ -17,8 +13,10 @@ mod raise;
 mod row;
 mod undo;
 
-pub use call::{Arg, Call, Operation};
-pub use handle::{handle_of, handle_type, result_handle, spelling_of};
+pub use crate::spirv_call::{
+    Arg, Call, Operation, handle_of, handle_type, mangle, result_handle, spelling_of,
+};
+use crate::spirv_call::{convention, handle};
 pub use lower::lower;
 pub use raise::Raiser;
 pub use row::function_names;

@@ -100,8 +100,8 @@ fn is_spelled(letter: u8, arg: &Arg<'_>) -> bool {
     let is_class = |ty: &mangle::Type| matches!(ty, mangle::Type::Named(_));
     match letter {
         b'h' => arg.handle().is_some(),
-        b'm' => arg.is_handle("spirv.Image"),
-        b'S' => arg.is_handle("spirv.Sampler"),
+        b'm' => arg.is_handle(spirv::Op::TypeImage),
+        b'S' => arg.is_handle(spirv::Op::TypeSampler),
         b'a' => !is_class(arg.spelling.innermost()),
         b'F' | b'I' | b'T' | b'X' | b'p' => !is_class(&arg.spelling),
         _ => true,

@@ -7,7 +7,7 @@ use spirv::{BuiltIn, ClOp, Op};
 
 use crate::builtins::name::Parts;
 use crate::builtins::row::{self, Row};
-use crate::builtins::{Arg, Call, Environment, Operation, convention, handle, mangle};
+use crate::builtins::{Arg, Call, Environment, Operation, convention, mangle};
 
 /// Writes the calls that instructions become in one module.
 ///
@@ -92,7 +92,7 @@ impl<'m, 'c> Raiser<'m, 'c> {
 
     /// The `__spirv_*` call. C has no vectors of Booleans, so those of predicates are bytes.
     fn instruction(&mut self, b: &Builder<'c>, mut call: Call<'c>) -> Value<'c> {
-        let (result, name) = (call.result, convention::name(&call, true));
+        let (result, name) = (call.result, call.name());
         let as_bytes = |ty: ir::Type<'c>| {
             (ty.is_vector() && ty.element().is_bool()).then(|| ty.with_scalar(b.cx().i8()))
         };
@@ -104,7 +104,9 @@ impl<'m, 'c> Raiser<'m, 'c> {
         }
         match self.environment {
             Environment::SpirvIr => convention::qualify(&mut call),
-            _ => call.args.iter_mut().for_each(|arg| handle::to_opencl(&mut arg.spelling)),
+            _ => {
+                call.args.iter_mut().for_each(|arg| crate::spirv_call::to_opencl(&mut arg.spelling))
+            }
         }
         let goes_last = matches!(call.operation, Operation::Variable(_));
         let callee = self.declarations.get(self.module, symbol(&name, &call), &call, goes_last);
@@ -248,7 +250,7 @@ impl<'c> Raising<'_, 'c> {
 
     /// Calls a function of OpenCL C.
     pub fn call(&mut self, name: &str, mut call: Call<'c>) -> Value<'c> {
-        call.args.iter_mut().for_each(|arg| handle::to_opencl(&mut arg.spelling));
+        call.args.iter_mut().for_each(|arg| crate::spirv_call::to_opencl(&mut arg.spelling));
         let name = if self.row.is_mangled() { symbol(name, &call) } else { name.to_owned() };
         invoke(self.b, self.declarations.get(self.module, name, &call, true), &call.values())
     }

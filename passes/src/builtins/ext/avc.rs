@@ -9,6 +9,7 @@ use crate::builtins::opencl::{pair, sampler};
 use crate::builtins::raise::Raising;
 use crate::builtins::row::{Row, Shape, rows};
 use crate::builtins::{Arg, Call, Operation, result_handle, spelling_of};
+use crate::spirv_call::avc::stem;
 
 pub static ROWS: &[Row] = rows! {
     Op, AVC {
@@ -33,46 +34,12 @@ const IRREGULAR: [(&str, &str); 8] = [
     ("MultiReference", "MultiReferenceInterlaced"),
 ];
 
-fn stem(op: Op) -> Option<&'static str> {
-    op.name()?.strip_prefix("SubgroupAvc")?.strip_suffix("INTEL")
-}
-
 fn opcode(stem: &str, operands: usize) -> Option<Op> {
     let irregular = IRREGULAR.iter().map(|(function, opcode)| stem.replace(function, opcode));
     std::iter::once(stem.to_owned()).chain(irregular).find_map(|stem| {
         let op = Op::from_name(&format!("SubgroupAvc{stem}INTEL"))?;
         (op.grammar()?.operands.len() == operands).then_some(op)
     })
-}
-
-/// The name, between `Avc` and `INTEL`, of the handle that an instruction returns.
-pub fn result(op: Op) -> Option<String> {
-    let (stage, action) = stem(op)?.split_at(3);
-    let streams =
-        ["SingleReference", "DualReference"].into_iter().find(|kind| action.contains(kind));
-    let starts = |verbs: &[&str]| verbs.iter().any(|verb| action.starts_with(verb));
-    Some(match action.strip_prefix("ConvertTo") {
-        Some(kind) => kind.to_owned(),
-        None if matches!(stage, "Fme" | "Bme") => "RefPayload".to_owned(),
-        None if starts(&["Initialize", "Set", "Configure"]) => format!("{stage}Payload"),
-        None if starts(&["Evaluate"]) && action.ends_with("out") => {
-            format!("ImeResult{}Streamout", streams?)
-        }
-        None if starts(&["Evaluate", "Strip"]) => format!("{stage}Result"),
-        None if action.ends_with("Streamin") => format!("Ime{}Streamin", streams?),
-        None => return None,
-    })
-}
-
-/// A `u` for each unsigned operand. Only offsets and one flag are signed.
-pub fn signs(op: Op) -> &'static str {
-    match stem(op) {
-        None => "",
-        Some("ImeSetSingleReference" | "ImeAdjustRefOffset") => ".uuu",
-        Some("ImeSetDualReference") => "..u",
-        Some("ImeRefWindowSize") => "u",
-        Some(_) => "uuuuuuuuuuuu",
-    }
 }
 
 /// Writes an instruction whose handle only feeds another. Old IR has pointers for handles.
@@ -85,13 +52,14 @@ fn step<'c>(site: &mut Lowering<'_, 'c>, op: Op, args: Vec<Arg<'c>>) -> Option<A
 
 fn lower<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
     let (stem, mut args) = (camel_case(site.name.strip_prefix(PREFIX)?), call.args);
-    let how = args.iter().position(|arg| arg.is_handle("spirv.Sampler")).map(|at| args.remove(at));
+    let how =
+        args.iter().position(|arg| arg.is_handle(spirv::Op::TypeSampler)).map(|at| args.remove(at));
     let Some(op) = opcode(&stem, args.len()) else {
         return lower_wrapper(site, &stem, args, call.result);
     };
     if let Some(how) = how {
         let how = sampler(site, &how);
-        for image in args.iter_mut().filter(|arg| arg.is_handle("spirv.Image")) {
+        for image in args.iter_mut().filter(|arg| arg.is_handle(spirv::Op::TypeImage)) {
             *image = pair(site, Op::VmeImageINTEL, [image.clone(), how.clone()])?;
         }
     }
@@ -126,7 +94,7 @@ fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     let mut call = call.clone();
     crate::builtins::convention::qualify(&mut call);
     let mut how = None;
-    for arg in call.args.iter_mut().filter(|arg| arg.is_handle("spirv.VmeImageINTEL")) {
+    for arg in call.args.iter_mut().filter(|arg| arg.is_handle(spirv::Op::TypeVmeImageINTEL)) {
         let [image, sampler] = site.unpair(arg)?;
         (*arg, how) = (image, how.or(Some(sampler)));
     }

@@ -6,7 +6,6 @@ mod avc;
 mod dot;
 
 pub use arbitrary::ARBITRARY;
-pub use avc::{result as avc_result, signs as avc_signs};
 
 use ir::{Opcode, Value};
 use spirv::Extension;

@@ -70,6 +70,21 @@ const CODES: [(&str, Type); 22] = [
     ("u6__bf16", Type::BFloat),
 ];
 
+/// The scalars of OpenCL C.
+const SCALAR_NAMES: [(&str, Type); 11] = [
+    ("char", Type::CHAR),
+    ("uchar", Type::int(8, false)),
+    ("short", Type::int(16, true)),
+    ("ushort", Type::int(16, false)),
+    ("int", Type::INT),
+    ("uint", Type::UINT),
+    ("long", Type::int(64, true)),
+    ("ulong", Type::int(64, false)),
+    ("half", Type::Half),
+    ("float", Type::Float),
+    ("double", Type::Double),
+];
+
 impl Type {
     pub const CHAR: Self = Self::int(8, true);
     pub const INT: Self = Self::int(32, true);
@@ -86,6 +101,11 @@ impl Type {
     /// An unqualified pointer to this type.
     pub fn pointer(self, space: u32) -> Self {
         Self::Pointer { space, constant: false, volatile: false, to: Box::new(self) }
+    }
+
+    /// The name in OpenCL C, if this is one of its numbers.
+    pub fn scalar_name(&self) -> Option<&'static str> {
+        SCALAR_NAMES.iter().find(|row| row.1 == *self).map(|row| row.0)
     }
 
     pub fn pointee(&self) -> Option<&Self> {

@@ -1,57 +1,35 @@
-//! The `__spirv_*` calling convention: the name, the mangling and the attributes of an
-//! instruction's call.
+//! What a SPIR-V call spells beyond its name: signs, pointees and attributes.
 
-use std::fmt::Write;
+use ir::{Function, Slot, Value};
+use spirv::{ClOp, Op, image_operands};
 
-use ir::{Function, Slot};
-use spirv::{BuiltIn, ClOp, Op, image_operands};
+use super::Operation::{Core, OpenCl, Variable};
+use super::mangle::Type;
+use super::{Call, Operation, avc, handle, spelling_of};
 
-use crate::builtins::Operation::{Core, OpenCl, Variable};
-use crate::builtins::mangle::{self, Type};
-use crate::builtins::name::{self, ELEMENTS, ROUNDINGS, text_of};
-use crate::builtins::{Call, Operation};
-
-/// The unmangled name. Overloads that differ in their result alone need its type in the name.
-pub fn name(call: &Call<'_>, with_result: bool) -> String {
-    let mut name = String::with_capacity(48);
-    let written = match call.operation {
-        Core(op) => write!(name, "__spirv_{op}"),
-        OpenCl(op) => write!(name, "__spirv_ocl_{op}"),
-        Variable(variable) => write!(name, "__spirv_BuiltIn{variable}"),
-    };
-    written.expect("a string takes any text");
-    name += suffix(call).unwrap_or_default();
-    if with_result && names_result(call) {
-        name.extend(["_R", &result_name(call)]);
+/// How an instruction spells a pointer operand, whatever that points to.
+pub fn pointer_spelling(operation: Operation, position: usize, value: Value<'_>) -> Option<Type> {
+    if value.as_function().is_some() {
+        return Some(Type::Block);
     }
-    name += if call.saturated { "_sat" } else { "" };
-    name + call.rounding.and_then(|mode| text_of(ROUNDINGS, mode.0)).unwrap_or_default()
-}
-
-fn suffix(call: &Call<'_>) -> Option<&'static str> {
-    let (choices, index): (&[_], _) = match call.operation {
-        Core(Op::GenericCastToPtrExplicit) => {
-            (&["_ToPrivate", "_ToGlobal", "", "_ToLocal"], call.result.space()?)
+    let Core(op) = operation else { return None };
+    let plain = |op| spelling_of(handle::plain(value.cx(), op));
+    match (op, position) {
+        (Op::EnqueueKernel, 0) => Some(plain(Op::TypeQueue)),
+        (Op::EnqueueKernel, 2)
+        | (Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize, 0) => {
+            Some(Type::named("ndrange_t"))
         }
-        Variable(mask) if (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&mask) => {
-            return Some("KHR");
-        }
-        Core(Op::BuildNDRange) => {
-            (&["_1D", "_1D", "_2D", "_3D"], call.args.first()?.ty().len() as u32)
-        }
-        Core(Op::CreatePipeFromPipeStorage) if call.result.kind() == ir::TypeKind::Target => {
-            (&["_read", "_write", "_read_write"], *call.result.target_ints().first()?)
-        }
-        _ => return None,
-    };
-    choices.get(index as usize).copied()
+        (Op::EnqueueKernel, 4 | 5) => Some(plain(Op::TypeDeviceEvent).pointer(value.ty().space()?)),
+        _ => None,
+    }
 }
 
 pub fn is_dot_product(operation: Operation) -> bool {
     operation.within(Op::SDot, Op::SUDotAccSat)
 }
 
-fn names_result(call: &Call<'_>) -> bool {
+pub fn names_result(call: &Call<'_>) -> bool {
     match call.operation {
         Core(
             Op::ImageRead
@@ -102,19 +80,6 @@ pub fn has_unsigned_result(call: &Call<'_>) -> bool {
     ops.into_iter().any(|op| call.is(op))
         || call.result_spelling.is_unsigned()
         || has_image_operand(call, image_operands::ZERO_EXTEND)
-}
-
-fn result_name(call: &Call<'_>) -> String {
-    let element = name::element(call.result, has_unsigned_result(call));
-    let element = match call.result.scalar().kind() {
-        ir::TypeKind::BFloat => Some("DF16b"),
-        _ => element.and_then(|element| text_of(ELEMENTS, element)),
-    };
-    match (element, call.result.lanes()) {
-        (Some(element), Some(lanes)) => format!("{element}{lanes}"),
-        (Some(element), None) => element.to_owned(),
-        (None, _) => mangle::mangle_type(&call.result_spelling),
-    }
 }
 
 /// Marks the operands that are unsigned, or point to constants.
@@ -171,7 +136,7 @@ fn qualifiers(call: &Call<'_>) -> (&'static str, Option<usize>) {
         _ if within(Op::ConvertHandleToImageINTEL, Op::ConvertHandleToSampledImageINTEL) => "u",
         _ if within(Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleDown) => "..u",
         _ if within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor) => "...u",
-        _ => crate::builtins::ext::avc_signs(op),
+        _ => avc::signs(op),
     };
     (unsigned, None)
 }
@@ -196,7 +161,7 @@ pub fn guess_pointees(call: &mut Call<'_>) {
     }
     let guess = match (call.operation, call.args.last()) {
         (OpenCl(ClOp::frexp | ClOp::remquo | ClOp::lgamma_r), _) => {
-            crate::builtins::spelling_of(call.result.with_scalar(call.result.cx().i32()))
+            spelling_of(call.result.with_scalar(call.result.cx().i32()))
         }
         (Core(Op::AtomicStore), Some(value)) => value.spelling.clone(),
         (Core(Op::AtomicFlagClear | Op::AtomicFlagTestAndSet), _) => Type::INT,
