@@ -51,38 +51,6 @@ macro_rules! newtype {
 
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 
-impl Op {
-    /// Whether the instruction declares a type.
-    pub fn is_type(self) -> bool {
-        self.name().is_some_and(|name| name.starts_with("Type"))
-    }
-
-    /// Whether the instruction ends a block.
-    pub fn is_terminator(self) -> bool {
-        (Self::Branch..=Self::Unreachable).contains(&self)
-    }
-
-    /// Whether the instruction sets or clears the source position.
-    pub fn is_line(self) -> bool {
-        matches!(self, Self::Line | Self::NoLine)
-    }
-
-    /// The instruction that takes the operands for which this one has no room.
-    pub fn continuation(self) -> Option<Self> {
-        match self {
-            Self::TypeStruct => Some(Self::TypeStructContinuedINTEL),
-            Self::ConstantComposite => Some(Self::ConstantCompositeContinuedINTEL),
-            Self::SpecConstantComposite => Some(Self::SpecConstantCompositeContinuedINTEL),
-            _ => None,
-        }
-    }
-
-    /// Whether the instruction holds further operands of the one before it.
-    pub fn is_continuation(self) -> bool {
-        (Self::TypeStructContinuedINTEL..=Self::SpecConstantCompositeContinuedINTEL).contains(&self)
-    }
-}
-
 impl ClOp {
     /// The operands after the set and the instruction's number.
     pub fn operands(self) -> Operands {

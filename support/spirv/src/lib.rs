@@ -1,13 +1,14 @@
 //! SPIR-V modules as flat words: the grammar, the binary and text forms, and layout.
 //!
 //! A [`Builder`] makes a [`Module`], and works out what it must declare. An [`Index`] checks a
-//! module that came from outside, and finds definitions in it. Nothing here knows of LLVM.
+//! module that came from outside, and finds definitions in it. Nothing here depends on LLVM.
 
 mod assembly;
 mod builder;
 mod check;
 mod enums;
 mod extension;
+mod facts;
 mod float;
 mod grammar;
 mod index;
@@ -26,6 +27,7 @@ mod variants;
 pub use builder::{Builder, Code};
 pub use enums::*;
 pub use extension::{Extension, Extensions};
+pub use facts::{BlockOperands, MAX_MEMBERS, VECTOR_LENGTHS, enqueue_kernel, enqueue_marker};
 pub use float::FloatFormat;
 pub use grammar::{Grammar, OperandKind, Operands, Quantifier, Section};
 pub use index::Index;
