@@ -38,11 +38,18 @@ enum Payload {
     Type = 3,
 }
 
-/// LLVM 19 spells `captures(none)` as a plain keyword. Callers use the new name with either.
-const CAPTURES: &str = if cfg!(feature = "llvm19") { "nocapture" } else { "captures" };
+/// Before LLVM 21, `captures(none)` is the keyword `nocapture`. Callers always say `captures`.
+const CAPTURES: &str = if cfg!(llvm_at_least = "21") { "captures" } else { "nocapture" };
+
+/// What the linked LLVM calls the attribute that the newest LLVM calls `name`.
+fn native_name(name: &str) -> &str {
+    if name == "captures" { CAPTURES } else { name }
+}
 
 fn kind_with(payload: Payload, name: &str) -> Option<u32> {
+    // SAFETY: the name comes with its length.
     let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+    // SAFETY: the shim only compares the number.
     (unsafe { shim::ir_attribute_payload(kind) } == payload as u32).then_some(kind)
 }
 
@@ -50,27 +57,31 @@ impl<'c> Cx<'c> {
     /// A plain keyword such as `nounwind`, if LLVM has it.
     pub fn flag_attribute(self, name: &str) -> Option<Attribute<'c>> {
         let kind = kind_with(Payload::Nothing, name)?;
+        // SAFETY: the context is live, and the kind is a plain keyword.
         Some(Attribute::wrap(unsafe { LLVMCreateEnumAttribute(self.raw(), kind, 0) }))
     }
 
     /// Such as `align`. `memory(none)` and `captures(none)` have the value 0.
     pub fn int_attribute(self, name: &'static str, value: u64) -> Attribute<'c> {
-        if name == "captures" && CAPTURES != name {
+        if native_name(name) != name {
             assert_eq!(value, 0, "this LLVM has only captures(none)");
             return self.flag_attribute(CAPTURES).expect(CAPTURES);
         }
         let kind = kind_with(Payload::Int, name).expect(name);
+        // SAFETY: the context is live, and the kind takes a number.
         Attribute::wrap(unsafe { LLVMCreateEnumAttribute(self.raw(), kind, value) })
     }
 
     /// Such as `byval`.
     pub fn type_attribute(self, name: &'static str, ty: Type<'c>) -> Attribute<'c> {
         let kind = kind_with(Payload::Type, name).expect(name);
+        // SAFETY: the context and the type are live, and the kind takes a type.
         Attribute::wrap(unsafe { LLVMCreateTypeAttribute(self.raw(), kind, ty.raw()) })
     }
 
     pub fn string_attribute(self, name: &str, value: &str) -> Attribute<'c> {
         let (key, text) = (name.as_ptr().cast(), value.as_ptr().cast());
+        // SAFETY: the context is live, and each string comes with its length.
         Attribute::wrap(unsafe {
             LLVMCreateStringAttribute(self.raw(), key, name.len() as u32, text, value.len() as u32)
         })
@@ -83,11 +94,18 @@ impl<'c> Attribute<'c> {
     }
 
     pub fn name_bytes(self) -> &'c [u8] {
+        // SAFETY: the name is static, or kept by the context.
         unsafe { crate::bytes(|length| shim::ir_attribute_name(self.raw(), length)) }
+    }
+
+    /// Whether the newest LLVM calls this attribute `name`.
+    pub fn is_named(self, name: &str) -> bool {
+        self.name_bytes() == native_name(name).as_bytes()
     }
 
     /// The number of an attribute that has one; otherwise 0.
     pub fn int(self) -> u64 {
+        // SAFETY: the attribute is live, and its class is checked before it is read.
         unsafe {
             if LLVMIsEnumAttribute(self.raw()) != 0 {
                 LLVMGetEnumAttributeValue(self.raw())
@@ -98,6 +116,7 @@ impl<'c> Attribute<'c> {
     }
 
     pub fn ty(self) -> Option<Type<'c>> {
+        // SAFETY: the attribute is live, and its class is checked before it is read.
         unsafe {
             (LLVMIsTypeAttribute(self.raw()) != 0)
                 .then(|| Type::wrap(LLVMGetTypeAttributeValue(self.raw())))
@@ -106,7 +125,12 @@ impl<'c> Attribute<'c> {
 
     /// The value of a string attribute.
     pub fn string(self) -> Option<Cow<'c, str>> {
-        (unsafe { LLVMIsStringAttribute(self.raw()) } != 0).then(|| unsafe {
+        // SAFETY: the attribute is live.
+        if unsafe { LLVMIsStringAttribute(self.raw()) } == 0 {
+            return None;
+        }
+        // SAFETY: it is a string attribute, whose text the context keeps.
+        Some(unsafe {
             crate::text(|length| {
                 let mut short = 0;
                 let start = LLVMGetStringAttributeValue(self.raw(), &mut short);
@@ -119,6 +143,7 @@ impl<'c> Attribute<'c> {
 
 impl fmt::Display for Attribute<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the attribute is live, and LLVM hands the text over.
         f.write_str(&unsafe { owned_text(shim::ir_attribute_text(self.raw())) })
     }
 }
@@ -127,12 +152,14 @@ impl fmt::Display for Attribute<'_> {
 impl<'c> Value<'c> {
     pub fn attributes(self, slot: Slot) -> &'c [Attribute<'c>] {
         let mut count = 0;
+        // SAFETY: the value is live, and may be of any class.
         let first = unsafe { shim::ir_attributes(self.raw(), slot.index(), &mut count) };
+        // SAFETY: the context keeps `count` attributes there, each laid out as one pointer.
         if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first.cast(), count) } }
     }
 
     pub fn attribute(self, slot: Slot, name: &str) -> Option<Attribute<'c>> {
-        let name = if name == "captures" { CAPTURES } else { name };
+        let name = native_name(name);
         self.attributes(slot).iter().copied().find(|found| found.name_bytes() == name.as_bytes())
     }
 
@@ -141,6 +168,7 @@ impl<'c> Value<'c> {
     }
 
     pub fn add_attribute(self, slot: Slot, attribute: Attribute<'c>) {
+        // SAFETY: both are live, and the shim checks the value's class.
         unsafe { shim::ir_add_attribute(self.raw(), slot.index(), attribute.raw()) }
     }
 
@@ -149,6 +177,7 @@ impl<'c> Value<'c> {
         assert!(self.is(Opcode::Call) || self.as_function().is_some());
         let (slots, attributes): (Vec<_>, Vec<_>) =
             attributes.iter().map(|(slot, attribute)| (slot.index(), attribute.raw())).unzip();
+        // SAFETY: the class is asserted above, and the two arrays have one length.
         unsafe {
             shim::ir_add_attributes(self.raw(), slots.as_ptr(), attributes.as_ptr(), slots.len())
         }
@@ -161,10 +190,14 @@ impl<'c> Value<'c> {
 
     /// Removes a keyword attribute from a function or a call.
     pub fn remove_attribute(self, slot: Slot, name: &str) {
+        // SAFETY: the name comes with its length.
         let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
-        match self.as_function() {
-            Some(_) => unsafe { LLVMRemoveEnumAttributeAtIndex(self.raw(), slot.index(), kind) },
-            None => unsafe { LLVMRemoveCallSiteEnumAttribute(self.call(), slot.index(), kind) },
+        if self.as_function().is_some() {
+            // SAFETY: the value is a live function.
+            unsafe { LLVMRemoveEnumAttributeAtIndex(self.raw(), slot.index(), kind) }
+        } else {
+            // SAFETY: `call` checks the opcode.
+            unsafe { LLVMRemoveCallSiteEnumAttribute(self.call(), slot.index(), kind) }
         }
     }
 
@@ -175,6 +208,7 @@ impl<'c> Value<'c> {
                 .iter()
                 .all(|holder| holder.is(Opcode::Call) || holder.as_function().is_some())
         );
+        // SAFETY: the classes are asserted above.
         unsafe { shim::ir_copy_attributes(self.raw(), from.raw()) }
     }
 }

@@ -23,6 +23,7 @@ pub struct Builder<'c> {
 
 impl Drop for Builder<'_> {
     fn drop(&mut self) {
+        // SAFETY: this is the builder's only owner.
         unsafe { LLVMDisposeBuilder(self.raw) }
     }
 }
@@ -38,6 +39,7 @@ macro_rules! binary_operations {
 impl<'c> Builder<'c> {
     /// A builder with no position. It can already fold constants.
     pub fn new(cx: Cx<'c>) -> Self {
+        // SAFETY: the context is live.
         Self { raw: unsafe { LLVMCreateBuilderInContext(cx.raw()) }, cx, folding: Cell::new(true) }
     }
 
@@ -64,22 +66,26 @@ impl<'c> Builder<'c> {
     /// What follows goes in front of `instruction`, and has its location.
     pub fn go_before(&self, instruction: Value<'c>) {
         assert!(instruction.is_instruction());
-        unsafe { LLVMPositionBuilderBefore(self.raw, instruction.raw()) };
+        // SAFETY: the value is a live instruction, as asserted.
         unsafe {
-            LLVMSetCurrentDebugLocation2(self.raw, LLVMInstructionGetDebugLoc(instruction.raw()))
-        };
+            LLVMPositionBuilderBefore(self.raw, instruction.raw());
+            LLVMSetCurrentDebugLocation2(self.raw, LLVMInstructionGetDebugLoc(instruction.raw()));
+        }
     }
 
     /// What follows goes at the end of `block`. The location stays.
     pub fn go_to_end(&self, block: Block<'c>) {
+        // SAFETY: the builder and the block are live.
         unsafe { LLVMPositionBuilderAtEnd(self.raw(), block.raw()) }
     }
 
     pub fn block(&self) -> Block<'c> {
+        // SAFETY: the builder is live, and `wrap` checks that it has a position.
         Block::wrap(unsafe { LLVMGetInsertBlock(self.raw) })
     }
 
     fn insert(&self, instruction: LLVMValueRef) -> Value<'c> {
+        // SAFETY: each caller passes a new instruction that is in no block.
         Value::wrap(unsafe { shim::ir_insert(self.raw, instruction) })
     }
 
@@ -87,12 +93,14 @@ impl<'c> Builder<'c> {
 
     pub fn binary(&self, opcode: Opcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         assert!(opcode.is_binary() && left.ty() == right.ty(), "{opcode:?} of {left} and {right}");
-        match self.folding.get() {
-            true => Value::wrap(unsafe {
+        if self.folding.get() {
+            // SAFETY: the operands are live, and the opcode and their types are asserted.
+            Value::wrap(unsafe {
                 LLVMBuildBinOp(self.raw, opcode.into(), left.raw(), right.raw(), UNNAMED)
-            }),
-            false => self
-                .insert(unsafe { shim::ir_new_binary(opcode.number(), left.raw(), right.raw()) }),
+            })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_binary(opcode.number(), left.raw(), right.raw()) })
         }
     }
 
@@ -111,46 +119,57 @@ impl<'c> Builder<'c> {
     }
 
     pub fn fneg(&self, value: Value<'c>) -> Value<'c> {
-        match self.folding.get() {
-            true => Value::wrap(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) }),
-            false => self.insert(unsafe { shim::ir_new_negation(value.raw()) }),
+        if self.folding.get() {
+            // SAFETY: the operands are live, and the caller passes floats.
+            Value::wrap(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_negation(value.raw()) })
         }
     }
 
     pub fn icmp(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         assert!(left.ty() == right.ty(), "icmp of {left} and {right}");
         let predicate = LLVMIntPredicate::from(predicate);
-        match self.folding.get() {
-            true => Value::wrap(unsafe {
+        if self.folding.get() {
+            // SAFETY: the operands are live, and have one type.
+            Value::wrap(unsafe {
                 LLVMBuildICmp(self.raw, predicate, left.raw(), right.raw(), UNNAMED)
-            }),
-            false => self
-                .insert(unsafe { shim::ir_new_compare(predicate as u32, left.raw(), right.raw()) }),
+            })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_compare(predicate as u32, left.raw(), right.raw()) })
         }
     }
 
     pub fn fcmp(&self, predicate: FloatPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         assert!(left.ty() == right.ty(), "fcmp of {left} and {right}");
         let predicate = LLVMRealPredicate::from(predicate);
-        match self.folding.get() {
-            true => Value::wrap(unsafe {
+        if self.folding.get() {
+            // SAFETY: the operands are live, and have one type.
+            Value::wrap(unsafe {
                 LLVMBuildFCmp(self.raw, predicate, left.raw(), right.raw(), UNNAMED)
-            }),
-            false => self
-                .insert(unsafe { shim::ir_new_compare(predicate as u32, left.raw(), right.raw()) }),
+            })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_compare(predicate as u32, left.raw(), right.raw()) })
         }
     }
 
     pub fn select(&self, condition: Value<'c>, yes: Value<'c>, no: Value<'c>) -> Value<'c> {
         assert!(yes.ty() == no.ty(), "select of {yes} and {no}");
         let (condition, yes, no) = (condition.raw(), yes.raw(), no.raw());
-        match self.folding.get() {
-            true => Value::wrap(unsafe { LLVMBuildSelect(self.raw, condition, yes, no, UNNAMED) }),
-            false => self.insert(unsafe { shim::ir_new_select(condition, yes, no) }),
+        if self.folding.get() {
+            // SAFETY: the operands are live, and both choices have one type.
+            Value::wrap(unsafe { LLVMBuildSelect(self.raw, condition, yes, no, UNNAMED) })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_select(condition, yes, no) })
         }
     }
 
     pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe { LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
     }
 
@@ -158,22 +177,24 @@ impl<'c> Builder<'c> {
 
     /// Whether LLVM has this cast between these types.
     pub fn can_cast(opcode: Opcode, from: Type<'c>, to: Type<'c>) -> bool {
+        // SAFETY: the opcode is a cast, and the types are live.
         opcode.is_cast() && unsafe { shim::ir_cast_is_valid(opcode.number(), from.raw(), to.raw()) }
     }
 
     pub fn cast(&self, opcode: Opcode, value: Value<'c>, to: Type<'c>) -> Value<'c> {
-        let vanishes = self.folding.get() && value.ty() == to;
+        let is_no_op = self.folding.get() && value.ty() == to;
         assert!(
-            vanishes || Self::can_cast(opcode, value.ty(), to),
+            is_no_op || Self::can_cast(opcode, value.ty(), to),
             "{opcode:?} of {value} to {to}"
         );
-        match self.folding.get() {
-            true => Value::wrap(unsafe {
+        if self.folding.get() {
+            // SAFETY: the operands are live, and the cast is asserted to be valid.
+            Value::wrap(unsafe {
                 LLVMBuildCast(self.raw, opcode.into(), value.raw(), to.raw(), UNNAMED)
-            }),
-            false => {
-                self.insert(unsafe { shim::ir_new_cast(opcode.number(), value.raw(), to.raw()) })
-            }
+            })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_cast(opcode.number(), value.raw(), to.raw()) })
         }
     }
 
@@ -206,13 +227,14 @@ impl<'c> Builder<'c> {
 
     pub fn extract_element(&self, vector: Value<'c>, index: Value<'c>) -> Value<'c> {
         assert!(vector.ty().is_vector() && index.ty().is_int());
-        match self.folding.get() {
-            true => Value::wrap(unsafe {
+        if self.folding.get() {
+            // SAFETY: the operands are live, and their types are asserted.
+            Value::wrap(unsafe {
                 LLVMBuildExtractElement(self.raw, vector.raw(), index.raw(), UNNAMED)
-            }),
-            false => {
-                self.insert(unsafe { shim::ir_new_extract_element(vector.raw(), index.raw()) })
-            }
+            })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_extract_element(vector.raw(), index.raw()) })
         }
     }
 
@@ -224,11 +246,14 @@ impl<'c> Builder<'c> {
     ) -> Value<'c> {
         assert!(vector.ty().element() == element.ty() && index.ty().is_int());
         let (vector, element, index) = (vector.raw(), element.raw(), index.raw());
-        match self.folding.get() {
-            true => Value::wrap(unsafe {
+        if self.folding.get() {
+            // SAFETY: the operands are live, and their types are asserted.
+            Value::wrap(unsafe {
                 LLVMBuildInsertElement(self.raw, vector, element, index, UNNAMED)
-            }),
-            false => self.insert(unsafe { shim::ir_new_insert_element(vector, element, index) }),
+            })
+        } else {
+            // SAFETY: as above; `insert` gives the new instruction its owner.
+            self.insert(unsafe { shim::ir_new_insert_element(vector, element, index) })
         }
     }
 
@@ -244,8 +269,11 @@ impl<'c> Builder<'c> {
 
     /// A vector of one or more scalars, by `insertelement` from poison.
     pub fn vector(&self, lanes: &[Value<'c>]) -> Value<'c> {
-        let empty = lanes[0].ty().vector(lanes.len() as u32).poison();
-        (0..).zip(lanes).fold(empty, |vector, (index, &lane)| self.with_lane(vector, index, lane))
+        let mut vector = lanes[0].ty().vector(lanes.len() as u32).poison();
+        for (index, &lane) in (0..).zip(lanes) {
+            vector = self.with_lane(vector, index, lane);
+        }
+        vector
     }
 
     /// -1 in the mask is poison.
@@ -257,6 +285,7 @@ impl<'c> Builder<'c> {
                 && !mask.is_empty()
                 && mask.iter().all(in_range)
         );
+        // SAFETY: the types and the range of the mask are asserted, and it comes with its length.
         Value::wrap(unsafe {
             shim::ir_build_shuffle(self.raw, left.raw(), right.raw(), mask.as_ptr(), mask.len())
         })
@@ -269,6 +298,7 @@ impl<'c> Builder<'c> {
 
     pub fn extract_value(&self, aggregate: Value<'c>, path: &[u32]) -> Value<'c> {
         assert!(member_at(aggregate.ty(), path).is_some());
+        // SAFETY: the path is asserted to be valid, and comes with its length.
         Value::wrap(unsafe {
             shim::ir_build_extract_value(self.raw, aggregate.raw(), path.as_ptr(), path.len())
         })
@@ -276,6 +306,7 @@ impl<'c> Builder<'c> {
 
     pub fn insert_value(&self, aggregate: Value<'c>, member: Value<'c>, path: &[u32]) -> Value<'c> {
         assert!(member_at(aggregate.ty(), path) == Some(member.ty()));
+        // SAFETY: the path is asserted to lead to the member's type, and comes with its length.
         Value::wrap(unsafe {
             shim::ir_build_insert_value(
                 self.raw,
@@ -293,6 +324,7 @@ impl<'c> Builder<'c> {
     pub fn alloca(&self, ty: Type<'c>, count: Option<Value<'c>>) -> Value<'c> {
         assert!(ty.is_sized());
         let count = count.unwrap_or_else(|| self.cx.const_i32(1));
+        // SAFETY: the builder has a position, and the type is sized.
         self.insert(unsafe {
             shim::ir_new_alloca(ty.raw(), crate::space::PRIVATE, count.raw(), self.raw)
         })
@@ -302,26 +334,29 @@ impl<'c> Builder<'c> {
     pub fn temporary(&self, ty: Type<'c>) -> Value<'c> {
         let entry = self.block().function().entry().expect("the builder is in a block");
         let top = Self::new(self.cx);
+        // SAFETY: the block is live; null means its end as a position, and none as a location.
         unsafe {
             LLVMPositionBuilderBeforeDbgRecords(
                 top.raw,
                 entry.raw(),
                 LLVMGetFirstInstruction(entry.raw()),
-            )
-        };
-        unsafe { LLVMSetCurrentDebugLocation2(top.raw, std::ptr::null_mut()) };
+            );
+            LLVMSetCurrentDebugLocation2(top.raw, std::ptr::null_mut());
+        }
         top.alloca(ty, None)
     }
 
     /// With the type's ABI alignment.
     pub fn load(&self, ty: Type<'c>, pointer: Value<'c>) -> Value<'c> {
         assert!(ty.is_sized());
+        // SAFETY: the builder has a position, and the type is sized.
         Value::wrap(unsafe { LLVMBuildLoad2(self.raw, ty.raw(), pointer.raw(), UNNAMED) })
     }
 
     /// With the type's ABI alignment.
     pub fn store(&self, value: Value<'c>, pointer: Value<'c>) -> Value<'c> {
         assert!(value.ty().is_sized());
+        // SAFETY: the builder has a position, and the type is sized.
         Value::wrap(unsafe { LLVMBuildStore(self.raw, value.raw(), pointer.raw()) })
     }
 
@@ -333,14 +368,19 @@ impl<'c> Builder<'c> {
         indices: &[Value<'c>],
         in_bounds: bool,
     ) -> Value<'c> {
-        let (ty, base, array) = (ty.raw(), base.raw(), raw_array(indices));
+        let array = raw_array(indices);
         if self.folding.get() {
             let build = if in_bounds { LLVMBuildInBoundsGEP2 } else { LLVMBuildGEP2 };
+            // SAFETY: the array holds that many live values, and the caller makes them fit the
+            // type.
             return Value::wrap(unsafe {
-                build(self.raw, ty, base, array, indices.len() as u32, UNNAMED)
+                build(self.raw, ty.raw(), base.raw(), array, indices.len() as u32, UNNAMED)
             });
         }
-        let gep = self.insert(unsafe { shim::ir_new_gep(ty, base, array, indices.len()) });
+        // SAFETY: as above; `insert` gives the new instruction its owner.
+        let gep =
+            self.insert(unsafe { shim::ir_new_gep(ty.raw(), base.raw(), array, indices.len()) });
+        // SAFETY: without folding, the result is a `getelementptr` instruction.
         unsafe { LLVMSetIsInBounds(gep.raw(), in_bounds.into()) };
         gep
     }
@@ -352,6 +392,7 @@ impl<'c> Builder<'c> {
         value: Value<'c>,
         ordering: Ordering,
     ) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe {
             LLVMBuildAtomicRMW(self.raw, op.into(), pointer.raw(), value.raw(), ordering.into(), 0)
         })
@@ -366,6 +407,7 @@ impl<'c> Builder<'c> {
         orderings: [Ordering; 2],
     ) -> Value<'c> {
         let [success, failure] = orderings.map(Into::into);
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe {
             LLVMBuildAtomicCmpXchg(
                 self.raw,
@@ -396,36 +438,44 @@ impl<'c> Builder<'c> {
     ) -> Value<'c> {
         assert!(signature.kind() == TypeKind::Function);
         let (array, count) = (raw_array(args), args.len() as u32);
+        // SAFETY: the signature is a function type, and the array holds `count` live values.
         Value::wrap(unsafe {
             LLVMBuildCall2(self.raw, signature.raw(), callee.raw(), array, count, UNNAMED)
         })
     }
 
     pub fn phi(&self, ty: Type<'c>) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe { LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
     }
 
     pub fn branch(&self, to: Block<'c>) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe { LLVMBuildBr(self.raw, to.raw()) })
     }
 
     pub fn branch_if(&self, condition: Value<'c>, yes: Block<'c>, no: Block<'c>) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe { LLVMBuildCondBr(self.raw, condition.raw(), yes.raw(), no.raw()) })
     }
 
     /// Cases are added to the result.
     pub fn switch(&self, selector: Value<'c>, default: Block<'c>) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe { LLVMBuildSwitch(self.raw, selector.raw(), default.raw(), 4) })
     }
 
     pub fn ret(&self, value: Option<Value<'c>>) -> Value<'c> {
         Value::wrap(match value {
+            // SAFETY: the builder has a position, and the operands are live.
             Some(value) => unsafe { LLVMBuildRet(self.raw, value.raw()) },
+            // SAFETY: the builder has a position.
             None => unsafe { LLVMBuildRetVoid(self.raw) },
         })
     }
 
     pub fn unreachable(&self) -> Value<'c> {
+        // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe { LLVMBuildUnreachable(self.raw) })
     }
 }

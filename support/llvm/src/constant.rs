@@ -19,6 +19,7 @@ impl<'c> Cx<'c> {
 
     /// An array of these bytes, with no NUL added.
     pub fn const_bytes(self, bytes: &[u8]) -> Value<'c> {
+        // SAFETY: the context is live, and the bytes come with their length.
         Value::wrap(unsafe {
             LLVMConstStringInContext2(self.raw(), bytes.as_ptr().cast(), bytes.len(), 1)
         })
@@ -28,14 +29,17 @@ impl<'c> Cx<'c> {
 /// The constructors of numbers repeat the number in each lane of a vector type.
 impl<'c> Type<'c> {
     pub fn zero(self) -> Value<'c> {
+        // SAFETY: the type is live, and the caller picks one that has values.
         Value::wrap(unsafe { LLVMConstNull(self.raw()) })
     }
 
     pub fn undef(self) -> Value<'c> {
+        // SAFETY: the type is live, and may be of any class.
         Value::wrap(unsafe { LLVMGetUndef(self.raw()) })
     }
 
     pub fn poison(self) -> Value<'c> {
+        // SAFETY: the type is live, and may be of any class.
         Value::wrap(unsafe { LLVMGetPoison(self.raw()) })
     }
 
@@ -59,6 +63,7 @@ impl<'c> Type<'c> {
     pub fn const_words(self, words: &[u64]) -> Value<'c> {
         let scalar = self.scalar();
         assert!(scalar.is_int() && !words.is_empty());
+        // SAFETY: the type is an integer, and the words come with their number.
         self.splat(Value::wrap(unsafe {
             LLVMConstIntOfArbitraryPrecision(scalar.raw(), words.len() as u32, words.as_ptr())
         }))
@@ -67,12 +72,14 @@ impl<'c> Type<'c> {
     /// The nearest value of a float type.
     pub fn const_float(self, value: f64) -> Value<'c> {
         assert!(self.scalar().is_float());
+        // SAFETY: the type is a float or a vector of floats, as asserted.
         Value::wrap(unsafe { LLVMConstReal(self.raw(), value) })
     }
 
     pub fn const_float_bits(self, bits: u64) -> Value<'c> {
         assert!(self.scalar().is_float());
         let integer = self.with_scalar(self.cx().int(self.scalar_bits())).const_int(bits);
+        // SAFETY: the operand is a constant of the same size as the type.
         Value::wrap(unsafe { LLVMConstBitCast(integer.raw(), self.raw()) })
     }
 
@@ -92,16 +99,20 @@ impl<'c> Type<'c> {
         assert!(self.has_members(members) && members.iter().all(|member| member.is_constant()));
         let (array, count) = (raw_array(members), members.len());
         Value::wrap(match self.kind() {
+            // SAFETY: the members are asserted to be constants that fit the type.
             TypeKind::Struct => unsafe { LLVMConstNamedStruct(self.raw(), array, count as u32) },
+            // SAFETY: as above.
             TypeKind::Array => unsafe {
                 LLVMConstArray2(self.element().raw(), array, count as u64)
             },
+            // SAFETY: as above.
             _ => unsafe { LLVMConstVector(array, count as u32) },
         })
     }
 
     /// Whether inline assembly of this function type may have these constraints.
     pub fn fits_constraints(self, constraints: &str) -> bool {
+        // SAFETY: the type is a function type, and the text comes with its length.
         self.kind() == TypeKind::Function
             && unsafe {
                 shim::ir_constraints_fit(self.raw(), constraints.as_ptr(), constraints.len())
@@ -113,6 +124,7 @@ impl<'c> Type<'c> {
         assert!(self.kind() == TypeKind::Function);
         let dialect = LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
         let (code, rules) = (text.as_ptr().cast(), constraints.as_ptr().cast());
+        // SAFETY: the type is a function type, and each text comes with its length.
         Value::wrap(unsafe {
             LLVMGetInlineAsm(
                 self.raw(),
@@ -132,11 +144,13 @@ impl<'c> Type<'c> {
 impl<'c> Value<'c> {
     /// Globals and functions are constants too.
     pub fn is_constant(self) -> bool {
+        // SAFETY: the value is live, and may be of any class.
         unsafe { LLVMIsConstant(self.raw()) != 0 }
     }
 
     /// Whether this is a constant with no bit set.
     pub fn is_zero(self) -> bool {
+        // SAFETY: the value is live, and may be of any class.
         unsafe { LLVMIsNull(self.raw()) != 0 }
     }
 
@@ -149,7 +163,9 @@ impl<'c> Value<'c> {
     pub fn int_words(self) -> Option<&'c [u64]> {
         (self.kind() == ValueKind::Int && self.ty().is_int()).then(|| {
             let mut count = 0;
+            // SAFETY: the value is an integer constant.
             let words = unsafe { shim::ir_int_words(self.raw(), &mut count) };
+            // SAFETY: the constant has `count` words, and the context keeps it.
             unsafe { std::slice::from_raw_parts(words, count) }
         })
     }
@@ -168,6 +184,7 @@ impl<'c> Value<'c> {
 
     /// The bit pattern of a scalar float constant.
     pub fn float_bits(self) -> Option<u64> {
+        // SAFETY: the value is a float constant.
         (self.kind() == ValueKind::Float && self.ty().is_float())
             .then(|| unsafe { shim::ir_float_bits(self.raw()) })
     }
@@ -176,13 +193,18 @@ impl<'c> Value<'c> {
     pub fn member(self, index: u64) -> Option<Self> {
         let index =
             u32::try_from(index).ok().filter(|_| self.is_constant() && index < self.ty().len())?;
+        // SAFETY: the value is a constant, and the index is in range.
         Self::nullable(unsafe { LLVMGetAggregateElement(self.raw(), index) })
     }
 
     /// The contents of a constant array of `i8`.
     pub fn as_bytes(self) -> Option<&'c [u8]> {
-        (self.kind() == ValueKind::Data && unsafe { LLVMIsConstantString(self.raw()) } != 0)
-            .then(|| unsafe { crate::bytes(|length| LLVMGetAsString(self.raw(), length)) })
+        // SAFETY: the value is a data constant where LLVM is asked.
+        if self.kind() != ValueKind::Data || unsafe { LLVMIsConstantString(self.raw()) } == 0 {
+            return None;
+        }
+        // SAFETY: the value is an array of `i8`, whose bytes the context keeps.
+        Some(unsafe { crate::bytes(|length| LLVMGetAsString(self.raw(), length)) })
     }
 
     /// The bits of each member of a [`ValueKind::Data`].
@@ -190,6 +212,7 @@ impl<'c> Value<'c> {
         if self.kind() != ValueKind::Data {
             return None;
         }
+        // SAFETY: the value is a data constant, whose bytes the context keeps.
         let bytes: &'c [u8] =
             unsafe { crate::bytes(|length| shim::ir_raw_data(self.raw(), length)) };
         Some(bytes.chunks_exact(self.ty().element().scalar_bits() as usize / 8).map(|bytes| {
@@ -204,6 +227,7 @@ impl<'c> Value<'c> {
 
     /// The text and the constraints of inline assembly, and whether it has side effects.
     pub fn as_inline_asm(self) -> Option<(Cow<'c, str>, Cow<'c, str>, bool)> {
+        // SAFETY: the value is inline assembly, whose texts the context keeps.
         (self.kind() == ValueKind::InlineAsm).then(|| unsafe {
             let text = crate::text(|length| LLVMGetInlineAsmAsmString(self.raw(), length));
             let constraints =
@@ -215,18 +239,21 @@ impl<'c> Value<'c> {
     /// Puts the instruction that equals this constant expression in front of `before`.
     pub fn expand_before(self, before: Self) -> Self {
         assert!(self.kind() == ValueKind::Expression && before.is_instruction());
+        // SAFETY: both classes are asserted above.
         Self::wrap(unsafe { shim::ir_expand_before(self.raw(), before.raw()) })
     }
 
     /// The constant that an instruction on constants yields, if LLVM can work it out.
     pub fn folded(self) -> Option<Self> {
         assert!(self.is_instruction());
+        // SAFETY: the value is an instruction, as asserted.
         Self::nullable(unsafe { shim::ir_fold(self.raw()) })
     }
 
     /// Destroys the constants that use this global or function and are themselves unused.
     pub fn drop_dead_users(self) {
         assert!(self.is_global_object());
+        // SAFETY: a variable or a function is a constant.
         unsafe { shim::ir_drop_dead_users(self.raw()) }
     }
 }

@@ -17,6 +17,7 @@ pub fn llvm_version() -> String {
 }
 
 /// An LLVM context. Each thread needs its own.
+#[repr(transparent)]
 pub struct Context(inkwell::context::Context);
 
 handle! {
@@ -35,8 +36,19 @@ impl Context {
         // The default handler prints and exits. Whatever matters also comes back as a result.
         extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
         let context = inkwell::context::Context::create();
+        // SAFETY: the context is live, and the handler ignores its arguments.
         unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore), null_mut()) };
         Self(context)
+    }
+
+    /// The same context. It keeps its own diagnostic handler.
+    pub fn from_inkwell(context: &inkwell::context::Context) -> &Self {
+        // SAFETY: `Self` is a transparent wrapper of inkwell's context.
+        unsafe { &*std::ptr::from_ref(context).cast() }
+    }
+
+    pub fn as_inkwell(&self) -> &inkwell::context::Context {
+        &self.0
     }
 
     pub fn cx(&self) -> Cx<'_> {
@@ -58,21 +70,20 @@ impl Context {
         // The text parser reads up to a NUL behind the input.
         let text = (!is_bitcode(bytes)).then(|| [bytes, &[0]].concat());
         let terminated = text.as_deref().unwrap_or(bytes);
-        let (name, mut why) = (c_string(name), null_mut());
-        unsafe {
-            match shim::ir_parse(
-                self.0.raw(),
-                terminated.as_ptr(),
-                bytes.len(),
-                name.as_ptr(),
-                &mut why,
-            ) {
-                module if module.is_null() => {
-                    Err(Error::new(Kind::UnreadableIr, owned_text(why).trim_end()))
-                }
-                module => Ok(Module::own(inkwell::module::Module::new(module))),
-            }
+        let name = c_string(name);
+        let mut why = null_mut();
+        // SAFETY: the input has the given length, text has a NUL behind it, and `name` is a C
+        // string.
+        let module = unsafe {
+            shim::ir_parse(self.0.raw(), terminated.as_ptr(), bytes.len(), name.as_ptr(), &mut why)
+        };
+        if module.is_null() {
+            // SAFETY: on failure the shim hands a message over.
+            let why = unsafe { owned_text(why) };
+            return Err(Error::new(Kind::UnreadableIr, why.trim_end()));
         }
+        // SAFETY: the module is new, and the result borrows its context.
+        Ok(unsafe { Module::from_raw(module) })
     }
 }
 
@@ -84,9 +95,11 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 /// LLVM's text parser recurses into each bracket, and has no limit of its own.
 fn check_nesting(text: &[u8], name: &str) -> Result<()> {
     const MAX_BRACKETS: usize = 1024;
-    let (mut depth, mut rest) = (0usize, text.iter());
+    let mut depth = 0usize;
+    let mut rest = text.iter();
     while let Some(byte) = rest.next() {
         match byte {
+            // Strings and comments are skipped.
             b'"' => drop(rest.find(|&&byte| byte == b'"')),
             b';' => drop(rest.find(|&&byte| matches!(byte, b'\n' | b'\r'))),
             b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
@@ -104,11 +117,13 @@ fn check_nesting(text: &[u8], name: &str) -> Result<()> {
     Ok(())
 }
 
-/// To upgrade debug information the parsers verify the module, and abort if it is invalid.
+/// To upgrade debug information the parsers verify the module, and abort if it is invalid. The
+/// option that stops them holds for every user of LLVM in the process.
 fn keep_parsers_from_aborting() {
     static DONE: Once = Once::new();
     DONE.call_once(|| {
         let arguments = [c"llvm-spirv".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+        // SAFETY: there are two arguments, and they are static C strings.
         unsafe {
             llvm_sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr())
         };

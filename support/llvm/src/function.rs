@@ -39,13 +39,17 @@ impl<'c> Function<'c> {
     }
 
     pub fn params(self) -> impl ExactSizeIterator<Item = Value<'c>> + Clone + use<'c> {
+        // SAFETY: the index comes from the range below.
         let param = move |index| Value::wrap(unsafe { LLVMGetParam(self.raw(), index) });
+        // SAFETY: the function is live.
         (0..unsafe { LLVMCountParams(self.raw()) }).map(param)
     }
 
     pub fn param(self, index: u32) -> Option<Value<'c>> {
-        (index < unsafe { LLVMCountParams(self.raw()) })
-            .then(|| Value::wrap(unsafe { LLVMGetParam(self.raw(), index) }))
+        // SAFETY: the function is live.
+        let count = unsafe { LLVMCountParams(self.raw()) };
+        // SAFETY: the index is in range.
+        (index < count).then(|| Value::wrap(unsafe { LLVMGetParam(self.raw(), index) }))
     }
 
     pub fn is_kernel(self) -> bool {
@@ -54,12 +58,14 @@ impl<'c> Function<'c> {
 
     /// For an intrinsic that LLVM knows, its name without `llvm.` and the types: `uadd.sat`.
     pub fn intrinsic_name(self) -> Option<&'static str> {
+        // SAFETY: the function is live, and the names of intrinsics are static.
         let name = unsafe { crate::bytes(|length| shim::ir_intrinsic_name(self.raw(), length)) };
         str::from_utf8(name).ok()?.strip_prefix("llvm.")
     }
 
     /// Whether it has both the full name and the signature of an intrinsic.
     pub fn fits_intrinsic(self) -> bool {
+        // SAFETY: the function is live.
         unsafe { shim::ir_fits_intrinsic(self.raw()) }
     }
 
@@ -73,11 +79,13 @@ impl<'c> Function<'c> {
     }
 
     pub fn entry(self) -> Option<Block<'c>> {
+        // SAFETY: the function is live.
         Block::nullable(unsafe { LLVMGetFirstBasicBlock(self.raw()) })
     }
 
     /// A block that is added right behind the one yielded last is not visited.
     pub fn blocks(self) -> impl Iterator<Item = Block<'c>> + use<'c> {
+        // SAFETY: the block is a live one of this function.
         chain(self.entry(), |block| Block::nullable(unsafe { LLVMGetNextBasicBlock(block.raw()) }))
     }
 
@@ -87,6 +95,7 @@ impl<'c> Function<'c> {
     }
 
     pub fn append_block(self, name: &str) -> Block<'c> {
+        // SAFETY: the function is live, and the name is a C string.
         let block = Block::wrap(unsafe {
             LLVMAppendBasicBlockInContext(self.cx().raw(), self.raw(), c"".as_ptr())
         });
@@ -96,20 +105,24 @@ impl<'c> Function<'c> {
 
     /// Moves all blocks of `from` here. They still use the parameters of `from`.
     pub fn take_body(self, from: Self) {
+        // SAFETY: both functions are live.
         unsafe { shim::ir_take_body(self.raw(), from.raw()) }
     }
 
     /// Leaves an external declaration.
     pub fn delete_body(self) {
+        // SAFETY: the function is live.
         unsafe { shim::ir_delete_body(self.raw()) }
     }
 
     pub fn drop_personality(self) {
+        // SAFETY: the function is live, and null means none.
         unsafe { LLVMSetPersonalityFn(self.raw(), null_mut()) }
     }
 
     /// Moves it in front of another function, or to the end.
     pub fn move_before(self, other: Option<Self>) {
+        // SAFETY: the functions are live and in one module, and null means the end.
         unsafe { shim::ir_move_function(self.raw(), other.map_or(null_mut(), |other| other.raw())) }
     }
 
@@ -117,12 +130,14 @@ impl<'c> Function<'c> {
     pub fn erase(self) {
         self.drop_dead_users();
         assert!(!self.is_used());
+        // SAFETY: nothing uses the function, and the caller drops its handles.
         unsafe { LLVMDeleteFunction(self.raw()) }
     }
 
     /// LLVM's mem2reg, which here ignores `optnone`.
     pub fn promote_allocas(self) {
         if !self.is_declaration() {
+            // SAFETY: the function has a body.
             unsafe { shim::ir_promote_allocas(self.raw()) }
         }
     }
@@ -130,6 +145,7 @@ impl<'c> Function<'c> {
     /// LLVM's loop-simplify: each loop gets a preheader, one latch and exits of its own.
     pub fn simplify_loops(self) {
         if !self.is_declaration() {
+            // SAFETY: the function has a body.
             unsafe { shim::ir_simplify_loops(self.raw()) }
         }
     }
@@ -137,6 +153,7 @@ impl<'c> Function<'c> {
     /// Each block must have its terminator.
     pub fn dominators(self) -> Dominators<'c> {
         assert!(!self.is_declaration() && self.blocks().all(|block| block.terminator().is_some()));
+        // SAFETY: the function has a body whose blocks are complete, as asserted.
         Dominators(unsafe { shim::ir_dominators(self.raw()) }, PhantomData)
     }
 }
@@ -144,6 +161,7 @@ impl<'c> Function<'c> {
 impl<'c> Value<'c> {
     /// The function that this is a parameter of, and its position there.
     pub fn as_parameter(self) -> Option<(Function<'c>, u32)> {
+        // SAFETY: the value is a parameter.
         (self.kind() == ValueKind::Argument).then(|| unsafe {
             (
                 Function(Value::wrap(LLVMGetParamParent(self.raw()))),
@@ -157,14 +175,18 @@ impl<'c> Value<'c> {
 impl Value<'_> {
     pub fn convention(self) -> Convention {
         Convention(match self.kind() {
+            // SAFETY: the value is a function.
             ValueKind::Function => unsafe { LLVMGetFunctionCallConv(self.raw()) },
+            // SAFETY: `call` checks the opcode.
             _ => unsafe { LLVMGetInstructionCallConv(self.call()) },
         })
     }
 
     pub fn set_convention(self, convention: Convention) {
         match self.kind() {
+            // SAFETY: the value is a function.
             ValueKind::Function => unsafe { LLVMSetFunctionCallConv(self.raw(), convention.0) },
+            // SAFETY: `call` checks the opcode.
             _ => unsafe { LLVMSetInstructionCallConv(self.call(), convention.0) },
         }
     }
@@ -178,6 +200,7 @@ handle! {
 impl<'c> Block<'c> {
     /// The block as an operand.
     pub fn value(self) -> Value<'c> {
+        // SAFETY: the block is live.
         Value::wrap(unsafe { LLVMBasicBlockAsValue(self.raw()) })
     }
 
@@ -186,20 +209,24 @@ impl<'c> Block<'c> {
     }
 
     pub fn function(self) -> Function<'c> {
+        // SAFETY: the block is live.
         Function(Value::wrap(unsafe { LLVMGetBasicBlockParent(self.raw()) }))
     }
 
     pub fn first(self) -> Option<Value<'c>> {
+        // SAFETY: the block is live.
         Value::nullable(unsafe { LLVMGetFirstInstruction(self.raw()) })
     }
 
     pub fn terminator(self) -> Option<Value<'c>> {
+        // SAFETY: the block is live.
         Value::nullable(unsafe { LLVMGetBasicBlockTerminator(self.raw()) })
     }
 
     /// The instruction that was yielded last may be erased.
     #[inline]
     pub fn instructions(self) -> impl Iterator<Item = Value<'c>> + use<'c> {
+        // SAFETY: `chain` reads each link before its instruction can be erased.
         chain(self.first(), |at| Value::nullable(unsafe { LLVMGetNextInstruction(at.raw()) }))
     }
 
@@ -223,6 +250,7 @@ impl<'c> Block<'c> {
     }
 
     pub fn move_after(self, other: Self) {
+        // SAFETY: both blocks are live.
         unsafe { LLVMMoveBasicBlockAfter(self.raw(), other.raw()) }
     }
 }
@@ -233,17 +261,20 @@ pub struct Dominators<'c>(*mut c_void, PhantomData<Block<'c>>);
 impl<'c> Dominators<'c> {
     /// Each block dominates itself, and all dominate an unreachable one.
     pub fn dominates(&self, above: Block<'c>, below: Block<'c>) -> bool {
+        // SAFETY: `self` owns the tree, and the blocks are live.
         unsafe { shim::ir_dominates(self.0, above.raw(), below.raw()) }
     }
 
     /// The entry block and unreachable blocks have none.
     pub fn immediate(&self, block: Block<'c>) -> Option<Block<'c>> {
+        // SAFETY: `self` owns the tree, and the block is live.
         Block::nullable(unsafe { shim::ir_immediate_dominator(self.0, block.raw()) })
     }
 }
 
 impl Drop for Dominators<'_> {
     fn drop(&mut self) {
+        // SAFETY: this is the tree's only owner.
         unsafe { shim::ir_dispose_dominators(self.0) }
     }
 }

@@ -34,6 +34,7 @@ impl<'c> Value<'c> {
         matches!(self.kind(), ValueKind::Global | ValueKind::Function)
     }
 
+    /// The raw value, after a check that it is a variable or a function.
     fn object(self) -> *mut llvm_sys::LLVMValue {
         assert!(self.is_global_object());
         self.raw()
@@ -41,6 +42,7 @@ impl<'c> Value<'c> {
 
     /// What a variable holds, or a function's signature.
     pub fn value_type(self) -> Type<'c> {
+        // SAFETY: `object` checks the class.
         Type::wrap(unsafe { LLVMGlobalGetValueType(self.object()) })
     }
 
@@ -48,31 +50,38 @@ impl<'c> Value<'c> {
     pub fn linkage(self) -> Linkage {
         let symbol =
             if self.kind() == crate::ValueKind::Alias { self.raw() } else { self.object() };
+        // SAFETY: the value is an alias, or `object` has checked its class.
         unsafe { LLVMGetLinkage(symbol) }.into()
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
+        // SAFETY: `object` checks the class.
         unsafe { LLVMSetLinkage(self.object(), linkage.into()) }
     }
 
     pub fn is_declaration(self) -> bool {
+        // SAFETY: `object` checks the class.
         unsafe { LLVMIsDeclaration(self.object()) != 0 }
     }
 
     pub fn section(self) -> Cow<'c, str> {
+        // SAFETY: `object` checks the class, and the context keeps the name.
         unsafe { c_text(LLVMGetSection(self.object())) }
     }
 
     pub fn set_section(self, section: &str) {
+        // SAFETY: `object` checks the class, and LLVM copies the C string.
         unsafe { LLVMSetSection(self.object(), c_string(section).as_ptr()) }
     }
 
     pub fn set_unnamed_addr(self) {
+        // SAFETY: `object` checks the class.
         unsafe { LLVMSetUnnamedAddress(self.object(), LLVMUnnamedAddr::LLVMGlobalUnnamedAddr) }
     }
 
     /// Copies linkage, alignment, section, convention, attributes and metadata.
     pub fn copy_properties(self, from: Self) {
+        // SAFETY: `object` checks the class.
         unsafe { shim::ir_copy_properties(self.object(), from.object()) }
     }
 }
@@ -95,25 +104,30 @@ impl<'c> Global<'c> {
     }
 
     pub fn initializer(self) -> Option<Value<'c>> {
+        // SAFETY: the variable is live.
         Value::nullable(unsafe { LLVMGetInitializer(self.raw()) })
     }
 
     pub fn set_initializer(self, value: Value<'c>) {
         assert!(value.is_constant() && value.ty() == self.value_type());
+        // SAFETY: the value is a constant of the variable's type, as asserted.
         unsafe { LLVMSetInitializer(self.raw(), value.raw()) }
     }
 
     /// Whether it is declared `constant`.
     pub fn is_read_only(self) -> bool {
+        // SAFETY: the variable is live.
         unsafe { LLVMIsGlobalConstant(self.raw()) != 0 }
     }
 
     pub fn set_read_only(self, read_only: bool) {
+        // SAFETY: the variable is live.
         unsafe { LLVMSetGlobalConstant(self.raw(), read_only.into()) }
     }
 
     /// Moves it in front of another variable, or to the end.
     pub fn move_before(self, other: Option<Self>) {
+        // SAFETY: the variables are live and in one module, and null means the end.
         unsafe { shim::ir_move_global(self.raw(), other.map_or(null_mut(), |other| other.raw())) }
     }
 
@@ -121,6 +135,7 @@ impl<'c> Global<'c> {
     pub fn erase(self) {
         self.drop_dead_users();
         assert!(!self.is_used());
+        // SAFETY: nothing uses the variable, and the caller drops its handles.
         unsafe { LLVMDeleteGlobal(self.raw()) }
     }
 }

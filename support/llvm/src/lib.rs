@@ -1,15 +1,27 @@
-//! Copyable handles over LLVM IR. All calls into LLVM, and all differences between its
-//! versions, are here.
+//! Copyable handles over LLVM IR. All calls into LLVM are here, and so are all differences between
+//! its versions, each under `cfg(llvm_at_least = "N")` or `#if LLVM_VERSION_MAJOR >= N`.
 //!
-//! LLVM's C functions trust their arguments, so each wrapper checks the kind of its handle and
-//! panics on a caller's mistake. One rule is left to the caller: a handle, or a name borrowed from
-//! it, is not used after its value is erased or renamed, or its module dropped.
+//! # The handle invariant
+//!
+//! A handle points to a live LLVM object of the class that its Rust type names: a [`Function`] to
+//! an `llvm::Function`, and so on. That is what "live" means in the `SAFETY` comments. LLVM's C
+//! functions trust their arguments, so a wrapper that needs a narrower class, such as a load,
+//! checks for it and panics on a mistake.
+//!
+//! The types do not enforce the rest of the invariant. The caller must see to it that
+//!
+//! - a handle, or a name or slice borrowed from it, is not used after its value is erased or
+//!   renamed, or its module is dropped;
+//! - the handles in one call belong to one context;
+//! - the parts of a new type, constant or instruction suit it, as LLVM's language reference says,
+//!   and a [`Builder`] has a position when it makes an instruction.
+//!
+//! So this crate is for the translator's own code. Other programs use the translator's `Module`,
+//! which hands out no handle.
 #![allow(unsafe_code)]
 
-#[cfg(feature = "llvm19")]
-extern crate llvm_sys_191 as llvm_sys;
-#[cfg(feature = "llvm22")]
-extern crate llvm_sys_221 as llvm_sys;
+// Makes the chosen version of llvm-sys known as `llvm_sys`.
+include!(concat!(env!("OUT_DIR"), "/llvm_sys.rs"));
 
 mod attribute;
 mod builder;
@@ -31,6 +43,7 @@ pub use builder::Builder;
 pub use context::{Context, Cx, is_bitcode, llvm_version};
 pub use function::{Block, Convention, Dominators, Function};
 pub use global::{Global, Linkage};
+pub use inkwell;
 pub use instruction::FastMath;
 pub use metadata::{Metadata, MetadataKind};
 pub use module::Module;
@@ -94,25 +107,47 @@ fn raw_array<H, R>(handles: &[H]) -> *mut R {
 }
 
 /// The bytes that `get` points to, given where to put their length.
+///
+/// # Safety
+///
+/// `get` must return that many bytes, and they must stay unchanged while the result is in use.
 unsafe fn bytes<'c>(get: impl FnOnce(*mut usize) -> *const c_char) -> &'c [u8] {
     let mut length = 0;
     let start = get(&raw mut length);
+    // SAFETY: the caller promises `length` bytes that last.
     if length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
 }
 
+/// [`bytes`] as text.
+///
+/// # Safety
+///
+/// As for [`bytes`].
 unsafe fn text<'c>(get: impl FnOnce(*mut usize) -> *const c_char) -> Cow<'c, str> {
+    // SAFETY: the caller's promise is the same.
     let bytes = unsafe { bytes(get) };
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// A string that LLVM keeps. Null is the empty string.
+///
+/// # Safety
+///
+/// `start` must be null, or a C string that stays unchanged while the result is in use.
 unsafe fn c_text<'c>(start: *const c_char) -> Cow<'c, str> {
+    // SAFETY: the caller promises a C string that lasts, and it is not null.
     if start.is_null() { "".into() } else { unsafe { CStr::from_ptr(start) }.to_string_lossy() }
 }
 
 /// A string that LLVM hands over.
+///
+/// # Safety
+///
+/// `start` must be null, or a C string from `malloc` that nothing else uses or frees.
 unsafe fn owned_text(start: *mut c_char) -> String {
+    // SAFETY: the caller promises a C string, and it is copied before it is freed.
     let text = unsafe { c_text(start) }.into_owned();
+    // SAFETY: the caller hands the string over.
     unsafe { llvm_sys::core::LLVMDisposeMessage(start) };
     text
 }

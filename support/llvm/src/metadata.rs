@@ -18,16 +18,19 @@ pub struct MetadataKind(u32);
 
 impl<'c> Cx<'c> {
     pub fn metadata_kind(self, name: &str) -> MetadataKind {
+        // SAFETY: the context is live, and the text comes with its length.
         MetadataKind(unsafe {
             LLVMGetMDKindIDInContext(self.raw(), name.as_ptr().cast(), name.len() as u32)
         })
     }
 
     pub fn metadata_kind_name(self, kind: MetadataKind) -> Cow<'c, str> {
+        // SAFETY: a `MetadataKind` comes from this context, which keeps its name.
         unsafe { crate::text(|length| shim::ir_metadata_kind_name(self.raw(), kind.0, length)) }
     }
 
     pub fn metadata_string(self, text: &str) -> Metadata<'c> {
+        // SAFETY: the context is live, and the text comes with its length.
         Metadata::wrap(unsafe {
             LLVMMDStringInContext2(self.raw(), text.as_ptr().cast(), text.len())
         })
@@ -38,6 +41,7 @@ impl<'c> Cx<'c> {
     }
 
     pub fn node(self, operands: &[Metadata<'c>]) -> Metadata<'c> {
+        // SAFETY: the array holds that many live operands.
         Metadata::wrap(unsafe {
             LLVMMDNodeInContext2(self.raw(), raw_array(operands), operands.len())
         })
@@ -49,6 +53,7 @@ impl<'c> Cx<'c> {
     }
 
     pub fn distinct_node(self, operands: &[Metadata<'c>]) -> Metadata<'c> {
+        // SAFETY: the array holds that many live operands.
         Metadata::wrap(unsafe {
             shim::ir_distinct_node(self.raw(), raw_array(operands), operands.len(), false)
         })
@@ -58,6 +63,7 @@ impl<'c> Cx<'c> {
     pub fn self_node(self, rest: &[Metadata<'c>]) -> Metadata<'c> {
         let mut operands: Vec<_> =
             [null_mut()].into_iter().chain(rest.iter().map(|m| m.raw())).collect();
+        // SAFETY: the operands are live, but for the first, which the shim replaces.
         Metadata::wrap(unsafe {
             shim::ir_distinct_node(self.raw(), operands.as_mut_ptr(), operands.len(), true)
         })
@@ -65,17 +71,20 @@ impl<'c> Cx<'c> {
 
     /// Metadata as the argument of an intrinsic.
     pub fn metadata_argument(self, metadata: Metadata<'c>) -> Value<'c> {
+        // SAFETY: the context and the metadata are live.
         Value::wrap(unsafe { LLVMMetadataAsValue(self.raw(), metadata.raw()) })
     }
 }
 
 impl<'c> Metadata<'c> {
     pub fn is_node(self) -> bool {
+        // SAFETY: the metadata is live, and the shim checks its class.
         unsafe { shim::ir_metadata_is_node(self.raw()) }
     }
 
     /// 0 for what is not a node.
     pub fn operand_count(self) -> u32 {
+        // SAFETY: the metadata is live, and the shim checks its class.
         unsafe { shim::ir_metadata_count(self.raw()) }
     }
 
@@ -84,6 +93,7 @@ impl<'c> Metadata<'c> {
         if index >= self.operand_count() {
             return None;
         }
+        // SAFETY: only a node has operands, and the index is in range.
         Self::nullable(unsafe { shim::ir_metadata_operand(self.raw(), index) })
     }
 
@@ -92,12 +102,15 @@ impl<'c> Metadata<'c> {
     }
 
     pub fn as_string(self) -> Option<Cow<'c, str>> {
+        // SAFETY: the metadata is live, and the shim checks its class.
         let is_string = !unsafe { shim::ir_metadata_string(self.raw(), &mut 0) }.is_null();
+        // SAFETY: it is a string, which the context keeps.
         is_string
             .then(|| unsafe { crate::text(|length| shim::ir_metadata_string(self.raw(), length)) })
     }
 
     pub fn as_value(self) -> Option<Value<'c>> {
+        // SAFETY: the metadata is live, and the shim checks its class.
         Value::nullable(unsafe { shim::ir_metadata_value(self.raw()) })
     }
 
@@ -119,16 +132,19 @@ impl<'c> Metadata<'c> {
 impl<'c> Value<'c> {
     /// Wraps a value, or unwraps the metadata argument of an intrinsic.
     pub fn to_metadata(self) -> Metadata<'c> {
+        // SAFETY: the value is live, and may be of any class.
         Metadata::wrap(unsafe { LLVMValueAsMetadata(self.raw()) })
     }
 
     /// Whether anything but an instruction's location is attached.
     #[inline]
     pub fn has_attachments(self) -> bool {
+        // SAFETY: the value is live, and the shim checks its class.
         unsafe { shim::ir_has_attachments(self.raw()) }
     }
 
     pub fn attachment(self, kind: MetadataKind) -> Option<Metadata<'c>> {
+        // SAFETY: the value is live, and the shim checks its class.
         Metadata::nullable(unsafe { shim::ir_attachment(self.raw(), kind.0) })
     }
 
@@ -140,6 +156,8 @@ impl<'c> Value<'c> {
     /// Sets or removes an attachment. Does nothing to a value that cannot have one.
     pub fn attach(self, kind: MetadataKind, node: Option<Metadata<'c>>) {
         assert!(node.is_none_or(Metadata::is_node));
+        // SAFETY: the node is asserted to be one, null removes, and the shim checks the value's
+        // class.
         unsafe { shim::ir_attach(self.raw(), kind.0, node.map_or(null_mut(), Metadata::raw)) }
     }
 
@@ -153,6 +171,8 @@ impl<'c> Value<'c> {
             return Vec::new();
         }
         let mut count = 0;
+        // SAFETY: only instructions, variables and functions have attachments; each index is below
+        // `count`, and the entries are freed after their last use.
         unsafe {
             let entries = match self.kind() {
                 ValueKind::Instruction => {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 use error::{Error, Kind, Result};
@@ -23,15 +24,48 @@ impl<'c> Module<'c> {
         Self { inner, debug_warning: OnceCell::new() }
     }
 
+    /// A copy of an inkwell module, in the same context. An invalid module is refused, because
+    /// LLVM may crash when it copies one. Invalid debug information does no harm.
+    pub fn copy_of(original: &inkwell::module::Module<'c>) -> Result<Self> {
+        // SAFETY: the borrow keeps the module live, and `ManuallyDrop` keeps this second owner
+        // from freeing it.
+        let borrowed = ManuallyDrop::new(unsafe { Self::from_raw(original.as_mut_ptr()) });
+        borrowed.run_verifier(Kind::InvalidLlvmModule, Some(&mut false))?;
+        // SAFETY: the module is valid, and its copy is new and in the same context.
+        Ok(unsafe { Self::from_raw(LLVMCloneModule(borrowed.raw())) })
+    }
+
+    /// Takes a module over.
+    ///
+    /// # Safety
+    ///
+    /// `raw` must be a live module that nothing else uses or frees while the result owns it. Its
+    /// context must outlive `'c`, and no other thread may use that context meanwhile.
+    pub unsafe fn from_raw(raw: LLVMModuleRef) -> Self {
+        // SAFETY: the caller promises a live module, and gives up its ownership.
+        Self::own(unsafe { inkwell::module::Module::new(raw) })
+    }
+
+    pub fn into_inkwell(self) -> inkwell::module::Module<'c> {
+        self.inner
+    }
+
+    /// Gives the module up. The caller must free it before its context.
+    pub fn into_raw(self) -> LLVMModuleRef {
+        ManuallyDrop::new(self.inner).as_mut_ptr()
+    }
+
     pub(crate) fn raw(&self) -> LLVMModuleRef {
         self.inner.as_mut_ptr()
     }
 
     pub fn cx(&self) -> Cx<'c> {
+        // SAFETY: the module is live.
         Cx::wrap(unsafe { LLVMGetModuleContext(self.raw()) })
     }
 
     pub fn to_bitcode(&self) -> Vec<u8> {
+        // SAFETY: the module is live, and the buffer is copied before it is freed.
         unsafe {
             let buffer = llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.raw());
             let start = LLVMGetBufferStart(buffer).cast();
@@ -42,75 +76,96 @@ impl<'c> Module<'c> {
     }
 
     pub fn to_text(&self) -> String {
+        // SAFETY: the module is live, and LLVM hands the text over.
         unsafe { owned_text(LLVMPrintModuleToString(self.raw())) }
     }
 
     /// Runs LLVM's verifier. A failure has the given kind.
     pub fn verify(&self, kind: Kind) -> Result<()> {
-        let mut why = null_mut();
+        self.run_verifier(kind, None)
+    }
+
+    /// With `has_invalid_debug_info`, faults in debug information set it, and are no error.
+    fn run_verifier(&self, kind: Kind, has_invalid_debug_info: Option<&mut bool>) -> Result<()> {
         if self.has_nameless_flag() {
             return Err(Error::new(kind, "a module flag must be a behaviour, a name and a value"));
         }
-        let broken = unsafe { shim::ir_is_broken(self.raw(), null_mut(), &mut why) };
+        let debug_flag = has_invalid_debug_info.map_or(null_mut(), std::ptr::from_mut);
+        let mut why = null_mut();
+        // SAFETY: the module is live, its flags are well formed, and `debug_flag` may be null.
+        let broken = unsafe { shim::ir_is_broken(self.raw(), debug_flag, &mut why) };
+        // SAFETY: the shim always hands a message over.
         let why = unsafe { owned_text(why) };
         if broken { Err(Error::new(kind, why.trim_end())) } else { Ok(()) }
     }
 
-    /// LLVM, and its verifier too, crashes when it looks a flag up among such.
+    /// Whether a module flag is malformed. LLVM, even its verifier, then crashes in any lookup of
+    /// a flag.
     pub(crate) fn has_nameless_flag(&self) -> bool {
         let flags = self.named_metadata("llvm.module.flags");
         flags.iter().any(|flag| flag.operand_count() != 3 || flag.string_at(1).is_none())
     }
 
     pub fn triple(&self) -> String {
+        // SAFETY: the module is live, and the text is copied at once.
         unsafe { c_text(LLVMGetTarget(self.raw())) }.into_owned()
     }
 
     pub fn set_triple(&self, triple: &str) {
+        // SAFETY: the module is live, and LLVM copies the C string.
         unsafe { LLVMSetTarget(self.raw(), c_string(triple).as_ptr()) }
     }
 
     pub fn data_layout(&self) -> Cow<'_, str> {
+        // SAFETY: the module keeps the text, and the caller does not keep it past a change.
         unsafe { c_text(LLVMGetDataLayoutStr(self.raw())) }
     }
 
     /// LLVM aborts on a malformed layout, so it cannot come from the input.
     pub fn set_data_layout(&self, layout: &'static str) {
+        // SAFETY: the module is live, and LLVM copies the C string.
         unsafe { LLVMSetDataLayout(self.raw(), c_string(layout).as_ptr()) }
     }
 
     fn layout(&self) -> LLVMTargetDataRef {
+        // SAFETY: the module is live.
         unsafe { LLVMGetModuleDataLayout(self.raw()) }
     }
 
     /// The integer as wide as a pointer.
     pub fn size_type(&self) -> Type<'c> {
+        // SAFETY: the layout is the live module's.
         self.cx().int(8 * unsafe { LLVMPointerSize(self.layout()) })
     }
 
     /// The distance between array elements of type `ty`, in bytes; 0 if it has no size.
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
+        // SAFETY: the layout is the live module's, and the type is sized where LLVM is asked.
         if ty.is_sized() { unsafe { LLVMABISizeOfType(self.layout(), ty.raw()) } } else { 0 }
     }
 
     /// The bytes that a store of `ty` may write; 0 if it has no size.
     pub fn store_size_of(&self, ty: Type<'c>) -> u64 {
+        // SAFETY: the layout is the live module's, and the type is sized where LLVM is asked.
         if ty.is_sized() { unsafe { LLVMStoreSizeOfType(self.layout(), ty.raw()) } } else { 0 }
     }
 
     /// The ABI alignment; 1 if the type has no size.
     pub fn align_of(&self, ty: Type<'c>) -> u32 {
+        // SAFETY: the layout is the live module's, and the type is sized where LLVM is asked.
         if ty.is_sized() { unsafe { LLVMABIAlignmentOfType(self.layout(), ty.raw()) } } else { 1 }
     }
 
     pub fn offset_of(&self, structure: Type<'c>, field: u32) -> u64 {
         assert!(structure.kind() == TypeKind::Struct && u64::from(field) < structure.len());
+        // SAFETY: the type is a struct, and the field is in range, as asserted.
         unsafe { LLVMOffsetOfElement(self.layout(), structure.raw(), field) }
     }
 
     /// The bytes that a `getelementptr` adds to its base, if its indices are constants.
     pub fn constant_offset(&self, gep: Value<'c>) -> Option<i64> {
         let mut offset = 0;
+        // SAFETY: the value is a `getelementptr` of one pointer where LLVM is asked.
         let known = gep.is(Opcode::GetElementPtr)
             && gep.ty().is_pointer()
             && unsafe { shim::ir_constant_offset(self.raw(), gep.raw(), &mut offset) };
@@ -119,28 +174,36 @@ impl<'c> Module<'c> {
 
     /// The function that was yielded last may be erased.
     pub fn functions(&self) -> impl Iterator<Item = Function<'c>> + use<'c> {
+        // SAFETY: the module is live.
         let first = Value::nullable(unsafe { LLVMGetFirstFunction(self.raw()) });
+        // SAFETY: `chain` reads each link before its function can be erased.
         chain(first, |f| Value::nullable(unsafe { LLVMGetNextFunction(f.raw()) })).map(Function)
     }
 
     /// The variable that was yielded last may be erased.
     pub fn globals(&self) -> impl Iterator<Item = Global<'c>> + use<'c> {
+        // SAFETY: the module is live.
         let first = Value::nullable(unsafe { LLVMGetFirstGlobal(self.raw()) });
+        // SAFETY: `chain` reads each link before its variable can be erased.
         chain(first, |g| Value::nullable(unsafe { LLVMGetNextGlobal(g.raw()) })).map(Global)
     }
 
     /// An alias's one operand is what it stands for.
     pub fn aliases(&self) -> impl Iterator<Item = Value<'c>> + use<'c> {
+        // SAFETY: the module is live.
         let first = Value::nullable(unsafe { LLVMGetFirstGlobalAlias(self.raw()) });
+        // SAFETY: `chain` reads each link before its alias can be erased.
         chain(first, |a| Value::nullable(unsafe { LLVMGetNextGlobalAlias(a.raw()) }))
     }
 
     pub fn function(&self, name: &str) -> Option<Function<'c>> {
+        // SAFETY: the module is live, and the name comes with its length.
         let raw = unsafe { shim::ir_find_function(self.raw(), name.as_ptr(), name.len()) };
         Value::nullable(raw).map(Function)
     }
 
     pub fn global(&self, name: &str) -> Option<Global<'c>> {
+        // SAFETY: the module is live, and the name comes with its length.
         let raw = unsafe { shim::ir_find_global(self.raw(), name.as_ptr(), name.len()) };
         Value::nullable(raw).map(Global)
     }
@@ -152,6 +215,7 @@ impl<'c> Module<'c> {
 
     pub fn add_function_in(&self, space: u32, name: &str, ty: Type<'c>) -> Function<'c> {
         assert!(ty.kind() == TypeKind::Function);
+        // SAFETY: the type is a function type, and the name comes with its length.
         Function(Value::wrap(unsafe {
             shim::ir_add_function(self.raw(), ty.raw(), space, name.as_ptr(), name.len())
         }))
@@ -169,6 +233,7 @@ impl<'c> Module<'c> {
 
     /// Declares an intrinsic. `overloads` are exactly the types that its full name spells.
     pub fn intrinsic(&self, name: &'static str, overloads: &[Type<'c>]) -> Function<'c> {
+        // SAFETY: the intrinsic is asserted to exist, and the caller gives the types that it needs.
         unsafe {
             let id = LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
             assert!(
@@ -189,6 +254,7 @@ impl<'c> Module<'c> {
     pub fn intrinsic_of_type(&self, name: &str, signature: Type<'c>) -> Option<Function<'c>> {
         assert!(signature.kind() == TypeKind::Function);
         let name = format!("llvm.{name}");
+        // SAFETY: the type is a function type, and the name comes with its length.
         let raw = unsafe {
             shim::ir_intrinsic_of_type(self.raw(), name.as_ptr(), name.len(), signature.raw())
         };
@@ -199,18 +265,23 @@ impl<'c> Module<'c> {
     pub fn mark_lifetime(&self, at: &Builder<'c>, starts: bool, variable: Value<'c>) -> Value<'c> {
         let name = if starts { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
         let marker = self.intrinsic(name, &[variable.ty()]);
-        // Before LLVM 22, a size comes first.
-        let args = [self.cx().i64().all_ones(), variable];
-        at.call(marker, &args[args.len() - marker.params().len()..])
+        if cfg!(llvm_at_least = "22") {
+            at.call(marker, &[variable])
+        } else {
+            let whole_size = self.cx().i64().all_ones();
+            at.call(marker, &[whole_size, variable])
+        }
     }
 
     /// Appends an external variable with no initialiser.
     pub fn add_global(&self, name: &str, ty: Type<'c>, space: u32) -> Global<'c> {
+        // SAFETY: the module and the type are live, and the name is a C string.
         let raw = unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), c"".as_ptr(), space) };
         Global(Value::wrap(raw).named(name))
     }
 
     fn named(&self, name: &str) -> Option<LLVMNamedMDNodeRef> {
+        // SAFETY: the module is live, and the name comes with its length.
         let named = unsafe { LLVMGetNamedMetadata(self.raw(), name.as_ptr().cast(), name.len()) };
         (!named.is_null()).then_some(named)
     }
@@ -222,24 +293,50 @@ impl<'c> Module<'c> {
     /// The nodes in the list of this name; none if there is no such list.
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'c>> {
         let Some(named) = self.named(name) else { return Vec::new() };
+        // SAFETY: the list is live, and the index comes from the range below.
         let operand =
             |index| Metadata::nullable(unsafe { shim::ir_named_metadata_operand(named, index) });
+        // SAFETY: the list was just found in the live module.
         (0..unsafe { shim::ir_named_metadata_count(named) }).filter_map(operand).collect()
     }
 
     /// Appends to the list of this name, which is made even for no nodes.
     pub fn add_named_metadata(&self, name: &str, nodes: &[Metadata<'c>]) {
+        // SAFETY: the module is live, and the name comes with its length.
         let named =
             unsafe { LLVMGetOrInsertNamedMetadata(self.raw(), name.as_ptr().cast(), name.len()) };
         for node in nodes {
             assert!(node.is_node());
+            // SAFETY: the list is live, and the metadata is a node, as asserted.
             unsafe { shim::ir_named_metadata_add(named, node.raw()) };
         }
     }
 
     pub fn erase_named_metadata(&self, name: &str) {
         if let Some(named) = self.named(name) {
+            // SAFETY: the list was just found, and no handle refers to a list.
             unsafe { shim::ir_erase_named_metadata(named) };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Context;
+
+    #[test]
+    fn verifying_sees_a_change_after_the_check_of_debug_information() {
+        let source = br#"
+            define void @f() { ret void }
+            !llvm.module.flags = !{!0}
+            !0 = !{i32 2, !"Debug Info Version", i32 3}"#;
+        let context = Context::new();
+        let module = context.parse(source, "f.ll").unwrap();
+        assert_eq!(module.drop_broken_debug_info(), None);
+
+        module.function("f").unwrap().entry().unwrap().terminator().unwrap().erase();
+        let error = module.verify(Kind::InvalidLlvmModule).unwrap_err();
+        assert!(error.message().contains("does not have terminator"), "{error}");
     }
 }

@@ -50,7 +50,7 @@ mirror! {
         Trunc = LLVMTrunc, ZExt = LLVMZExt, SExt = LLVMSExt, FPToUI = LLVMFPToUI,
         FPToSI = LLVMFPToSI, UIToFP = LLVMUIToFP, SIToFP = LLVMSIToFP, FPTrunc = LLVMFPTrunc,
         FPExt = LLVMFPExt, PtrToInt = LLVMPtrToInt,
-        #[cfg(not(feature = "llvm19"))] PtrToAddr = LLVMPtrToAddr,
+        #[cfg(llvm_at_least = "22")] PtrToAddr = LLVMPtrToAddr,
         IntToPtr = LLVMIntToPtr, BitCast = LLVMBitCast, AddrSpaceCast = LLVMAddrSpaceCast,
         ICmp = LLVMICmp, FCmp = LLVMFCmp, Phi = LLVMPHI, Call = LLVMCall, Select = LLVMSelect,
         ExtractElement = LLVMExtractElement, InsertElement = LLVMInsertElement,
@@ -70,6 +70,7 @@ impl Opcode {
 
     /// The number that LLVM's C++ API has for a binary operation or a cast.
     pub(crate) fn number(self) -> u32 {
+        // SAFETY: the shim only maps one number to another.
         unsafe { crate::shim::ir_opcode_number(LLVMOpcode::from(self) as u32) }
     }
 }
@@ -119,10 +120,10 @@ mirror! {
         UMax = LLVMAtomicRMWBinOpUMax, UMin = LLVMAtomicRMWBinOpUMin,
         FAdd = LLVMAtomicRMWBinOpFAdd, FSub = LLVMAtomicRMWBinOpFSub,
         FMax = LLVMAtomicRMWBinOpFMax, FMin = LLVMAtomicRMWBinOpFMin,
-        #[cfg(not(feature = "llvm19"))] FMaximum = LLVMAtomicRMWBinOpFMaximum,
-        #[cfg(not(feature = "llvm19"))] FMinimum = LLVMAtomicRMWBinOpFMinimum,
+        #[cfg(llvm_at_least = "21")] FMaximum = LLVMAtomicRMWBinOpFMaximum,
+        #[cfg(llvm_at_least = "21")] FMinimum = LLVMAtomicRMWBinOpFMinimum,
         UIncWrap = LLVMAtomicRMWBinOpUIncWrap, UDecWrap = LLVMAtomicRMWBinOpUDecWrap,
-        #[cfg(not(feature = "llvm19"))] USubCond = LLVMAtomicRMWBinOpUSubCond,
-        #[cfg(not(feature = "llvm19"))] USubSat = LLVMAtomicRMWBinOpUSubSat,
+        #[cfg(llvm_at_least = "20")] USubCond = LLVMAtomicRMWBinOpUSubCond,
+        #[cfg(llvm_at_least = "20")] USubSat = LLVMAtomicRMWBinOpUSubSat,
     }
 }

@@ -29,6 +29,7 @@ mirror! {
 macro_rules! plain_types {
     ($($name:ident = $make:ident),*) => {$(
         pub fn $name(self) -> Type<'c> {
+            // SAFETY: the context is live.
             Type::wrap(unsafe { $make(self.raw()) })
         }
     )*};
@@ -44,15 +45,18 @@ impl<'c> Cx<'c> {
 
     pub fn int(self, bits: u32) -> Type<'c> {
         assert!((1..=Type::MAX_INT_BITS).contains(&bits));
+        // SAFETY: the context is live, and the width is in range.
         Type::wrap(unsafe { LLVMIntTypeInContext(self.raw(), bits) })
     }
 
     pub fn pointer(self, space: u32) -> Type<'c> {
+        // SAFETY: the context is live.
         Type::wrap(unsafe { LLVMPointerTypeInContext(self.raw(), space) })
     }
 
     pub fn literal_struct(self, fields: &[Type<'c>], packed: bool) -> Type<'c> {
         let count = fields.len() as u32;
+        // SAFETY: the array holds `count` live types.
         Type::wrap(unsafe {
             LLVMStructTypeInContext(self.raw(), raw_array(fields), count, packed.into())
         })
@@ -60,10 +64,12 @@ impl<'c> Cx<'c> {
 
     /// A new struct, opaque until [`Type::set_fields`]. A name that is taken gets a suffix.
     pub fn new_struct(self, name: &str) -> Type<'c> {
+        // SAFETY: the context is live, and the name is a C string that outlives the call.
         Type::wrap(unsafe { LLVMStructCreateNamed(self.raw(), c_string(name).as_ptr()) })
     }
 
     pub fn struct_named(self, name: &str) -> Option<Type<'c>> {
+        // SAFETY: the context is live, and the name is a C string that outlives the call.
         Type::nullable(unsafe { LLVMGetTypeByName2(self.raw(), c_string(name).as_ptr()) })
     }
 
@@ -71,6 +77,7 @@ impl<'c> Cx<'c> {
     pub fn target_type(self, name: &str, types: &[Type<'c>], ints: &[u32]) -> Type<'c> {
         let name = c_string(name);
         let (type_count, int_count) = (types.len() as u32, ints.len() as u32);
+        // SAFETY: the name is a C string, and each array comes with its length.
         Type::wrap(unsafe {
             LLVMTargetExtTypeInContext(
                 self.raw(),
@@ -89,11 +96,13 @@ impl<'c> Type<'c> {
     pub const MAX_INT_BITS: u32 = 1 << 23;
 
     pub fn cx(self) -> Cx<'c> {
+        // SAFETY: the type is live, and may be of any class.
         Cx::wrap(unsafe { LLVMGetTypeContext(self.raw()) })
     }
 
     #[inline]
     pub fn kind(self) -> TypeKind {
+        // SAFETY: the type is live, and may be of any class.
         unsafe { LLVMGetTypeKind(self.raw()) }.into()
     }
 
@@ -129,10 +138,12 @@ impl<'c> Type<'c> {
     }
 
     pub fn is_sized(self) -> bool {
+        // SAFETY: the type is live, and may be of any class.
         unsafe { LLVMTypeIsSized(self.raw()) != 0 }
     }
 
     pub fn int_bits(self) -> Option<u32> {
+        // SAFETY: the type is an integer.
         self.is_int().then(|| unsafe { LLVMGetIntTypeWidth(self.raw()) })
     }
 
@@ -150,11 +161,13 @@ impl<'c> Type<'c> {
     /// The address space of a pointer, or of a vector of pointers.
     pub fn space(self) -> Option<u32> {
         let scalar = self.scalar();
+        // SAFETY: the type is a pointer.
         scalar.is_pointer().then(|| unsafe { LLVMGetPointerAddressSpace(scalar.raw()) })
     }
 
     /// A vector's length.
     pub fn lanes(self) -> Option<u32> {
+        // SAFETY: the type is a vector.
         self.is_vector().then(|| unsafe { LLVMGetVectorSize(self.raw()) })
     }
 
@@ -171,13 +184,16 @@ impl<'c> Type<'c> {
     /// The element type of an array or a vector.
     pub fn element(self) -> Self {
         assert!(matches!(self.kind(), TypeKind::Array | TypeKind::Vector));
+        // SAFETY: the type is an array or a vector, as asserted.
         Self::wrap(unsafe { LLVMGetElementType(self.raw()) })
     }
 
     /// How many members a struct, an array or a vector has; otherwise 0.
     pub fn len(self) -> u64 {
         match self.kind() {
+            // SAFETY: the type is a struct.
             TypeKind::Struct => unsafe { LLVMCountStructElementTypes(self.raw()) }.into(),
+            // SAFETY: the type is an array.
             TypeKind::Array => unsafe { LLVMGetArrayLength2(self.raw()) },
             _ => self.lanes().unwrap_or(0).into(),
         }
@@ -192,6 +208,7 @@ impl<'c> Type<'c> {
         match self.kind() {
             TypeKind::Array | TypeKind::Vector => Some(self.element()),
             TypeKind::Struct if index < self.len() => {
+                // SAFETY: the type is a struct, and the index is in range.
                 Self::nullable(unsafe { LLVMStructGetTypeAtIndex(self.raw(), index as u32) })
             }
             _ => None,
@@ -206,27 +223,33 @@ impl<'c> Type<'c> {
 
     pub fn set_fields(self, fields: &[Self], packed: bool) {
         assert!(self.is_opaque_struct());
+        // SAFETY: the type is a struct without a body, and the array holds that many live types.
         unsafe {
             LLVMStructSetBody(self.raw(), raw_array(fields), fields.len() as u32, packed.into())
         }
     }
 
     pub fn is_packed(self) -> bool {
+        // SAFETY: the type is a struct where LLVM is asked.
         self.kind() == TypeKind::Struct && unsafe { LLVMIsPackedStruct(self.raw()) != 0 }
     }
 
     pub fn is_opaque_struct(self) -> bool {
+        // SAFETY: the type is a struct where LLVM is asked.
         self.kind() == TypeKind::Struct && unsafe { LLVMIsOpaqueStruct(self.raw()) != 0 }
     }
 
     pub fn is_literal_struct(self) -> bool {
+        // SAFETY: the type is a struct where LLVM is asked.
         self.kind() == TypeKind::Struct && unsafe { LLVMIsLiteralStruct(self.raw()) != 0 }
     }
 
     /// The name of a struct or a target type; otherwise empty.
     pub fn name(self) -> Cow<'c, str> {
         match self.kind() {
+            // SAFETY: the type is a struct, and the context keeps its name.
             TypeKind::Struct => unsafe { c_text(LLVMGetStructName(self.raw())) },
+            // SAFETY: the type is a target type, and the context keeps its name.
             TypeKind::Target => unsafe { c_text(LLVMGetTargetExtTypeName(self.raw())) },
             _ => "".into(),
         }
@@ -235,29 +258,36 @@ impl<'c> Type<'c> {
     /// The type parameters of a target type.
     pub fn target_types(self) -> Vec<Self> {
         assert!(self.kind() == TypeKind::Target);
+        // SAFETY: the index comes from the range below.
         let parameter =
             |index| Self::wrap(unsafe { LLVMGetTargetExtTypeTypeParam(self.raw(), index) });
+        // SAFETY: the type is a target type, as asserted.
         (0..unsafe { LLVMGetTargetExtTypeNumTypeParams(self.raw()) }).map(parameter).collect()
     }
 
     /// The integer parameters of a target type.
     pub fn target_ints(self) -> Vec<u32> {
         assert!(self.kind() == TypeKind::Target);
+        // SAFETY: the index comes from the range below.
         let parameter = |index| unsafe { LLVMGetTargetExtTypeIntParam(self.raw(), index) };
+        // SAFETY: the type is a target type, as asserted.
         (0..unsafe { LLVMGetTargetExtTypeNumIntParams(self.raw()) }).map(parameter).collect()
     }
 
     pub fn vector(self, lanes: u32) -> Self {
         assert!(lanes > 0);
+        // SAFETY: the type is live, and there is a lane.
         Self::wrap(unsafe { LLVMVectorType(self.raw(), lanes) })
     }
 
     pub fn array(self, length: u64) -> Self {
+        // SAFETY: the type is live.
         Self::wrap(unsafe { LLVMArrayType2(self.raw(), length) })
     }
 
     /// The type of a function that returns this type.
     pub fn function(self, params: &[Self], variadic: bool) -> Self {
+        // SAFETY: the array holds that many live types.
         Self::wrap(unsafe {
             LLVMFunctionType(self.raw(), raw_array(params), params.len() as u32, variadic.into())
         })
@@ -266,24 +296,29 @@ impl<'c> Type<'c> {
     /// What a function type returns.
     pub fn result(self) -> Self {
         assert!(self.kind() == TypeKind::Function);
+        // SAFETY: the type is a function type, as asserted.
         Self::wrap(unsafe { LLVMGetReturnType(self.raw()) })
     }
 
     /// What a function type takes.
     pub fn params(self) -> Vec<Self> {
         assert!(self.kind() == TypeKind::Function);
+        // SAFETY: the type is a function type, as asserted.
         let mut params = vec![self; unsafe { LLVMCountParamTypes(self.raw()) } as usize];
+        // SAFETY: the vector has room for each parameter, and a handle is laid out as a pointer.
         unsafe { LLVMGetParamTypes(self.raw(), params.as_mut_ptr().cast()) };
         params
     }
 
     pub fn is_variadic(self) -> bool {
+        // SAFETY: the type is a function type where LLVM is asked.
         self.kind() == TypeKind::Function && unsafe { LLVMIsFunctionVarArg(self.raw()) != 0 }
     }
 }
 
 impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the type is live, and LLVM hands the text over.
         f.write_str(&unsafe { owned_text(LLVMPrintTypeToString(self.raw())) })
     }
 }

@@ -47,6 +47,7 @@ pub enum ValueKind {
 impl<'c> Value<'c> {
     #[inline]
     pub fn kind(self) -> ValueKind {
+        // SAFETY: the value is live, and may be of any class.
         match unsafe { LLVMGetValueKind(self.raw()) } {
             Raw::LLVMInstructionValueKind => ValueKind::Instruction,
             Raw::LLVMArgumentValueKind => ValueKind::Argument,
@@ -75,6 +76,7 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn ty(self) -> Type<'c> {
+        // SAFETY: the value is live, and may be of any class.
         Type::wrap(unsafe { LLVMTypeOf(self.raw()) })
     }
 
@@ -95,6 +97,7 @@ impl<'c> Value<'c> {
     }
 
     pub fn as_block(self) -> Option<Block<'c>> {
+        // SAFETY: the value is a block.
         (self.kind() == ValueKind::Block)
             .then(|| Block::wrap(unsafe { LLVMValueAsBasicBlock(self.raw()) }))
     }
@@ -102,6 +105,7 @@ impl<'c> Value<'c> {
     /// The opcode of an instruction or a constant expression.
     #[inline]
     pub fn opcode(self) -> Option<Opcode> {
+        // SAFETY: the value is live, and the shim checks its class.
         match unsafe { shim::ir_opcode(self.raw()) } {
             llvm_sys::LLVMOpcode::LLVMUserOp2 => None,
             opcode => Some(opcode.into()),
@@ -115,10 +119,12 @@ impl<'c> Value<'c> {
 
     /// Empty for a numbered value.
     pub fn name(self) -> Cow<'c, str> {
+        // SAFETY: the value is live, and the caller does not keep the name past a change.
         unsafe { crate::text(|length| LLVMGetValueName2(self.raw(), length)) }
     }
 
     pub fn name_bytes(self) -> &'c [u8] {
+        // SAFETY: the value is live, and the caller does not keep the name past a change.
         unsafe { crate::bytes(|length| LLVMGetValueName2(self.raw(), length)) }
     }
 
@@ -126,6 +132,7 @@ impl<'c> Value<'c> {
     pub fn named(self, name: impl AsRef<[u8]>) -> Self {
         let name = name.as_ref();
         if !self.ty().is_void() {
+            // SAFETY: the value is not void, and the name comes with its length.
             unsafe { LLVMSetValueName2(self.raw(), name.as_ptr().cast(), name.len()) };
         }
         self
@@ -133,17 +140,20 @@ impl<'c> Value<'c> {
 
     pub fn take_name(self, from: Self) {
         if !self.ty().is_void() && self != from {
+            // SAFETY: the values are live and distinct, and the target is not void.
             unsafe { shim::ir_take_name(self.raw(), from.raw()) }
         }
     }
 
     #[inline]
     pub fn operand_count(self) -> u32 {
+        // SAFETY: the value is live, and the shim checks its class.
         unsafe { shim::ir_operand_count(self.raw()) }
     }
 
     #[inline]
     pub fn operand(self, index: u32) -> Self {
+        // SAFETY: the value is live, and the shim checks its class and the index.
         Self::nullable(unsafe { shim::ir_operand(self.raw(), index) }).expect("the operand exists")
     }
 
@@ -157,12 +167,15 @@ impl<'c> Value<'c> {
     /// Changes an operand of an instruction.
     pub fn set_operand(self, index: u32, value: Self) {
         assert!(self.is_instruction() && index < self.operand_count());
+        // SAFETY: the value is an instruction, and the index is in range.
         unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
     }
 
     /// A snapshot, latest first. Numbers, nulls and `undef` do not record their uses.
     pub fn uses(self) -> Vec<Use<'c>> {
+        // SAFETY: the value is live, and may be of any class.
         let first = Use::nullable(unsafe { LLVMGetFirstUse(self.raw()) });
+        // SAFETY: the use is live, since nothing changes during the walk.
         chain(first, |used| Use::nullable(unsafe { LLVMGetNextUse(used.raw()) })).collect()
     }
 
@@ -172,26 +185,31 @@ impl<'c> Value<'c> {
     }
 
     pub fn is_used(self) -> bool {
+        // SAFETY: the value is live, and may be of any class.
         !unsafe { LLVMGetFirstUse(self.raw()) }.is_null()
     }
 
     /// The user, if the value is used exactly once.
     pub fn only_user(self) -> Option<Self> {
+        // SAFETY: the value is live, and may be of any class.
         let first = Use::nullable(unsafe { LLVMGetFirstUse(self.raw()) })?;
+        // SAFETY: the use was just read from a live value.
         unsafe { LLVMGetNextUse(first.raw()) }.is_null().then(|| first.user())
     }
 
     pub fn replace_uses(self, with: Self) {
         assert!(self.ty() == with.ty(), "{self} cannot become {with}");
         if self != with {
+            // SAFETY: the values are live and distinct, and have one type.
             unsafe { LLVMReplaceAllUsesWith(self.raw(), with.raw()) }
         }
     }
 
-    /// Debug variables that simply hold this value are also told of its pieces, which have `bits`
-    /// each and come low first. So they outlive the value.
+    /// Describes each debug variable that holds this value by fragments in `pieces`, so that it
+    /// keeps a location when the value is erased. The pieces have `bits` each, and come low first.
     pub fn describe_in_pieces(self, pieces: &[Self], bits: u32) {
         assert!(!pieces.is_empty() && bits > 0);
+        // SAFETY: the array holds that many live values, and at least one.
         unsafe {
             shim::ir_describe_in_pieces(self.raw(), crate::raw_array(pieces), pieces.len(), bits)
         }
@@ -240,17 +258,20 @@ impl<'c> Value<'c> {
 
 impl<'c> Use<'c> {
     pub fn user(self) -> Value<'c> {
+        // SAFETY: the use is live.
         Value::wrap(unsafe { LLVMGetUser(self.raw()) })
     }
 
     /// Which operand of its user this is.
     pub fn index(self) -> u32 {
+        // SAFETY: the use is live.
         unsafe { shim::ir_operand_number(self.raw()) }
     }
 }
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the value is live, and LLVM hands the text over.
         f.write_str(unsafe { owned_text(LLVMPrintValueToString(self.raw())) }.trim())
     }
 }
