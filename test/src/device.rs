@@ -80,11 +80,13 @@ impl Session<'_> {
         let buffers = (0..).zip(&launch.args).map(bind).collect::<Result<Vec<_>>>()?;
         let local = launch.local.as_ref().map_or(null(), std::ptr::from_ref);
         let (offset, global) = (&launch.offset, &launch.global);
+        // SAFETY: each size points to one number, or is null. The test vouches for the kernel.
         unsafe { self.queue.enqueue_nd_range_kernel(kernel.get(), 1, offset, global, local, &[]) }?
             .wait()?;
         for (index, pair) in launch.args.iter().zip(&buffers).enumerate() {
             if let (Arg::Buffer { element, after: Some(after), .. }, Some(buffer)) = pair {
                 let mut found = vec![0; after.len()];
+                // SAFETY: the read blocks, so `found` outlives it.
                 unsafe { self.queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, &mut found, &[]) }?;
                 element.compare(&found, after).map_err(|why| format!("argument {index}: {why}"))?;
             }
@@ -96,17 +98,22 @@ impl Session<'_> {
         match arg {
             Arg::Buffer { before, .. } => {
                 let (flags, start) = (CL_MEM_COPY_HOST_PTR, before.as_ptr().cast_mut().cast());
+                // SAFETY: `start` points to that many bytes, which OpenCL only copies.
                 let buffer = unsafe { Buffer::create(self.context, flags, before.len(), start) }?;
+                // SAFETY: the argument is a live buffer, and the caller keeps it for the launch.
                 unsafe { kernel.set_arg(index, &buffer.get()) }?;
                 return Ok(Some(buffer));
             }
             Arg::Value(bytes) => {
+                // SAFETY: the bytes come with their length, and OpenCL copies them.
                 unsafe { set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast()) }
                     .map_err(opencl3::error_codes::ClError)?
             }
             &Arg::Pipe { packets } => {
+                // SAFETY: the context is live, and no host memory is passed.
                 let create = || unsafe { Pipe::create(self.context, 0, 4, packets) };
                 let pipe = self.pipe.take().map_or_else(create, Ok)?;
+                // SAFETY: the argument is a live pipe, which the session keeps.
                 unsafe { kernel.set_arg(index, &self.pipe.insert(pipe).get()) }?
             }
         }

@@ -1,4 +1,5 @@
 //! Compares what generated programs compute under `lli` with what their translations compute.
+#![allow(clippy::print_stdout, reason = "this is a program")]
 
 use std::ops::Range;
 use std::path::Path;

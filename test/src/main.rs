@@ -1,4 +1,5 @@
 //! Runs translated kernels on an OpenCL runtime and compares the values that they compute.
+#![allow(clippy::print_stderr, clippy::print_stdout, reason = "this is a program")]
 
 mod case;
 mod device;

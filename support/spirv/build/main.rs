@@ -1,5 +1,6 @@
 //! Turns rspirv's grammar and our additions to it into static tables, so that nothing is built
 //! at start-up.
+#![allow(clippy::print_stdout, reason = "cargo reads the output")]
 
 mod additions;
 mod emit;

@@ -2,6 +2,7 @@
 //!
 //! Translates each LLVM module, makes up to `N` mutants of each kind from its SPIR-V, and lists
 //! those that `--round-trip --against` does not find.
+#![allow(clippy::print_stdout, reason = "this is a program")]
 
 use std::collections::BTreeMap;
 use std::error::Error;

@@ -47,16 +47,25 @@ impl Outcome {
     }
 }
 
+/// `start` must be null, or point to `count` items that stay unchanged for `'a`.
 unsafe fn array<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
-    match (start.is_null(), count) {
-        (_, 0) => Ok(&[]),
-        (true, _) => Err(Error::new(Kind::Usage, "a pointer is null, and its size is not 0")),
-        (false, _) => Ok(unsafe { slice::from_raw_parts(start, count) }),
+    if count == 0 {
+        return Ok(&[]);
     }
+    if start.is_null() {
+        return Err(Error::new(Kind::Usage, "a pointer is null, and its size is not 0"));
+    }
+    // SAFETY: the pointer is not null, and the caller promises the items.
+    Ok(unsafe { slice::from_raw_parts(start, count) })
 }
 
+/// `start` must be null, or a C string that stays unchanged for `'a`.
 unsafe fn text<'a>(start: *const c_char) -> Cow<'a, str> {
-    if start.is_null() { "".into() } else { unsafe { CStr::from_ptr(start) }.to_string_lossy() }
+    if start.is_null() {
+        return "".into();
+    }
+    // SAFETY: the pointer is not null, and the caller promises a C string.
+    unsafe { CStr::from_ptr(start) }.to_string_lossy()
 }
 
 #[unsafe(no_mangle)]
@@ -65,6 +74,7 @@ pub unsafe extern "C" fn llvm_spirv_to_spirv(
     size: usize,
     flags: *const c_char,
 ) -> *mut Outcome {
+    // SAFETY: the header asks for `size` bytes and a C string, for the length of the call.
     let (ir, flags) = unsafe { (array(ir, size), text(flags)) };
     Outcome::of(|| embedded::translate(&flags, ir?, &[]))
 }
@@ -77,6 +87,8 @@ pub unsafe extern "C" fn llvm_spirv_to_llvm(
     values: *const Value,
     count: usize,
 ) -> *mut Outcome {
+    // SAFETY: the header asks for `size` bytes, a C string and `count` values, for the length of
+    // the call.
     let (spirv, flags, values) = unsafe { (array(spirv, size), text(flags), array(values, count)) };
     Outcome::of(|| {
         let values: Vec<_> = values?.iter().map(|value| (value.id, value.bits)).collect();
@@ -86,6 +98,7 @@ pub unsafe extern "C" fn llvm_spirv_to_llvm(
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn llvm_spirv_list_constants(spirv: *const u8, size: usize) -> *mut Outcome {
+    // SAFETY: the header asks for `size` bytes, for the length of the call.
     let spirv = unsafe { array(spirv, size) };
     Outcome::of(|| {
         let constants = spirv::Module::read(spirv?)?.spec_constants();
@@ -97,6 +110,8 @@ pub unsafe extern "C" fn llvm_spirv_list_constants(spirv: *const u8, size: usize
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn llvm_spirv_free(result: *mut Outcome) {
     if !result.is_null() {
+        // SAFETY: the header asks for a result of this library that has not been freed, and
+        // `Outcome::of` made each from a box.
         drop(unsafe { Box::from_raw(result) });
     }
 }

@@ -1,4 +1,5 @@
 //! The project's chores, run as `cargo xtask CHORE`. Each has its own file.
+#![allow(clippy::print_stderr, clippy::print_stdout, reason = "this is a program")]
 
 mod bench;
 mod bless;
