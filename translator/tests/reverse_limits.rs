@@ -21,7 +21,8 @@ fn function(number: usize, body: &str) -> String {
 
 fn translate(decorations: &str, rest: &str) -> Result<String> {
     let text = format!("{HEAD}\n{decorations}\n{TYPES}\n{rest}");
-    let (module, cx) = (spirv::Module::from_assembly(text.as_bytes()).unwrap(), ir::Context::new());
+    let module = spirv::Module::from_assembly(text.as_bytes()).unwrap();
+    let cx = ir::Context::new();
     Ok(to_llvm(&cx, &module, &ToLlvm::default())?.to_text())
 }
 

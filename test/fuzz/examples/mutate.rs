@@ -15,7 +15,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let per_kind: usize = args.next().ok_or("usage: mutate N FILE...")?.parse()?;
     let mut counts = BTreeMap::<_, usize>::new();
     for path in args {
-        let (source, cx) = (std::fs::read(&path)?, ir::Context::new());
+        let source = std::fs::read(&path)?;
+        let cx = ir::Context::new();
         let module = translator::to_spirv(&cx.parse(&source, &path)?, &ToSpirv::default())?;
         let mut all = mutants::of(&module)?;
         all.sort_by_key(|mutant| mutant.change);
@@ -34,6 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
     }
-    counts.iter().for_each(|((change, outcome), count)| println!("{change:?}: {count} {outcome}"));
+    for ((change, outcome), count) in counts {
+        println!("{change:?}: {count} {outcome}");
+    }
     Ok(())
 }

@@ -3,7 +3,7 @@
 pub mod mutants;
 mod seeds;
 
-use passes::builtins::mangle;
+use passes::spirv_call::mangle;
 pub use seeds::{Seeds, modules};
 use translator::spirv::{Device, Extensions, Index, Module, Specialization};
 use translator::{Environment, ToLlvm, ir};
@@ -47,25 +47,30 @@ pub fn binary(input: &[u8]) {
 
 /// Reading the text format gives an error or a module.
 pub fn text(input: &[u8]) {
-    Module::from_text(input).iter().for_each(assert_whole);
+    if let Ok(module) = Module::from_text(input) {
+        assert_whole(&module);
+    }
 }
 
 /// Reading assembly gives an error or a module.
 pub fn assembly(input: &[u8]) {
-    Module::from_assembly(input).iter().for_each(assert_whole);
+    if let Ok(module) = Module::from_assembly(input) {
+        assert_whole(&module);
+    }
 }
 
 fn assert_whole(module: &Module) {
     assert_eq!(Module::from_bytes(&module.to_bytes()).as_ref(), Ok(module));
 }
 
-/// A name gives no signature, or one that can be mangled again.
+/// A name gives no signature, or one that survives mangling.
 pub fn demangler(input: &[u8]) {
     let Ok(name) = str::from_utf8(input) else { return };
     mangle::split_name(name);
     mangle::leading_params(name);
     if let Some(signature) = mangle::demangle(name) {
-        mangle::demangle(&mangle::mangle(&signature));
+        let again = mangle::mangle(&signature);
+        assert_eq!(mangle::demangle(&again), Some(signature), "{name} is mangled as {again}");
     }
 }
 

@@ -121,7 +121,8 @@ struct Walk<'m> {
 
 impl<'m> Walk<'m> {
     fn instruction(&mut self, inst: Inst<'m>, callees: &[&[u32]]) {
-        let (op, operands) = (inst.op(), inst.operands());
+        let op = inst.op();
+        let operands = inst.operands();
         let first = inst.end() - operands.len();
         let recode =
             |op: Op| vec![(inst.offset(), ((inst.end() - inst.offset()) << 16) as u32 | op.0)];
@@ -158,7 +159,8 @@ impl<'m> Walk<'m> {
     }
 
     fn operands(&mut self, inst: Inst<'m>, first: usize) {
-        let (mut ids, mut position) = (Vec::new(), 0);
+        let mut ids = Vec::new();
+        let mut position = 0;
         self.index.for_each_operand(inst, |operand| {
             ids.extend(operand.kind.is_id().then_some((
                 position,
@@ -226,7 +228,8 @@ impl<'m> Walk<'m> {
         words: Vec<(usize, u32)>,
         constant: Option<Vec<u32>>,
     ) {
-        let (offset, function) = (inst.offset(), self.function.clone());
+        let offset = inst.offset();
+        let function = self.function.clone();
         self.all.push(Mutant { change, offset, function, words, constant });
     }
 }
@@ -234,7 +237,9 @@ impl<'m> Walk<'m> {
 impl Mutant {
     pub fn apply(&self, module: &Module) -> Result<Module> {
         let mut words = module.words().to_vec();
-        self.words.iter().for_each(|&(offset, word)| words[offset] = word);
+        for &(offset, word) in &self.words {
+            words[offset] = word;
+        }
         if let Some([ty, value @ ..]) = self.constant.as_deref() {
             let at = module.head().last().map_or(words.len(), Inst::end);
             let first = (3 + value.len() as u32) << 16 | Op::Constant.0;
@@ -247,9 +252,11 @@ impl Mutant {
     /// Whether comparing the mutant with `source`, the LLVM IR of `module`, shows a difference in
     /// the right function. A mutant that is no valid module is an error.
     pub fn is_found(&self, source: &[u8], module: &Module) -> Result<bool> {
-        let (cx, mut reverse) = (ir::Context::new(), ToLlvm::default());
+        let cx = ir::Context::new();
+        let mut reverse = ToLlvm::default();
         reverse.environment = Environment::SpirvIr;
-        let (source, mutant) = (cx.parse(source, "source")?, self.apply(module)?);
+        let source = cx.parse(source, "source")?;
+        let mutant = self.apply(module)?;
         let found =
             compare::llvm_round_trip(&source, Some(&mutant), &ToSpirv::default(), &reverse)?;
         let place = self.function.as_ref().map(|name| format!("@{name}"));

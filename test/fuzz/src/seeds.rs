@@ -25,7 +25,8 @@ fn files(path: &Path) -> Vec<PathBuf> {
 
 fn module(case: &[u8]) -> Option<Module> {
     let translate = |extensions| {
-        let (cx, mut options) = (ir::Context::new(), ToSpirv::default());
+        let cx = ir::Context::new();
+        let mut options = ToSpirv::default();
         options.extensions = extensions;
         translator::to_spirv(&cx.parse(case, "case")?, &options)
     };

@@ -12,7 +12,8 @@ fn damage(input: &mut Vec<u8>, rng: &mut Rng) {
         if words == 0 {
             return;
         }
-        let [at, from] = [(); 2].map(|()| 4 * rng.usize(..words));
+        let at = 4 * rng.usize(..words);
+        let from = 4 * rng.usize(..words);
         match rng.u8(..10) {
             0 => input.truncate(at),
             1 => drop(input.drain(at..at + 4)),

@@ -11,7 +11,8 @@ const SOURCE: &[u8] = include_bytes!("../../cases/round-trip/program.ll");
 fn every_mutant_is_found_where_it_is() {
     let cx = ir::Context::new();
     let module = translator::to_spirv(&cx.parse(SOURCE, "source").unwrap(), &ToSpirv::default());
-    let (module, mut found) = (module.unwrap(), BTreeSet::new());
+    let module = module.unwrap();
+    let mut found = BTreeSet::new();
     for mutant in mutants::of(&module).unwrap() {
         match mutant.is_found(SOURCE, &module) {
             Ok(is_found) => {

@@ -10,6 +10,8 @@ pub mod metadata;
 pub mod operators;
 pub mod small_floats;
 pub mod target;
+#[cfg(test)]
+mod tests;
 pub mod text;
 pub mod types;
 

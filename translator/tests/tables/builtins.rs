@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use llvm_spirv_translator::{Environment, ir, spirv};
+use llvm_spirv_translator::{Environment, ToLlvm, ToSpirv, ir, spirv, to_llvm, to_spirv};
 use passes::builtins::mangle::{Signature, Type, demangle};
 use regex::Regex;
-use spirv::{Extension, Extensions, Op};
+use spirv::{Extension, Op};
 
-use crate::{back, forward, run};
+use crate::translate::run;
 
 /// Functions that stay imports, as SPIR-V has no instruction for them.
 const IMPORTED: &str = "^(amd_|arm_|intel_sub_group_(block_prefetch|broadcast|reduce|scan|ime_))";
@@ -53,10 +53,36 @@ const SIGNED: &str = "^(abs|abs_diff|(add|sub|mad)_sat|r?hadd|(mul|mad)(_hi|24)|
 const RESHAPED: &str = "^(atom|async_work_group_copy|ndrange_|.*barrier|.*mem_fence\
     |a(ll|ny)$|f?(min|max)$|clamp|mix|step|smoothstep|ldexp|intel_sub_group_avc_)";
 
+/// What a program prints, given `input`. It must succeed.
+fn output_of(program: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
+    let output = run(program, args, input);
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+fn forward(module: ir::Module<'_>) -> spirv::Module {
+    // With these two, `fma` and every pointer would take another route than by default.
+    let unusual = [Extension::KHR_fma, Extension::KHR_untyped_pointers];
+    let mut options = ToSpirv::default();
+    options.extensions = Extension::all().filter(|it| !unusual.contains(it)).collect();
+    options.mem2reg = true;
+    to_spirv(&module, &options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn back<'c>(
+    cx: &'c ir::Context,
+    module: &spirv::Module,
+    environment: Environment,
+) -> ir::Module<'c> {
+    let mut options = ToLlvm::default();
+    options.environment = environment;
+    to_llvm(cx, module, &options).unwrap_or_else(|error| panic!("{environment:?}: {error}"))
+}
+
 fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
     let major = ir::llvm_version().split('.').next().unwrap().to_owned();
     let common = ["-target", "spir64", "-x", "cl", standard, "-cl-no-stdinc", "-w", "-include"];
-    run(
+    output_of(
         &format!("clang-{major}"),
         &[&common, &["opencl-c.h"][..], args].concat(),
         source.as_bytes(),
@@ -69,8 +95,8 @@ type Declaration = [String; 3];
 /// All that the header declares but `printf`, which is not overloaded and has cases of its own.
 fn declarations(standard: &str) -> BTreeSet<Declaration> {
     let dump = clang(standard, &["-fsyntax-only", "-Xclang", "-ast-dump"], "");
-    let (dump, pattern) = (String::from_utf8(dump).unwrap(), r" (\w+) '([^'(]*)\(([^')]*)\)");
-    let prototype = Regex::new(pattern).unwrap();
+    let dump = String::from_utf8(dump).unwrap();
+    let prototype = Regex::new(r" (\w+) '([^'(]*)\(([^')]*)\)").unwrap();
     let lines = dump.lines().filter(|line| line[1..].starts_with("-FunctionDecl"));
     let found =
         lines.map(|line| prototype.captures(line).expect(line).extract().1.map(str::to_owned));
@@ -101,7 +127,8 @@ fn callers(declarations: &[Declaration]) -> String {
         if name.contains("clustered") {
             *args.last_mut().unwrap() = "2".to_owned();
         }
-        let (params, args) = (params.join(", "), args.join(", "));
+        let params = params.join(", ");
+        let args = args.join(", ");
         let verb = if result == "void " { "" } else { "return" };
         writeln!(source, "{result} calls_{index}({params}) {{ {verb} {name}({args}); }}").unwrap();
     }
@@ -131,7 +158,9 @@ fn bodies(module: &spirv::Module) -> BTreeMap<String, Vec<Op>> {
         if inst.op() == Op::Function {
             name = names.get(&inst.words()[1]).cloned();
         }
-        name.iter().for_each(|name| bodies.entry(name.clone()).or_default().push(inst.op()));
+        if let Some(name) = &name {
+            bodies.entry(name.clone()).or_default().push(inst.op());
+        }
     }
     bodies
 }
@@ -184,19 +213,16 @@ impl Rules {
 }
 
 fn check(standard: &str, environment: Environment, declarations: Vec<Declaration>) {
-    let (cx, rules) = (ir::Context::new(), Rules::new());
+    let cx = ir::Context::new();
+    let rules = Rules::new();
     let bitcode = clang(standard, &["-c", "-emit-llvm", "-O0", "-o", "-"], &callers(&declarations));
     let module = cx.parse(&bitcode, standard).unwrap();
     let originals = callees(&module);
     assert!(originals.len() > 50 && originals.len() == declarations.len());
 
-    // With these two, `fma` and every pointer would take another route than by default.
-    let unusual = [Extension::KHR_fma, Extension::KHR_untyped_pointers];
-    let extensions: Extensions = Extension::all().filter(|it| !unusual.contains(it)).collect();
-    let forward = |module| forward(&module, extensions).unwrap_or_else(|error| panic!("{error}"));
     let first = forward(module);
     if declarations.iter().all(can_be_validated) {
-        run("spirv-val", &[], &first.to_bytes());
+        output_of("spirv-val", &[], &first.to_bytes());
     }
     let imports = bodies(&first).into_keys().filter_map(|name| demangle(&name));
     let imports = imports.filter(|import| !rules.imported.is_match(&import.name));
@@ -206,15 +232,16 @@ fn check(standard: &str, environment: Environment, declarations: Vec<Declaration
     let raised = back(&cx, &first, environment);
     let returned = callees(&raised);
     let second = forward(raised);
-    let (second, third) = (bodies(&second), bodies(&forward(back(&cx, &second, environment))));
+    let third = bodies(&forward(back(&cx, &second, environment)));
+    let second = bodies(&second);
     for (caller, original) in &originals {
-        let ([original], returned) = (original.as_slice(), &returned[caller]) else {
-            panic!("{caller} calls {original:?}")
-        };
+        let [original] = original.as_slice() else { panic!("{caller} calls {original:?}") };
+        let returned = &returned[caller];
         if !rules.comes_back(original, returned) {
             faults.insert(format!("{original:?} comes back as {returned:?}"));
         }
-        let (second, third) = (&second[caller], &third[caller]);
+        let second = &second[caller];
+        let third = &third[caller];
         if third.len() > second.len() {
             faults.insert(format!("{} keeps growing, from {second:?} to {third:?}", original.name));
         }
@@ -237,7 +264,8 @@ fn opencl_c_2_0() {
 
 #[test]
 fn opencl_c_1_2() {
-    let (base, standard) = (declarations(BASE), "-cl-std=CL1.2");
+    let base = declarations(BASE);
+    let standard = "-cl-std=CL1.2";
     let comes_back_otherwise = Regex::new("^atom|barrier|fence").unwrap();
     let differs = |it: &Declaration| !base.contains(it) || comes_back_otherwise.is_match(&it[0]);
     let added = declarations(standard).into_iter().filter(differs).collect::<Vec<_>>();

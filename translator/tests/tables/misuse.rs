@@ -32,7 +32,8 @@ impl Dice {
                 cx.literal_struct(&[cx.i32()], false),
             ]),
         };
-        let (first, second) = (any(), any());
+        let first = any();
+        let second = any();
         let few = [first, first, second, cx.i32(), cx.pointer(self.pick(&[0, 1, 2, 4]))];
         let params = (0..self.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6])).map(|_| self.pick(&few));
         let params = params.collect();
@@ -52,18 +53,18 @@ fn add_caller<'c>(
     let (b, (result, params)) = (ir::Builder::new(module.cx()), dice.signature(module.cx()));
     let function = module.add_function("", result.function(&params, false));
     b.go_to_end(function.append_block(""));
-    let args =
-        function.params().map(|param| match param.ty().is_int() && dice.pick(&[true, false]) {
-            true => param.ty().const_int(dice.pick(&[0, 1, 2, 3])),
-            false => param,
-        });
+    let args = function.params().map(|param| {
+        let is_constant = param.ty().is_int() && dice.pick(&[true, false]);
+        if is_constant { param.ty().const_int(dice.pick(&[0, 1, 2, 3])) } else { param }
+    });
     let value = make(&b, result, args.collect());
     b.ret(Some(value).filter(|_| !result.is_void()));
 }
 
 #[test]
 fn any_call_is_lowered_or_left_alone() {
-    let (context, mut dice) = (ir::Context::new(), Dice(1));
+    let context = ir::Context::new();
+    let mut dice = Dice(1);
     let mut names: Vec<_> = crate::builtins::names().collect();
     names.extend(["__to_local", "__read_pipe_2_bl", "__write_pipe_4"].map(String::from));
     names.extend(["intel_arbitrary_fixed_sqrt", "intel_work_group_barrier_wait"].map(String::from));
@@ -88,7 +89,8 @@ fn any_call_is_lowered_or_left_alone() {
 
 #[test]
 fn any_instruction_is_raised() {
-    let (context, mut dice) = (ir::Context::new(), Dice(2));
+    let context = ir::Context::new();
+    let mut dice = Dice(2);
     let ops = Op::all().filter(|&op| passes::builtins::function_names(&[op]).next().is_some());
     for operation in ops.map(Operation::from).chain(ClOp::all().map(Operation::from)) {
         for environment in [Environment::OpenCl12, Environment::OpenCl20, Environment::SpirvIr] {
