@@ -31,7 +31,7 @@ pub struct ToSpirv {
     pub lower_dynamic_vector_index: bool,
     /// Whether constant expressions in functions become instructions.
     pub lower_constant_expressions: bool,
-    /// Whether [`regularize`](crate::regularize) removes the `opencl.*` metadata that it replaces.
+    /// Whether [`regularize`](crate::Module::regularize) removes the `opencl.*` metadata that it replaces.
     pub erase_opencl_metadata: bool,
     /// The instruction set for debug information.
     pub debug_format: DebugFormat,

@@ -90,6 +90,23 @@ pub fn regularize(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -
     run_passes(REGULARIZE_PASSES, module, &config, after)
 }
 
+/// Runs only these passes, in this order.
+pub fn run_only(
+    passes: &[Pass],
+    module: &Module<'_>,
+    options: &ToSpirv,
+    after: Observer<'_>,
+) -> Result<()> {
+    admit(module, after)?;
+    for pass in passes {
+        pass.run(module, options)?;
+        after(pass.name);
+        // Out of its order, a pass may leave what the next cannot take. That is not a bug.
+        module.verify(Kind::InvalidLlvmModule)?;
+    }
+    Ok(())
+}
+
 /// Afterwards the module is valid, and has valid debug information or none.
 fn admit(module: &Module<'_>, after: Observer<'_>) -> Result<()> {
     module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;

@@ -1,34 +1,90 @@
-//! The entry points that take an [`ir::Module`].
+//! The interface of version 0.1.0 that is built on the handles of `ir`.
+//!
+//! Safe code can use such a handle after its value is freed, so these items are deprecated and
+//! hidden. They stay, under the same paths and with the same behaviour.
+#![allow(deprecated)]
 
+use ::ir::{Context, Module};
 use error::Result;
 
-use crate::ToSpirv;
-use crate::pipeline::{self, Observer};
+use crate::{ToLlvm, ToSpirv, internal};
 
-/// Translates a module to SPIR-V. The module is rewritten on the way.
-pub fn to_spirv(module: &ir::Module<'_>, options: &ToSpirv) -> Result<spirv::Module> {
-    pipeline::to_spirv(module, options, &mut |_| {})
+#[doc(hidden)]
+#[deprecated(note = "its handles can dangle; use `Context` and `Module`")]
+pub mod ir {
+    pub use ::ir::*;
 }
 
-/// [`to_spirv`], with an observer.
+#[doc(hidden)]
+#[deprecated(note = "use `Module::to_spirv`")]
+pub fn to_spirv(module: &Module<'_>, options: &ToSpirv) -> Result<spirv::Module> {
+    internal::to_spirv(module, options)
+}
+
+#[doc(hidden)]
+#[deprecated(note = "use `Module::to_spirv`")]
 pub fn to_spirv_observed(
-    module: &ir::Module<'_>,
+    module: &Module<'_>,
     options: &ToSpirv,
     after: Observer<'_>,
 ) -> Result<spirv::Module> {
-    pipeline::to_spirv(module, options, after)
+    internal::to_spirv_observed(module, options, after)
 }
 
-/// Applies the rewrites of [`to_spirv`] that LLVM IR can express.
-pub fn regularize(module: &ir::Module<'_>, options: &ToSpirv) -> Result<()> {
-    pipeline::regularize(module, options, &mut |_| {})
+#[doc(hidden)]
+#[deprecated(note = "use `Module::regularize`")]
+pub fn regularize(module: &Module<'_>, options: &ToSpirv) -> Result<()> {
+    internal::regularize(module, options)
 }
 
-/// [`regularize`], with an observer.
+#[doc(hidden)]
+#[deprecated(note = "use `Module::regularize`")]
 pub fn regularize_observed(
-    module: &ir::Module<'_>,
+    module: &Module<'_>,
     options: &ToSpirv,
     after: Observer<'_>,
 ) -> Result<()> {
-    pipeline::regularize(module, options, after)
+    internal::regularize_observed(module, options, after)
 }
+
+#[doc(hidden)]
+#[deprecated(note = "use `Module::from_spirv`")]
+pub fn to_llvm<'c>(
+    context: &'c Context,
+    input: &spirv::Module,
+    options: &ToLlvm,
+) -> Result<Module<'c>> {
+    internal::to_llvm(context, input, options)
+}
+
+#[doc(hidden)]
+#[deprecated(note = "the methods of `Module` take no observer")]
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str);
+
+#[doc(hidden)]
+#[deprecated(note = "passes take handles that can dangle; use `Module::regularize`")]
+#[derive(Clone, Copy, Debug)]
+pub struct Pass(internal::Pass);
+
+impl Pass {
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+
+    pub fn run(self, module: &Module<'_>, options: &ToSpirv) -> Result<()> {
+        self.0.run(module, options)
+    }
+}
+
+#[doc(hidden)]
+#[deprecated(note = "passes take handles that can dangle; use `Module::regularize`")]
+pub const PASSES: &[Pass] = &{
+    // A constant cannot use an iterator.
+    let mut passes = [Pass(internal::PASSES[0]); internal::PASSES.len()];
+    let mut index = 1;
+    while index < passes.len() {
+        passes[index] = Pass(internal::PASSES[index]);
+        index += 1;
+    }
+    passes
+};

@@ -1,6 +1,7 @@
 //! SPIR-V that is long or deep is translated or refused, on the small stack of a test's thread.
 
-use llvm_spirv_translator::{Kind, Result, ToLlvm, ir, spirv, to_llvm};
+use llvm_spirv_translator::internal::{ir, to_llvm};
+use llvm_spirv_translator::{Kind, Result, ToLlvm, spirv};
 
 const LONG: usize = 20_000;
 

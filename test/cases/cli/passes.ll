@@ -23,8 +23,17 @@
 ; RUN: not llvm-spirv --passes=legalise %s 2>&1 | FileCheck %s --check-prefix=TYPO
 ; TYPO: Unknown pass 'legalise'
 ; TYPO: did you mean legalize?
-; RUN: not llvm-spirv -r --print-after=legalize %t.spv 2>&1 | FileCheck %s --check-prefix=BACK
-; BACK: need LLVM IR as the input
+; RUN: not llvm-spirv --to-text --print-after=legalize %t.spv 2>&1 | FileCheck %s --check-prefix=NONE
+; NONE: need LLVM IR as the input
+
+; -s runs two more passes, and its result translates as the original does.
+; RUN: llvm-spirv -s --passes=help | FileCheck %s --check-prefixes=LIST,LAST
+; LAST: metadata
+; LAST-NEXT: drop-unused-hints
+; RUN: llvm-spirv -s --print-after=metadata %s -o %t.bc 2>&1 | FileCheck %s --check-prefix=HEADER
+; HEADER: ; *** IR Dump After metadata ***
+; HEADER: !spirv.Source =
+; RUN: llvm-spirv %t.bc -o - | cmp - %t.spv
 
 target triple = "spir64-unknown-unknown"
 

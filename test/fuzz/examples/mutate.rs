@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::error::Error;
 
 use llvm_spirv_fuzz::mutants;
-use translator::{ToSpirv, ir};
+use translator::ToSpirv;
+use translator::internal::ir;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);
@@ -17,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for path in args {
         let source = std::fs::read(&path)?;
         let cx = ir::Context::new();
-        let module = translator::to_spirv(&cx.parse(&source, &path)?, &ToSpirv::default())?;
+        let module =
+            translator::internal::to_spirv(&cx.parse(&source, &path)?, &ToSpirv::default())?;
         let mut all = mutants::of(&module)?;
         all.sort_by_key(|mutant| mutant.change);
         for kind in all.chunk_by(|one, next| one.change == next.change) {

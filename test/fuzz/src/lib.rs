@@ -5,8 +5,9 @@ mod seeds;
 
 use passes::spirv_call::mangle;
 pub use seeds::{Seeds, modules};
+use translator::internal::ir;
 use translator::spirv::{Device, Extensions, Index, Module, Specialization};
-use translator::{Environment, ToLlvm, ir};
+use translator::{Environment, ToLlvm};
 
 /// A property, with valid inputs to start from.
 pub struct Target {
@@ -86,7 +87,7 @@ pub fn reverse(input: &[u8]) {
     options.kernel_arg_type_strings = choice & 8 != 0;
     options.builtins_as_globals = choice & 16 != 0;
     let cx = ir::Context::new();
-    if let Ok(translated) = translator::to_llvm(&cx, &module, &options) {
+    if let Ok(translated) = translator::internal::to_llvm(&cx, &module, &options) {
         cx.parse(&translated.to_bitcode(), "output").expect("LLVM reads what it wrote");
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use translator::internal::ir;
 use translator::spirv::{ClOp, Id, Index, Inst, Module, Op, OperandKind, StorageClass, string};
-use translator::{Environment, Result, ToLlvm, ToSpirv, compare, ir};
+use translator::{Environment, Result, ToLlvm, ToSpirv};
 
 /// What a mutant changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -257,8 +258,12 @@ impl Mutant {
         reverse.environment = Environment::SpirvIr;
         let source = cx.parse(source, "source")?;
         let mutant = self.apply(module)?;
-        let found =
-            compare::llvm_round_trip(&source, Some(&mutant), &ToSpirv::default(), &reverse)?;
+        let found = translator::internal::llvm_round_trip(
+            &source,
+            Some(&mutant),
+            &ToSpirv::default(),
+            &reverse,
+        )?;
         let place = self.function.as_ref().map(|name| format!("@{name}"));
         // What a query says of a block is listed with that block's kernel.
         let is_query =

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use translator::ToSpirv;
+use translator::internal::ir;
 use translator::spirv::{Extensions, Module, Op, string_bytes};
-use translator::{ToSpirv, ir};
 
 /// The inputs of a target that one module yields.
 pub type Seeds = fn(&Module) -> Vec<Vec<u8>>;
@@ -28,7 +29,7 @@ fn module(case: &[u8]) -> Option<Module> {
         let cx = ir::Context::new();
         let mut options = ToSpirv::default();
         options.extensions = extensions;
-        translator::to_spirv(&cx.parse(case, "case")?, &options)
+        translator::internal::to_spirv(&cx.parse(case, "case")?, &options)
     };
     let core = Module::read(case).or_else(|_| translate(Extensions::none()));
     core.or_else(|_| translate(Extensions::all())).ok()
@@ -40,7 +41,7 @@ pub fn mangled_names(module: &Module) -> Vec<Vec<u8>> {
     let names = names.filter_map(|inst| Some(string_bytes(inst.words().get(1..)?).0));
     let mut names: Vec<_> = names.collect();
     let cx = ir::Context::new();
-    if let Ok(translated) = translator::to_llvm(&cx, module, &Default::default()) {
+    if let Ok(translated) = translator::internal::to_llvm(&cx, module, &Default::default()) {
         names.extend(translated.functions().map(|function| function.name_bytes().to_vec()));
     }
     names.retain(|name| name.starts_with(b"_Z"));

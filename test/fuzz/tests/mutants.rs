@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 
 use llvm_spirv_fuzz::mutants::{self, Change};
-use translator::{ToSpirv, ir};
+use translator::ToSpirv;
+use translator::internal::ir;
 
 const SOURCE: &[u8] = include_bytes!("../../cases/round-trip/program.ll");
 
 #[test]
 fn every_mutant_is_found_where_it_is() {
     let cx = ir::Context::new();
-    let module = translator::to_spirv(&cx.parse(SOURCE, "source").unwrap(), &ToSpirv::default());
+    let module =
+        translator::internal::to_spirv(&cx.parse(SOURCE, "source").unwrap(), &ToSpirv::default());
     let module = module.unwrap();
     let mut found = BTreeSet::new();
     for mutant in mutants::of(&module).unwrap() {

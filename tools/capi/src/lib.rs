@@ -8,7 +8,7 @@ use std::{ptr, slice};
 
 use llvm_spirv::embedded::{self, Output};
 use llvm_spirv::guard;
-use translator::{Error, Kind, Result, ir, spirv};
+use translator::{Error, Kind, Result, spirv};
 
 /// `llvm_spirv_value`.
 #[repr(C)]
@@ -123,6 +123,6 @@ pub extern "C" fn llvm_spirv_version() -> *const c_char {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn llvm_spirv_llvm_version() -> *const c_char {
-    static VERSION: LazyLock<String> = LazyLock::new(|| ir::llvm_version() + "\0");
+    static VERSION: LazyLock<String> = LazyLock::new(|| translator::llvm_version() + "\0");
     VERSION.as_ptr().cast()
 }

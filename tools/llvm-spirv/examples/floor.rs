@@ -6,7 +6,8 @@ use std::error::Error;
 use std::mem::ManuallyDrop;
 use std::{env, fs};
 
-use translator::{Kind, ir};
+use translator::Kind;
+use translator::internal::ir;
 
 #[path = "../src/start.rs"]
 mod start;
@@ -20,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
     let bytes = fs::read(input)?;
-    llvm_spirv::pages::suit(&bytes);
+    llvm_spirv::pages::allow_huge_if_large(&bytes);
     let module = ManuallyDrop::new(cx.parse(&bytes, input)?);
     if stage != "parse" {
         module.verify(Kind::InvalidLlvmModule)?;

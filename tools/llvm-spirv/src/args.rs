@@ -101,7 +101,7 @@ pub struct Check {
 #[derive(Debug, Args)]
 #[group(conflicts_with = "round_trip")]
 pub struct Inside {
-    /// Run only these passes, and write LLVM IR as -s does; `help` lists them
+    /// Run only these passes, and write LLVM IR; `help` lists them, also with -r or -s
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub passes: Vec<String>,
     /// Print the LLVM IR after these passes, or after `all`, on standard error
@@ -235,9 +235,10 @@ pub struct Variants {
 
 /// A switch that is on by default takes its value only after `=`, like the other switches.
 fn switch_with_default(arg: Arg) -> Arg {
-    match arg.get_value_names().is_some_and(|names| names == ["BOOL"]) {
-        true => arg.num_args(0..=1).require_equals(true).hide_possible_values(true),
-        false => arg,
+    if arg.get_value_names().is_some_and(|names| names == ["BOOL"]) {
+        arg.num_args(0..=1).require_equals(true).hide_possible_values(true)
+    } else {
+        arg
     }
 }
 

@@ -14,7 +14,7 @@ use crate::guard::{catch_panic, worker};
 use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
-use crate::{complain, files, input, usage};
+use crate::{files, input, print_error, usage};
 
 /// Translates each input into the directory. A failure does not stop the other files.
 pub fn translate(
@@ -49,7 +49,7 @@ pub fn map<T: Send + Sync>(
     let results: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-    let warn = |warning: &str| progress.suspend(|| complain(warning));
+    let warn = |warning: &str| progress.suspend(|| print_error(warning));
     let work_through = || {
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && let Some(result) = results.get(index)
@@ -61,7 +61,11 @@ pub fn map<T: Send + Sync>(
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
     thread::scope(|scope| {
         // If the system refuses a thread, the others take its share.
-        (1..threads.min(count)).find(|_| worker().spawn_scoped(scope, work_through).is_err());
+        for _ in 1..threads.min(count) {
+            if worker().spawn_scoped(scope, work_through).is_err() {
+                break;
+            }
+        }
         work_through();
     });
     progress.finish_and_clear();
@@ -73,7 +77,8 @@ pub fn prepare(inputs: &[PathBuf], directory: &Path, suffix: &str) -> Result<Vec
     if inputs.is_empty() {
         return Err(usage("--out-dir needs at least one input file"));
     }
-    let (mut outputs, mut writers) = (Vec::new(), HashMap::new());
+    let mut outputs = Vec::new();
+    let mut writers = HashMap::new();
     for input in inputs {
         let name = input.file_name().filter(|&name| name != files::STANDARD).ok_or_else(|| {
             usage(format!("--out-dir cannot name the output of '{}'", input.display()))
@@ -96,13 +101,13 @@ pub fn summarize<T>(inputs: &[PathBuf], results: &[Result<T>]) -> Result<()> {
     let mut failed = Vec::new();
     for (input, result) in inputs.iter().zip(results) {
         if let Err(error) = result {
-            complain(format_args!("{}: {error}", input::name(input)));
+            print_error(format_args!("{}: {error}", input::name(input)));
             failed.push(input::name(input));
         }
     }
-    let (count, total, names) = (failed.len(), inputs.len(), failed.join("\n  "));
-    match count {
-        0 => Ok(()),
-        _ => Err(usage(format!("{count} of {total} files failed:\n  {names}"))),
+    if failed.is_empty() {
+        return Ok(());
     }
+    let names = failed.join("\n  ");
+    Err(usage(format!("{} of {} files failed:\n  {names}", failed.len(), inputs.len())))
 }

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use translator::{Result, ir};
+use translator::Result;
+use translator::internal::ir;
 
 use crate::args::Arguments;
 use crate::inspect::Inspection;
@@ -26,7 +27,9 @@ pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<
     let args = parse(flags)?;
     let mut job = Job::new(&args)?;
     if let Job::Reverse { options, .. } = &mut job {
-        constants.iter().for_each(|&(id, bits)| options.specialization.set(id, bits));
+        for &(id, bits) in constants {
+            options.specialization.set(id, bits);
+        }
     }
     if input.is_empty() {
         return Err(usage("Can't translate, the input is empty"));
@@ -34,7 +37,7 @@ pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<
     let warnings = RefCell::new(job::ignored_options(&args));
     let warn = &|warning: &str| warnings.borrow_mut().push(warning.to_owned());
     let name = Path::new("<input>");
-    let inspection = &Inspection::new(&args.inside)?;
+    let inspection = &Inspection::new(&args)?;
     let run = Run { job: &job, inspection, input: name, output: name, is_last: false, warn };
     let mut watch = inspection.start(warn);
     let bytes = run.translate(&ir::Context::new(), input.to_vec(), &mut watch)?;
@@ -52,20 +55,15 @@ fn parse(flags: &str) -> Result<Arguments> {
     if words.iter().any(|word| word.starts_with('@')) {
         return Err(only_for_the_program());
     }
-    let args =
-        spelling::parse(words.into_iter().map(Into::into).collect()).map_err(
-            |stop| match stop {
-                Stop::Help(_) => only_for_the_program(),
-                Stop::Mistake(message) => usage(message),
-            },
-        )?;
-    let files = [&args.output, &args.out_dir, &args.variants.fnvar_spv_out];
-    match args.version
-        || args.check.round_trip
-        || !args.inputs.is_empty()
-        || files.iter().any(|file| file.is_some())
-    {
-        true => Err(only_for_the_program()),
-        false => Ok(args),
+    let args = match spelling::parse(words.into_iter().map(Into::into).collect()) {
+        Ok(args) => args,
+        Err(Stop::Help(_)) => return Err(only_for_the_program()),
+        Err(Stop::Mistake(message)) => return Err(usage(message)),
+    };
+    let outputs = [&args.output, &args.out_dir, &args.variants.fnvar_spv_out];
+    let names_a_file = !args.inputs.is_empty() || outputs.iter().any(|path| path.is_some());
+    if args.version || args.check.round_trip || names_a_file {
+        return Err(only_for_the_program());
     }
+    Ok(args)
 }

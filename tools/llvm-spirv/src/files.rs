@@ -40,13 +40,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let mut existing = match File::options().write(true).open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return replace(&follow(path), None, bytes);
+            return replace(&follow_links(path), None, bytes);
         }
         opened => opened?,
     };
-    let (metadata, target) = (existing.metadata()?, follow(path));
+    let metadata = existing.metadata()?;
+    let target = follow_links(path);
     if metadata.is_file() {
-        // A file that is named by its descriptor, or in a closed directory, cannot be replaced.
+        // A file that is named by its descriptor, or in a read-only directory, cannot be replaced.
         if !is_descriptor(&target) {
             match replace(&target, Some(metadata.permissions()), bytes) {
                 Err(error)
@@ -67,7 +68,7 @@ fn is_descriptor(path: &Path) -> bool {
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there.
-fn follow(path: &Path) -> PathBuf {
+fn follow_links(path: &Path) -> PathBuf {
     /// Linux gives up after as many.
     const MAX_LINKS: usize = 40;
     let next = |link: &PathBuf| {

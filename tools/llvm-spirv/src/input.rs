@@ -3,43 +3,41 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use translator::internal::ir;
 use translator::spirv::{self, Form};
-use translator::{Error, Kind, Result, ir};
+use translator::{Error, Kind, Result};
 
 use crate::{files, usage};
 
-/// The contents of a file that is not empty. Scripts expect a different failure for LLVM IR.
+/// The contents of a file that is not empty. A file that cannot be read has one exit status if it
+/// should hold LLVM IR, and another for SPIR-V.
 pub fn read_file(path: &Path, is_llvm: bool) -> Result<Vec<u8>> {
     let error = match files::read(path) {
         Ok(bytes) if bytes.is_empty() => return Err(usage("Can't translate, file is empty")),
         Ok(bytes) => {
-            crate::pages::suit(&bytes);
+            crate::pages::allow_huge_if_large(&bytes);
             return Ok(bytes);
         }
         Err(error) => error,
     };
-    let (path, reason) = (path.display(), files::reason(&error));
-    Err(match is_llvm {
-        _ if error.kind() == ErrorKind::FileTooLarge => Error::new(
-            Kind::LimitExceeded,
-            format!("{path} is larger than {} GiB", files::MAX_BYTES >> 30),
-        ),
-        true => {
-            Error::new(Kind::UnreadableIr, format!("Could not open input file: {reason}: {path}"))
-        }
-        false => Error::new(
-            Kind::InvalidModule,
-            format!("header parsing error: cannot read {path}: {reason}"),
-        ),
-    })
+    let path = path.display();
+    let reason = files::reason(&error);
+    let (kind, message) = if error.kind() == ErrorKind::FileTooLarge {
+        (Kind::LimitExceeded, format!("{path} is larger than {} GiB", files::MAX_BYTES >> 30))
+    } else if is_llvm {
+        (Kind::UnreadableIr, format!("Could not open input file: {reason}: {path}"))
+    } else {
+        (Kind::InvalidModule, format!("header parsing error: cannot read {path}: {reason}"))
+    };
+    Err(Error::new(kind, message))
 }
 
 /// What messages call an input.
 pub fn name(path: &Path) -> String {
-    match path == files::STANDARD {
-        true => "<stdin>".to_owned(),
-        false => path.to_string_lossy().replace(char::is_control, "\u{fffd}"),
+    if path == files::STANDARD {
+        return "<stdin>".to_owned();
     }
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
 }
 
 pub fn read_llvm<'c>(cx: &'c ir::Context, input: Vec<u8>, path: &Path) -> Result<ir::Module<'c>> {
@@ -74,19 +72,18 @@ fn explain_newer_producer(error: Error) -> Error {
 }
 
 pub fn read_spirv(input: &[u8]) -> Result<spirv::Module> {
-    let text = || String::from_utf8_lossy(&input[..input.len().min(1 << 16)]);
-    let is_llvm = || {
-        ir::is_bitcode(input)
-            || text().lines().any(|line| {
-                ["target ", "define ", "source_filename "]
-                    .iter()
-                    .any(|start| line.starts_with(start))
-            })
-    };
-    spirv::Module::read(input).map_err(|error| match Form::of(input) {
-        None if is_llvm() => {
+    spirv::Module::read(input).map_err(|error| {
+        if Form::of(input).is_none() && looks_like_llvm(input) {
             error.help("the input is LLVM IR, not SPIR-V; to translate it, give no mode such as -r")
+        } else {
+            error
         }
-        _ => error,
     })
+}
+
+fn looks_like_llvm(input: &[u8]) -> bool {
+    const KEYWORDS: [&str; 3] = ["target ", "define ", "source_filename "];
+    let start = String::from_utf8_lossy(&input[..input.len().min(1 << 16)]);
+    ir::is_bitcode(input)
+        || start.lines().any(|line| KEYWORDS.iter().any(|word| line.starts_with(word)))
 }

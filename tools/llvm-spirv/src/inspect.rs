@@ -3,41 +3,77 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use translator::{PASSES, Pass, Result, ir};
+use translator::Result;
+use translator::internal::{PASSES, Pass, REGULARIZE_PASSES, REVERSE_PASSES, ReversePass, ir};
 
-use crate::args::Inside;
-use crate::spelling::closest;
+use crate::args::{Arguments, Modes};
+use crate::spelling::did_you_mean;
 use crate::usage;
 
+/// The stage of `-r` that comes before the passes. `--print-after` takes it like one of them.
+const BUILD: &str = "build";
+
+/// The names of the passes that a mode runs, in order.
+pub fn pass_names(modes: &Modes) -> Vec<&'static str> {
+    if modes.reverse {
+        return REVERSE_PASSES.iter().map(|pass| pass.name()).collect();
+    }
+    let last = if modes.regularize { REGULARIZE_PASSES } else { &[] };
+    PASSES.iter().chain(last).map(|pass| pass.name()).collect()
+}
+
+/// The passes to SPIR-V with these names.
+pub fn forward_passes(names: &[String]) -> Result<Vec<Pass>> {
+    select(names, PASSES, REGULARIZE_PASSES, Pass::name, "--passes=help")
+}
+
+/// The passes of `-r` with these names.
+pub fn reverse_passes(names: &[String]) -> Result<Vec<ReversePass>> {
+    select(names, REVERSE_PASSES, &[], ReversePass::name, "-r --passes=help")
+}
+
+/// Looks each name up in `all` and in `others`. The name `all` stands for the first list.
+fn select<P: Copy>(
+    names: &[String],
+    all: &[P],
+    others: &[P],
+    name_of: fn(P) -> &'static str,
+    help_flags: &str,
+) -> Result<Vec<P>> {
+    let known = || all.iter().chain(others).copied();
+    let mut selected = Vec::new();
+    for name in names {
+        if name == "all" {
+            selected.extend(all);
+        } else if let Some(pass) = known().find(|&pass| name_of(pass) == name) {
+            selected.push(pass);
+        } else {
+            let guess = did_you_mean(name, known().map(name_of));
+            return Err(usage(format!("Unknown pass '{name}'"))
+                .help(format!("{guess}{help_flags} lists the names")));
+        }
+    }
+    Ok(selected)
+}
+
 /// What to show of each translation.
-#[derive(Default)]
 pub struct Inspection {
-    print_after: Vec<Pass>,
+    print_after: Vec<&'static str>,
     is_timed: bool,
 }
 
-/// The passes with these names. `all` stands for all of them, in their order.
-pub fn passes(names: &[String]) -> Result<Vec<Pass>> {
-    let mut passes = Vec::new();
-    for name in names {
-        match PASSES.iter().find(|pass| pass.name() == name) {
-            Some(&pass) => passes.push(pass),
-            None if name == "all" => passes.extend(PASSES),
-            None => {
-                let guess = closest(name, PASSES.iter().map(|pass| pass.name()));
-                let guess =
-                    guess.map(|guess| format!("did you mean {guess}? ")).unwrap_or_default();
-                return Err(usage(format!("Unknown pass '{name}'"))
-                    .help(format!("{guess}--passes=help lists the names")));
-            }
-        }
-    }
-    Ok(passes)
-}
-
 impl Inspection {
-    pub fn new(flags: &Inside) -> Result<Self> {
-        Ok(Self { print_after: passes(&flags.print_after)?, is_timed: flags.time_passes })
+    pub fn new(Arguments { modes, inside, .. }: &Arguments) -> Result<Self> {
+        let names = &inside.print_after;
+        let mut stages = pass_names(modes);
+        let print_after = if modes.reverse {
+            stages.push(BUILD);
+            select(names, &stages, &[], |name| name, "-r --passes=help")?
+        } else {
+            let others: Vec<_> = REGULARIZE_PASSES.iter().map(|pass| pass.name()).collect();
+            select(names, &stages, &others, |name| name, "--passes=help")?
+        };
+        Ok(Self { print_after, is_timed: inside.time_passes })
     }
 
     /// Starts the clock. What there is to show goes to `show`.
@@ -55,6 +91,7 @@ pub struct Watch<'a> {
 }
 
 impl Watch<'_> {
+    /// Notes that a stage has ended.
     pub fn after(&mut self, stage: &'static str) {
         if self.inspection.is_timed {
             let start = std::mem::replace(&mut self.since, Instant::now());
@@ -62,9 +99,10 @@ impl Watch<'_> {
         }
     }
 
+    /// [`after`](Self::after), for a stage whose result can be printed.
     pub fn after_pass(&mut self, stage: &'static str, module: &ir::Module<'_>) {
         self.after(stage);
-        if self.inspection.print_after.iter().any(|pass| pass.name() == stage) {
+        if self.inspection.print_after.contains(&stage) {
             (self.show)(&format!("; *** IR Dump After {stage} ***\n{}", module.to_text()));
             self.since = Instant::now();
         }
@@ -79,8 +117,8 @@ impl Watch<'_> {
         self.stages.push(("total", total));
         let mut table = format!("Time for {input}:");
         for (stage, time) in self.stages {
-            let (milliseconds, share) =
-                (1e3 * time.as_secs_f64(), 100.0 * time.div_duration_f64(total));
+            let milliseconds = 1e3 * time.as_secs_f64();
+            let share = 100.0 * time.div_duration_f64(total);
             write!(table, "\n{milliseconds:10.3} ms {share:5.1}%  {stage}").ok();
         }
         (self.show)(&table);

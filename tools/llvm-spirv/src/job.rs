@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use translator::internal::{Pass, REVERSE_PASSES, ReversePass};
 use translator::spirv::{Device, Extension, Extensions, Form, Version};
-use translator::{Contraction, DebugFormat, Environment, Pass, Result, ToLlvm, ToSpirv};
+use translator::{Contraction, DebugFormat, Environment, Result, ToLlvm, ToSpirv};
 
 use crate::args::{self, Arguments, Modes, Variants};
 use crate::spec_const::{self, Assignment};
-use crate::spelling::closest;
+use crate::spelling::did_you_mean;
 use crate::{inspect, usage};
 
 /// What to do with each input.
@@ -24,6 +25,7 @@ pub enum Job {
     },
     Reverse {
         options: ToLlvm,
+        passes: Vec<ReversePass>,
         constants: Vec<Assignment>,
         save_spirv: Option<PathBuf>,
         as_text: bool,
@@ -37,47 +39,54 @@ pub enum Job {
 
 impl Job {
     pub fn new(args: &Arguments) -> Result<Self> {
-        let Arguments { modes, forms, .. } = args;
-        // Mistakes in these count in every mode.
-        let (mut forward, reverse) = (to_spirv(args)?, to_llvm(args)?);
+        let Arguments { modes, forms, inside, .. } = args;
+        // A mistake in the options of either direction counts in every mode.
+        let mut forward = to_spirv(args)?;
+        let reverse = to_llvm(args)?;
         check_modes(modes)?;
-        let only = inspect::passes(&args.inside.passes)?;
-        forward.mem2reg |= args.inside.passes.iter().any(|name| name == "mem2reg");
-        let Modes {
-            reverse: is_back, to_text, to_binary, spec_const_info, spirv_print_report, ..
-        } = *modes;
-        let reads_spirv = is_back || to_text || to_binary || spec_const_info || spirv_print_report;
-        let names_passes = !only.is_empty() || !args.inside.print_after.is_empty();
-        refuse(&[(
-            reads_spirv && names_passes,
-            "--passes and --print-after need LLVM IR as the input",
-        )])?;
-        let form = match (forms.spirv_tools_dis, forms.spirv_text || modes.to_text) {
-            (true, _) => Form::Assembly,
-            (_, true) => Form::Text,
-            _ => Form::Binary,
+        let as_text = forms.llvm_text;
+        let form = if forms.spirv_tools_dis {
+            Form::Assembly
+        } else if forms.spirv_text || modes.to_text {
+            Form::Text
+        } else {
+            Form::Binary
         };
-        Ok(match *modes {
-            Modes { to_text: true, .. } => Self::Convert(form),
-            Modes { to_binary: true, .. } => Self::Convert(Form::Binary),
-            Modes { reverse: true, .. } => Self::Reverse {
-                options: reverse,
-                constants: spec_const::parse(
-                    args.reverse.spec_const.as_deref().unwrap_or_default(),
-                )?,
-                save_spirv: args.variants.fnvar_spv_out.clone(),
-                as_text: forms.llvm_text,
-            },
-            Modes { regularize, .. } if regularize || !only.is_empty() => {
-                Self::Regularize { options: forward, only, as_text: forms.llvm_text }
-            }
-            _ if !reads_spirv && forms.llvm_text => {
-                return Err(usage("-S writes LLVM IR, and needs -r or -s")
-                    .help("for SPIR-V as text, use --spirv-tools-dis or --spirv-text"));
-            }
-            _ if !reads_spirv => Self::Forward { options: forward, form },
-            _ => Self::Report { constants: spec_const_info, module: spirv_print_report },
-        })
+
+        if modes.reverse {
+            let passes = if inside.passes.is_empty() {
+                REVERSE_PASSES.to_vec()
+            } else {
+                inspect::reverse_passes(&inside.passes)?
+            };
+            let constants =
+                spec_const::parse(args.reverse.spec_const.as_deref().unwrap_or_default())?;
+            let save_spirv = args.variants.fnvar_spv_out.clone();
+            return Ok(Self::Reverse { options: reverse, passes, constants, save_spirv, as_text });
+        }
+
+        let only = inspect::forward_passes(&inside.passes)?;
+        forward.mem2reg |= inside.passes.iter().any(|name| name == "mem2reg");
+        let is_report = modes.spec_const_info || modes.spirv_print_report;
+        let names_passes = !only.is_empty() || !inside.print_after.is_empty();
+        if names_passes && (modes.to_text || modes.to_binary || is_report) {
+            return Err(usage("--passes and --print-after need LLVM IR as the input, or -r"));
+        }
+
+        if modes.to_text {
+            Ok(Self::Convert(form))
+        } else if modes.to_binary {
+            Ok(Self::Convert(Form::Binary))
+        } else if modes.regularize || !only.is_empty() {
+            Ok(Self::Regularize { options: forward, only, as_text })
+        } else if is_report {
+            Ok(Self::Report { constants: modes.spec_const_info, module: modes.spirv_print_report })
+        } else if as_text {
+            Err(usage("-S writes LLVM IR, and needs -r or -s")
+                .help("for SPIR-V as text, use --spirv-tools-dis or --spirv-text"))
+        } else {
+            Ok(Self::Forward { options: forward, form })
+        }
     }
 
     /// The suffix of the default output. Reports have none, and go to standard output.
@@ -97,10 +106,12 @@ impl Job {
     }
 }
 
-/// The options of a round trip. Unless told otherwise, it comes back in the spelling that loses
-/// nothing.
+/// The options of a round trip. By default built-ins come back as `__spirv_*` calls, which lose
+/// no operand.
 pub fn both_directions(args: &Arguments) -> Result<(ToSpirv, ToLlvm)> {
-    refuse(&[(args.reverse.spec_const.is_some(), "--spec-const can be used only with -r")])?;
+    if args.reverse.spec_const.is_some() {
+        return Err(usage("--spec-const can be used only with -r"));
+    }
     let mut reverse = to_llvm(args)?;
     if args.reverse.spirv_target_env.is_none() {
         reverse.environment = Environment::SpirvIr;
@@ -110,44 +121,43 @@ pub fn both_directions(args: &Arguments) -> Result<(ToSpirv, ToLlvm)> {
 
 /// A note for each option that belongs to the other direction.
 pub fn ignored_options(Arguments { modes, forward, reverse, .. }: &Arguments) -> Vec<String> {
-    let (direction, options): (_, &[_]) = match modes.reverse {
-        true => (
-            "LLVM IR to SPIR-V",
-            &[
-                ("spirv-ext-inst", !forward.spirv_ext_inst.is_empty()),
-                (
-                    "spirv-allow-unknown-intrinsics",
-                    !forward.spirv_allow_unknown_intrinsics.is_empty(),
-                ),
-                (
-                    "spirv-replace-fmuladd-with-ocl-mad",
-                    forward.spirv_replace_fmuladd_with_ocl_mad.is_some(),
-                ),
-                ("spirv-debug-info-version", forward.spirv_debug_info_version.is_some()),
-            ],
+    let forward_options = [
+        ("spirv-ext-inst", !forward.spirv_ext_inst.is_empty()),
+        ("spirv-allow-unknown-intrinsics", !forward.spirv_allow_unknown_intrinsics.is_empty()),
+        (
+            "spirv-replace-fmuladd-with-ocl-mad",
+            forward.spirv_replace_fmuladd_with_ocl_mad.is_some(),
         ),
-        false => (
-            "SPIR-V to LLVM IR",
-            &[
-                ("spirv-target-env", reverse.spirv_target_env.is_some()),
-                ("spirv-builtin-format", reverse.spirv_builtin_format.is_some()),
-            ],
-        ),
+        ("spirv-debug-info-version", forward.spirv_debug_info_version.is_some()),
+    ];
+    let reverse_options = [
+        ("spirv-target-env", reverse.spirv_target_env.is_some()),
+        ("spirv-builtin-format", reverse.spirv_builtin_format.is_some()),
+    ];
+    let (direction, options) = if modes.reverse {
+        ("LLVM IR to SPIR-V", &forward_options[..])
+    } else {
+        ("SPIR-V to LLVM IR", &reverse_options[..])
     };
-    let given = options.iter().filter(|(_, is_given)| *is_given);
-    given
-        .map(|(name, _)| {
-            format!("Note: --{name} option ignored as it only affects translation from {direction}")
-        })
-        .collect()
+    let mut notes = Vec::new();
+    for &(name, is_given) in options {
+        if is_given {
+            notes.push(format!(
+                "Note: --{name} option ignored as it only affects translation from {direction}"
+            ));
+        }
+    }
+    notes
 }
 
-/// The first complaint whose condition holds.
+/// Fails with the first message whose condition holds.
 fn refuse(rules: &[(bool, &str)]) -> Result<()> {
-    rules
-        .iter()
-        .find(|(is_broken, _)| *is_broken)
-        .map_or(Ok(()), |(_, complaint)| Err(usage(*complaint)))
+    for &(is_broken, message) in rules {
+        if is_broken {
+            return Err(usage(message));
+        }
+    }
+    Ok(())
 }
 
 fn check_modes(&Modes { reverse, regularize, to_text, to_binary, .. }: &Modes) -> Result<()> {
@@ -181,7 +191,8 @@ fn to_spirv(Arguments { both, forward, .. }: &Arguments) -> Result<ToSpirv> {
 
     let ceiling = version(both.spirv_max_version.as_deref())?.unwrap_or(Version::LATEST);
     let exact = version(forward.spirv_version.as_deref())?;
-    let (sets, as_mad) = (&forward.spirv_ext_inst, forward.spirv_replace_fmuladd_with_ocl_mad);
+    let sets = &forward.spirv_ext_inst;
+    let as_mad = forward.spirv_replace_fmuladd_with_ocl_mad;
     refuse(&[
         (exact > Some(ceiling), "Error: --spirv-version is above --spirv-max-version"),
         (sets.len() > 1, "Error: --spirv-ext-inst cannot be used more than once"),
@@ -282,8 +293,7 @@ fn extensions(mut set: Extensions, items: &[String]) -> Result<Extensions> {
 
 fn extension(name: &str) -> Result<Extension> {
     Extension::from_name(name).ok_or_else(|| {
-        let guess = closest(name, Extension::all().map(Extension::name));
-        let guess = guess.map(|guess| format!("did you mean {guess}? ")).unwrap_or_default();
+        let guess = did_you_mean(name, Extension::all().map(Extension::name));
         usage(format!("Unknown extension '{name}' was specified via --spirv-ext option"))
             .help(format!("{guess}--spirv-ext=help lists the names"))
     })

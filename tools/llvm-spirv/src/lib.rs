@@ -25,63 +25,88 @@ use std::process::ExitCode;
 use std::thread;
 
 use translator::spirv::Extension;
-use translator::{Error, Kind, PASSES, Result, ir};
+use translator::{Error, Kind, Result};
 
 use crate::args::Arguments;
-use crate::guard::worker;
+use crate::guard::{catch_panic, worker};
 use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
 use crate::spelling::Stop;
 
+/// The exit status for an unknown flag or value.
+const BAD_FLAG: u8 = 1;
+
+/// The size up to which an input cannot nest beyond the ordinary stack.
+const SMALL_INPUT_BYTES: u64 = 32 << 10;
+
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
     let words = spelling::expand_files(std::env::args_os().skip(1));
-    // A mistake in the flags must not look like a changed program either.
+    // Under --round-trip the status 1 means a changed program, so no failure may have it. The
+    // words are searched too, because a mistake in them leaves no parsed flags.
     let mut is_round_trip =
         words.iter().flatten().any(|word| word == "--round-trip" || word == "-round-trip");
-    let fail = |error: Error| {
-        complain(&error);
-        Err(error.kind().status())
-    };
-    let execute = |args| guard::catch_panic(|| execute(args));
-    let parsed = words.and_then(spelling::parse);
-    let status = match &parsed {
-        Ok(args) if let Some(text) = information(args) => print(&text).map(|()| 0).or_else(fail),
-        Ok(args) if args.check.round_trip => {
-            is_round_trip = true;
-            on_large_stack(|| round_trip::run(args)).or_else(fail)
+    let result = match words.and_then(spelling::parse) {
+        Ok(args) => {
+            is_round_trip |= args.check.round_trip;
+            dispatch(&args)
         }
-        Ok(args) if is_small(args) => execute(args).map(|()| 0).or_else(fail),
-        Ok(args) => on_large_stack(|| execute(args)).map(|()| 0).or_else(fail),
-        Err(Stop::Help(text)) => print(text).map(|()| 0).or_else(fail),
+        Err(Stop::Help(text)) => print(&text).map(|()| 0),
         Err(Stop::Mistake(message)) => {
-            complain(format_args!("llvm-spirv: {message}"));
-            Err(1)
+            print_error(format_args!("llvm-spirv: {message}"));
+            return failure(BAD_FLAG, is_round_trip);
         }
     };
-    let failure = |status| if is_round_trip { round_trip::error_status(status) } else { status };
-    status.unwrap_or_else(failure).into()
+    match result {
+        Ok(status) => status.into(),
+        Err(error) => {
+            print_error(&error);
+            failure(error.kind().status(), is_round_trip)
+        }
+    }
+}
+
+fn failure(status: u8, is_round_trip: bool) -> ExitCode {
+    ExitCode::from(if is_round_trip { round_trip::error_status(status) } else { status })
+}
+
+/// Does the work, and gives the exit status.
+fn dispatch(args: &Arguments) -> Result<u8> {
+    if let Some(text) = information(args) {
+        print(&text)?;
+    } else if args.check.round_trip {
+        return on_large_stack(|| catch_panic(|| round_trip::run(args)));
+    } else if is_small(args) {
+        catch_panic(|| execute(args))?;
+    } else {
+        on_large_stack(|| catch_panic(|| execute(args)))?;
+    }
+    Ok(0)
 }
 
 /// The answer, if the flags only ask a question about the program.
 fn information(args: &Arguments) -> Option<String> {
     let asks = |list: &[String]| list.iter().any(|item| item == "help");
     if args.version {
-        let (ours, llvm) = (env!("CARGO_PKG_VERSION"), ir::llvm_version());
+        let ours = env!("CARGO_PKG_VERSION");
+        let llvm = translator::llvm_version();
         Some(format!("llvm-spirv {ours}\nLLVM version {llvm}\n"))
     } else if asks(&args.both.spirv_ext) {
         Some(Extension::all().map(|extension| format!("{extension}\n")).collect())
     } else if asks(&args.inside.passes) || asks(&args.inside.print_after) {
-        Some(PASSES.iter().map(|pass| format!("{}\n", pass.name())).collect())
+        Some(inspect::pass_names(&args.modes).iter().map(|name| format!("{name}\n")).collect())
     } else {
         None
     }
 }
 
 fn execute(args: &Arguments) -> Result<()> {
-    let (job, inspection) = (&Job::new(args)?, &Inspection::new(&args.inside)?);
-    job::ignored_options(args).iter().for_each(complain);
+    let job = &Job::new(args)?;
+    let inspection = &Inspection::new(args)?;
+    for note in job::ignored_options(args) {
+        print_error(note);
+    }
     if let Some(directory) = &args.out_dir {
         return batch::translate(job, inspection, &args.inputs, directory, args.jobs);
     }
@@ -97,19 +122,20 @@ fn execute(args: &Arguments) -> Result<()> {
         input,
         output: &output,
         is_last: true,
-        warn: &|warning| complain(warning),
+        warn: &|warning| print_error(warning),
     }
     .execute()
 }
 
-/// Whether the one input is too short to nest beyond the ordinary stack. Starting a thread would
-/// be a noticeable part of its time.
+/// Whether there is one input, and it is a small file. Starting a thread would be a noticeable
+/// part of its time.
 fn is_small(args: &Arguments) -> bool {
-    let is_short = |file: std::fs::Metadata| file.is_file() && file.len() <= 32 << 10;
-    matches!(&args.inputs[..], [input] if input != Path::new(files::STANDARD) && input.metadata().is_ok_and(is_short))
+    let [input] = &args.inputs[..] else { return false };
+    input != Path::new(files::STANDARD)
+        && input.metadata().is_ok_and(|file| file.is_file() && file.len() <= SMALL_INPUT_BYTES)
 }
 
-/// Where there is no room for such a stack, the ordinary one has to do.
+/// Runs `work` on a worker thread, or on this one if the system refuses a thread.
 fn on_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
     thread::scope(|scope| match worker().spawn_scoped(scope, &work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -125,7 +151,7 @@ fn print(text: &str) -> Result<()> {
     run::write(Path::new(files::STANDARD), text.as_bytes())
 }
 
-fn complain(message: impl Display) {
+fn print_error(message: impl Display) {
     // If standard error is closed, there is nobody to tell.
     io::stderr().write_all(format!("{message}\n").as_bytes()).ok();
 }

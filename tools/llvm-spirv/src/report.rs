@@ -10,12 +10,15 @@ use crate::usage;
 
 pub fn spec_constants(module: &Module) -> String {
     let constants = module.spec_constants();
-    let lines = constants.iter().map(|SpecConstant { spec_id, width, is_float }| {
-        let (size, letter) = (width.div_ceil(8), if *is_float { 'f' } else { 'i' });
-        format!("Spec const id = {spec_id}, size in bytes = {size}, type = {letter}{width}\n")
-    });
-    format!("Number of scalar specialization constants in the module = {}\n", constants.len())
-        + &lines.collect::<String>()
+    let mut text =
+        format!("Number of scalar specialization constants in the module = {}\n", constants.len());
+    for SpecConstant { spec_id, width, is_float } in constants {
+        let size = width.div_ceil(8);
+        let letter = if is_float { 'f' } else { 'i' };
+        text +=
+            &format!("Spec const id = {spec_id}, size in bytes = {size}, type = {letter}{width}\n");
+    }
+    text
 }
 
 pub fn module(bytes: &[u8]) -> Result<String> {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use console::Style;
 use serde_json::json;
 use translator::compare::{self, Comparison, LostHint};
+use translator::internal::{ir, llvm_round_trip};
 use translator::spirv::Form;
-use translator::{Error, Result, ToLlvm, ToSpirv, ir};
+use translator::{Error, Result, ToLlvm, ToSpirv};
 
 use crate::args::Arguments;
-use crate::input::{name, read_file, read_llvm, read_spirv};
+use crate::input::{name, read_file, read_llvm, read_spirv, warn_of_debug_info};
 use crate::{batch, files, job, print, run};
 
 /// The exit status when a program has changed. Errors have higher ones.
@@ -28,8 +29,8 @@ struct RoundTrip {
 /// Checks every input, and gives the exit status.
 pub fn run(args: &Arguments) -> Result<u8> {
     let (forward, reverse) = job::both_directions(args)?;
-    let (against, as_json) = (args.check.against.clone(), args.check.json);
-    let job = RoundTrip { forward, reverse, against, as_json };
+    let as_json = args.check.json;
+    let job = RoundTrip { forward, reverse, against: args.check.against.clone(), as_json };
     let suffix = if as_json { "json" } else { "diff" };
     let outputs = match (&args.out_dir, &args.output) {
         (Some(directory), _) => batch::prepare(&args.inputs, directory, suffix)?,
@@ -53,16 +54,18 @@ pub fn run(args: &Arguments) -> Result<u8> {
         }
     }
     let is_same = results.iter().flatten().all(|&(_, is_same)| is_same);
-    match inputs.len() > 1 || args.out_dir.is_some() {
-        true => batch::summarize(inputs, &results)?,
-        false => drop(results.remove(0)?),
+    if inputs.len() > 1 || args.out_dir.is_some() {
+        batch::summarize(inputs, &results)?;
+    } else {
+        results.remove(0)?;
     }
     Ok(if is_same { 0 } else { DIFFERENT })
 }
 
 impl RoundTrip {
     fn check(&self, path: &Path, warn: &dyn Fn(&str)) -> Result<Comparison> {
-        let (input, forward, reverse) = (read_file(path, true)?, &self.forward, &self.reverse);
+        let Self { forward, reverse, .. } = self;
+        let input = read_file(path, true)?;
         let against = self.against.as_deref().map(|path| {
             let module = read_file(path, false).and_then(|bytes| read_spirv(&bytes));
             module.map_err(|error| error.at_source(name(path)))
@@ -78,9 +81,9 @@ impl RoundTrip {
         }
         let cx = ir::Context::new();
         let module = read_llvm(&cx, input, path)?;
-        module.drop_broken_debug_info();
-        crate::input::warn_of_debug_info(&module, path, warn);
-        compare::llvm_round_trip(&module, against.as_ref(), forward, reverse)
+        let comparison = llvm_round_trip(&module, against.as_ref(), forward, reverse);
+        warn_of_debug_info(&module, path, warn);
+        comparison
     }
 
     fn report(&self, input: &Path, comparison: &Comparison) -> String {
@@ -98,7 +101,8 @@ impl RoundTrip {
             });
             return format!("{report}\n");
         }
-        let (input, hints) = (name(input), hint_summary(lost_hints));
+        let input = name(input);
+        let hints = hint_summary(lost_hints);
         if differences.is_empty() {
             return format!(
                 "{input}: same program ({}); {hints}\n",
@@ -124,7 +128,7 @@ fn failure(input: &Path, error: &Error) -> String {
     format!("{report}\n")
 }
 
-/// An error's status, where [`DIFFERENT`] is taken.
+/// An error's exit status under `--round-trip`: its usual one, unless that is [`DIFFERENT`].
 pub fn error_status(usual: u8) -> u8 {
     usual.max(DIFFERENT + 1)
 }
@@ -134,19 +138,23 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn hint_summary(lost: &[LostHint]) -> String {
-    let (shown, rest) = lost.split_at(lost.len().min(HINTS_IN_SUMMARY));
-    let shown = shown.iter().map(|it| format!("{} ({})", it.hint.escape_debug(), it.count));
-    let rest = (!rest.is_empty()).then(|| counted(rest.len(), "more kind"));
-    match shown.chain(rest).collect::<Vec<_>>().join(", ") {
-        list if list.is_empty() => "no hint lost".to_owned(),
-        list => format!("lost hints: {list}"),
+    if lost.is_empty() {
+        return "no hint lost".to_owned();
     }
+    let (shown, rest) = lost.split_at(lost.len().min(HINTS_IN_SUMMARY));
+    let mut items: Vec<_> =
+        shown.iter().map(|it| format!("{} ({})", it.hint.escape_debug(), it.count)).collect();
+    if !rest.is_empty() {
+        items.push(counted(rest.len(), "more kind"));
+    }
+    format!("lost hints: {}", items.join(", "))
 }
 
 /// A report with its diff in colour, if standard output is a terminal that wants it.
 fn colored(report: &str) -> String {
     let paint = |(number, line): (usize, &str)| {
         let style = match line.as_bytes().first() {
+            // The summary comes first, and then the two lines that name the sides.
             _ if number == 0 => Style::new(),
             _ if number < 3 => Style::new().bold(),
             Some(b'-') => Style::new().red(),

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use translator::Result;
+use translator::internal::{self, ir};
 use translator::spirv::{self, Extensions, Form};
-use translator::{Kind, Observer, Pass, Result, ToSpirv, ir};
 
 use crate::input::{self, read_file, read_llvm, read_spirv};
 use crate::inspect::{Inspection, Watch};
@@ -22,6 +23,7 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Reads the input file, and writes the output file.
     pub fn execute(&self) -> Result<()> {
         let mut watch = self.inspection.start(self.warn);
         let is_llvm = matches!(self.job, Job::Forward { .. } | Job::Regularize { .. });
@@ -29,7 +31,7 @@ impl Run<'_> {
         watch.after("read");
         let cx = ir::Context::new();
         let output = self.translate(&cx, input, &mut watch);
-        self.release(cx);
+        self.free(cx);
         watch.after("encode");
         write(self.output, &output?)?;
         watch.after("write");
@@ -37,12 +39,14 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn release<T>(&self, value: T) {
+    /// Drops a value, or leaks it if the process is about to end.
+    fn free<T>(&self, value: T) {
         if self.is_last {
             std::mem::forget(value);
         }
     }
 
+    /// The contents of the output, for these contents of the input.
     pub fn translate(
         &self,
         cx: &ir::Context,
@@ -54,9 +58,9 @@ impl Run<'_> {
                 let module = read_llvm(cx, input, self.input)?;
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
-                let result = translator::to_spirv_observed(&module, options, after);
+                let result = internal::to_spirv_observed(&module, options, after);
                 input::warn_of_debug_info(&module, self.input, self.warn);
-                self.release(module);
+                self.free(module);
                 Ok(encode_spirv(&result?, *form, options.allowed_extensions()))
             }
             Job::Regularize { options, only, as_text } => {
@@ -64,21 +68,22 @@ impl Run<'_> {
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
                 let result = if only.is_empty() {
-                    translator::regularize_observed(&module, options, after)
+                    internal::regularize_observed(&module, options, after)
                 } else {
-                    run_passes(&module, only, options, after)
+                    internal::run_only(only, &module, options, after)
                 };
                 input::warn_of_debug_info(&module, self.input, self.warn);
                 result?;
                 Ok(self.encode_llvm(module, *as_text))
             }
-            Job::Reverse { options, constants, save_spirv, as_text } => {
-                let (module, mut options) = (read_spirv(&input)?, options.clone());
+            Job::Reverse { options, passes, constants, save_spirv, as_text } => {
+                let module = read_spirv(&input)?;
                 drop(input);
+                let mut options = options.clone();
                 spec_const::apply(constants, &module, &mut options.specialization)?;
                 watch.after("parse");
-                let translated = translator::to_llvm(cx, &module, &options)?;
-                watch.after("translate");
+                let after = &mut |stage, built: &ir::Module<'_>| watch.after_pass(stage, built);
+                let translated = internal::to_llvm_observed(cx, &module, &options, passes, after)?;
                 if let Some(warning) = translated.debug_warning() {
                     (self.warn)(&format!("warning: {warning}"));
                 }
@@ -93,38 +98,23 @@ impl Run<'_> {
                 Ok(encode_spirv(&read_spirv(&input)?.normalize()?, *form, Extensions::all()))
             }
             Job::Report { constants, module } => {
-                let constants = constants
-                    .then(|| read_spirv(&input).map(|module| report::spec_constants(&module)));
-                let module = module.then(|| report::module(&input));
-                constants
-                    .into_iter()
-                    .chain(module)
-                    .collect::<Result<String>>()
-                    .map(String::into_bytes)
+                let mut text = String::new();
+                if *constants {
+                    text += &report::spec_constants(&read_spirv(&input)?);
+                }
+                if *module {
+                    text += &report::module(&input)?;
+                }
+                Ok(text.into_bytes())
             }
         }
     }
 
     fn encode_llvm(&self, module: ir::Module<'_>, as_text: bool) -> Vec<u8> {
         let bytes = if as_text { module.to_text().into_bytes() } else { module.to_bitcode() };
-        self.release(module);
+        self.free(module);
         bytes
     }
-}
-
-/// Out of their order, passes may leave what the next cannot take, so each result is verified.
-fn run_passes(
-    module: &ir::Module<'_>,
-    passes: &[Pass],
-    options: &ToSpirv,
-    after: Observer<'_>,
-) -> Result<()> {
-    module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
-    passes.iter().try_for_each(|pass| {
-        pass.run(module, options)?;
-        after(pass.name());
-        module.verify(Kind::InvalidLlvmModule)
-    })
 }
 
 fn encode_spirv(module: &spirv::Module, form: Form, allowed: Extensions) -> Vec<u8> {

@@ -79,7 +79,8 @@ pub fn apply(
                 "Error: CL_INVALID_SPEC_ID. \"{text}\": There is no specialization constant with id = {id} in the SPIR-V module."
             ))
         })?;
-        let (size, expected) = (width.div_ceil(8), found.div_ceil(8));
+        let size = width.div_ceil(8);
+        let expected = found.div_ceil(8);
         if size != expected {
             return Err(usage(format!(
                 "Error: CL_INVALID_VALUE. In \"{text}\": Size of type {type_name} ({size} bytes) does not \

@@ -35,8 +35,13 @@ pub fn parse(words: Vec<OsString>) -> Result<Arguments, Stop> {
     Ok(arguments)
 }
 
-/// The candidate that `word` is most likely a slip for.
-pub fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+/// The start of a help line that suggests a candidate; empty if none is close to `word`.
+pub fn did_you_mean<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> String {
+    closest(word, candidates).map(|guess| format!("did you mean {guess}? ")).unwrap_or_default()
+}
+
+/// The candidate that `word` is most likely a typo for.
+fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let scored =
         candidates.map(|name| (strsim::damerau_levenshtein(&word, &name.to_lowercase()), name));
@@ -47,7 +52,8 @@ pub fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
 pub fn expand_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, Stop> {
     let mut pending: Vec<OsString> = words.into_iter().collect();
     pending.reverse();
-    let (mut words, mut files) = (Vec::new(), 0);
+    let mut words = Vec::new();
+    let mut files = 0;
     while let Some(word) = pending.pop() {
         // As in LLVM, `@name` is an ordinary argument if there is no such file.
         let Some(Ok(text)) =
@@ -71,7 +77,8 @@ pub fn expand_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsS
 
 /// Spells each option as `--name=value` or `-n=value`.
 fn respell(command: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, Stop> {
-    let (mut words, mut out) = (words.into_iter(), Vec::new());
+    let mut words = words.into_iter();
+    let mut out = Vec::new();
     while let Some(word) = words.next() {
         let Some((name, value)) = split_option(&word) else {
             let is_last_option = word == "--";
@@ -87,20 +94,24 @@ fn respell(command: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, Sto
         let option = command
             .get_arguments()
             .find(|option| is_called(option, name))
-            .ok_or_else(|| unknown(command, &word, name))?;
+            .ok_or_else(|| unknown_option(command, &word, name))?;
         let flag = option.get_long().map_or_else(|| format!("-{name}"), |long| format!("--{long}"));
         let with =
             |value: &OsStr| OsString::from_vec([flag.as_bytes(), b"=", value.as_bytes()].concat());
         if !option.get_action().takes_values() {
             out.retain(|earlier| *earlier != *flag);
-            out.extend(boolean(&flag, value)?.then(|| OsString::from(&flag)));
+            if boolean(&flag, value)? {
+                out.push(OsString::from(&flag));
+            }
         } else if option.get_value_names().is_some_and(|names| names == ["BOOL"]) {
             out.push(with(boolean(&flag, value)?.to_string().as_ref()));
         } else if let Some(value) = value.or(option.is_require_equals_set().then_some("".as_ref()))
         {
             out.push(with(value));
         } else {
-            out.push(with(&words.next().ok_or_else(|| about(&flag, "requires a value!"))?));
+            out.push(with(
+                &words.next().ok_or_else(|| option_mistake(&flag, "requires a value!"))?,
+            ));
         }
     }
     Ok(out)
@@ -129,18 +140,18 @@ fn boolean(flag: &str, value: Option<&OsStr>) -> Result<bool, Stop> {
     match value.map(OsStr::to_string_lossy).as_deref() {
         None | Some("" | "1" | "true" | "True" | "TRUE") => Ok(true),
         Some("0" | "false" | "False" | "FALSE") => Ok(false),
-        Some(other) => Err(about(
+        Some(other) => Err(option_mistake(
             flag,
             &format!("'{other}' is invalid value for boolean argument! Try 0 or 1"),
         )),
     }
 }
 
-fn about(flag: &str, complaint: &str) -> Stop {
+fn option_mistake(flag: &str, complaint: &str) -> Stop {
     Stop::Mistake(format!("for the {flag} option: {complaint}"))
 }
 
-fn unknown(command: &Command, word: &OsStr, name: &str) -> Stop {
+fn unknown_option(command: &Command, word: &OsStr, name: &str) -> Stop {
     let guess = closest(name, command.get_arguments().filter_map(Arg::get_long));
     let guess =
         guess.map(|long| format!("\nllvm-spirv: Did you mean '--{long}'?")).unwrap_or_default();
@@ -152,15 +163,19 @@ fn unknown(command: &Command, word: &OsStr, name: &str) -> Stop {
 
 fn reword(error: clap::Error) -> Stop {
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-    let (usage, value) = (part(ContextKind::InvalidArg), part(ContextKind::InvalidValue));
+    let usage = part(ContextKind::InvalidArg);
+    let value = part(ContextKind::InvalidValue);
     let flag = usage.split([' ', '[', '=']).next().unwrap_or_default();
     match (error.kind(), part(ContextKind::ValidValue)) {
-        (ErrorKind::InvalidValue, values) if values.is_empty() => about(flag, "requires a value!"),
-        (ErrorKind::InvalidValue, values) => {
-            about(flag, &format!("Cannot find option named '{value}'!\nIts values are: {values}"))
+        (ErrorKind::InvalidValue, values) if values.is_empty() => {
+            option_mistake(flag, "requires a value!")
         }
+        (ErrorKind::InvalidValue, values) => option_mistake(
+            flag,
+            &format!("Cannot find option named '{value}'!\nIts values are: {values}"),
+        ),
         (ErrorKind::ValueValidation, _) => {
-            about(flag, &format!("'{value}' value invalid for uint argument!"))
+            option_mistake(flag, &format!("'{value}' value invalid for uint argument!"))
         }
         _ => {
             let text = error.to_string();

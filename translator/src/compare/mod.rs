@@ -1,6 +1,6 @@
 //! Checks that a round trip through SPIR-V keeps a program.
 //!
-//! Both sides go through the passes of [`regularize`](crate::regularize) and then through the
+//! Both sides go through the passes of [`regularize`](crate::Module::regularize) and then through the
 //! rewrites in this module, which restate what each LLVM construct means in SPIR-V. They share
 //! no table with the emitter, so that its faults show. What remains is listed without names, and
 //! the listings are compared.
@@ -44,15 +44,17 @@ pub struct Comparison {
 
 /// Translates a module to SPIR-V and back, and compares the result with it. With `against`, that
 /// is what is translated back. The module is rewritten on the way.
+#[doc(hidden)]
+#[deprecated(note = "use `Module::round_trip`")]
 pub fn llvm_round_trip(
     module: &ir::Module<'_>,
     against: Option<&spirv::Module>,
     forward: &ToSpirv,
     reverse: &ToLlvm,
 ) -> Result<Comparison> {
-    module.verify(Kind::InvalidLlvmModule)?;
+    module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
     let hints = Census::of(module);
-    let ours = crate::to_spirv(module, forward)?;
+    let ours = crate::internal::to_spirv(module, forward)?;
     let original = Original { module, spirv: &ours, is_llvm: true, hints };
     original.compare(against.unwrap_or(&ours), forward, reverse)
 }
@@ -72,10 +74,13 @@ pub fn spirv_round_trip(
     }
     let again = match against {
         Some(against) => against.clone(),
-        None => crate::to_spirv(&crate::to_llvm(&ir::Context::new(), module, reverse)?, &forward)?,
+        None => crate::internal::to_spirv(
+            &crate::internal::to_llvm(&ir::Context::new(), module, reverse)?,
+            &forward,
+        )?,
     };
     let (cx, reverse) = (ir::Context::new(), lossless(reverse));
-    let raised = crate::to_llvm(&cx, module, &reverse)?;
+    let raised = crate::internal::to_llvm(&cx, module, &reverse)?;
     let original =
         Original { module: &raised, spirv: module, is_llvm: false, hints: Census::of(&raised) };
     original.compare(&again, &forward, &reverse)
@@ -106,7 +111,7 @@ impl Original<'_, '_> {
         canonicalize(self.module, forward, omitted)?;
         let through = |reverse: &ToLlvm| -> Result<Comparison> {
             let cx = ir::Context::new();
-            let raised = crate::to_llvm(&cx, &renamed, reverse)?;
+            let raised = crate::internal::to_llvm(&cx, &renamed, reverse)?;
             let lost_hints = self.hints.lost_in(&Census::of(&raised));
             canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted)?;
             let Listings { mut before, mut after, hides_handles } =
@@ -132,7 +137,7 @@ impl Original<'_, '_> {
 
 fn canonicalize(module: &ir::Module<'_>, options: &ToSpirv, omitted: Omitted) -> Result<()> {
     module.strip_debug_info();
-    crate::regularize(module, options)?;
+    crate::internal::regularize(module, options)?;
     helpers::rename_in_llvm(module);
     rewrite::rewrite(module, options, omitted);
     Ok(())

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use llvm_spirv_translator::{Environment, ToLlvm, ToSpirv, ir, spirv, to_llvm, to_spirv};
+use llvm_spirv_translator::internal::{ir, to_llvm, to_spirv};
+use llvm_spirv_translator::{Environment, ToLlvm, ToSpirv, spirv};
 use passes::builtins::mangle::{Signature, Type, demangle};
 use regex::Regex;
 use spirv::{Extension, Op};

@@ -1,6 +1,7 @@
 //! Built-ins with arguments of any types: the catalog translates or declines, and never panics.
 
-use llvm_spirv_translator::{Kind, ir, spirv};
+use llvm_spirv_translator::internal::ir;
+use llvm_spirv_translator::{Kind, spirv};
 use passes::builtins::{Arg, Call, Environment, Operation, Raiser, mangle};
 use spirv::{ClOp, Op, Target};
 

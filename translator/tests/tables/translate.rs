@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
+use llvm_spirv_translator::internal::{ir, to_llvm, to_spirv};
 use llvm_spirv_translator::spirv::{self, Extension, Module, Op};
-use llvm_spirv_translator::{Result, ToLlvm, ToSpirv, ir, to_llvm, to_spirv};
+use llvm_spirv_translator::{Result, ToLlvm, ToSpirv};
 
 /// Success, or what is wrong. A test of a table gathers the faults of all rows before it fails.
 pub type Check = std::result::Result<(), String>;

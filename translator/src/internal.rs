@@ -1,0 +1,34 @@
+//! For this project's own tools and tests: the handles over LLVM IR, the lists of passes, and
+//! translations with an observer. Any release may change it.
+
+use error::Result;
+pub use ir;
+
+use crate::compare::{self, Comparison};
+pub use crate::pipeline::{
+    Observer, PASSES, Pass, REGULARIZE_PASSES, regularize as regularize_observed, run_only,
+    to_spirv as to_spirv_observed,
+};
+pub use crate::reverse::{REVERSE_PASSES, ReverseObserver, ReversePass, to_llvm, to_llvm_observed};
+use crate::{ToLlvm, ToSpirv};
+
+/// [`Module::to_spirv`](crate::Module::to_spirv), on handles.
+pub fn to_spirv(module: &ir::Module<'_>, options: &ToSpirv) -> Result<spirv::Module> {
+    to_spirv_observed(module, options, &mut |_| {})
+}
+
+/// [`Module::regularize`](crate::Module::regularize), on handles.
+pub fn regularize(module: &ir::Module<'_>, options: &ToSpirv) -> Result<()> {
+    regularize_observed(module, options, &mut |_| {})
+}
+
+/// [`Module::round_trip`](crate::Module::round_trip), on handles.
+#[expect(deprecated, reason = "it is deprecated only for other programs")]
+pub fn llvm_round_trip(
+    module: &ir::Module<'_>,
+    against: Option<&spirv::Module>,
+    forward: &ToSpirv,
+    reverse: &ToLlvm,
+) -> Result<Comparison> {
+    compare::llvm_round_trip(module, against, forward, reverse)
+}
