@@ -6,10 +6,16 @@ use ir::{Builder, Type, Value};
 pub fn compose<'c>(builder: &Builder<'c>, ty: Type<'c>, members: &[Value<'c>]) -> Value<'c> {
     let or_undef =
         |&member: &Value<'c>| if member.is_constant() { member } else { member.ty().undef() };
-    let start = ty.const_aggregate(&members.iter().map(or_undef).collect::<Vec<_>>());
-    let rest = (0..).zip(members).filter(|(_, member)| !member.is_constant());
-    rest.fold(start, |all, (index, &member)| match ty.is_vector() {
-        true => builder.with_lane(all, index, member),
-        false => builder.insert_value(all, member, &[index]),
-    })
+    let mut whole = ty.const_aggregate(&members.iter().map(or_undef).collect::<Vec<_>>());
+    for (index, &member) in (0..).zip(members) {
+        if member.is_constant() {
+            continue;
+        }
+        whole = if ty.is_vector() {
+            builder.with_lane(whole, index, member)
+        } else {
+            builder.insert_value(whole, member, &[index])
+        };
+    }
+    whole
 }

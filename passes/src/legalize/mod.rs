@@ -3,30 +3,29 @@
 //! [`expand`] replaces instructions by simpler ones, of whatever types. Then [`split`] has only a
 //! few kinds of instruction left in which to replace the types that SPIR-V lacks.
 
-mod builtins;
 mod compose;
 mod expand;
 mod options;
 mod private_constants;
 mod split;
 mod storage;
-mod target;
+mod legalizer;
 
 use error::Result;
 pub use options::Options;
-use target::Target;
+use legalizer::Legalizer;
 
 use crate::dead::{Cascade, erase_unused_functions};
 
 /// Afterwards the module holds only types, instructions and intrinsics that SPIR-V has, or that
 /// have no meaning on a device.
 pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
-    let target = Target::new(module, options);
-    storage::reshape_globals(&target)?;
-    storage::reshape_pointees(&target);
-    private_constants::relocate(&target);
-    let unsplit = expand::expand_instructions(&target)?;
-    split::split_values(&target, &unsplit)?;
+    let legalizer = Legalizer::new(module, options);
+    storage::reshape_globals(&legalizer)?;
+    storage::reshape_pointees(&legalizer);
+    private_constants::relocate(&legalizer);
+    let unsplit = expand::expand_instructions(&legalizer)?;
+    split::split_values(&legalizer, &unsplit)?;
     erase_unused_functions(module, Cascade::No, |function| function.intrinsic_name().is_some());
     Ok(())
 }

@@ -3,8 +3,8 @@
 /// Says what needs no rewriting. The default is core SPIR-V.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Leaves what has no SPIR-V form to be refused. Intrinsics that have always been expanded
-    /// still are.
+    /// Leaves what has no SPIR-V form to be refused. The common intrinsics, which the reference
+    /// takes too, are still expanded.
     pub refuse: bool,
     /// Rewrites vector extracts and inserts with a variable index.
     pub lower_dynamic_vector_index: bool,

@@ -3,19 +3,19 @@
 use ir::{Builder, Function, Global, Opcode, Slot, Use, Value, space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::target::Target;
+use super::legalizer::Legalizer;
 
 /// Up to this many bytes, a copy in each function is as good as constant memory.
-const SMALL: u64 = 64;
+const MAX_COPIED_BYTES: u64 = 64;
 
 /// Afterwards a constant is in address space 0 only if its address outlives a function.
-pub fn relocate(target: &Target<'_, '_>) {
-    for global in target.module.globals().filter(|&global| is_private_constant(global)) {
+pub fn relocate(legalizer: &Legalizer<'_, '_>) {
+    for global in legalizer.module.globals().filter(|&global| is_private_constant(global)) {
         global.drop_dead_users();
         let Some(uses) = derived_uses(global) else { continue };
-        let is_large = target.module.size_of(global.value_type()) > SMALL;
+        let is_large = legalizer.module.size_of(global.value_type()) > MAX_COPIED_BYTES;
         if is_large && global.is_used() && uses.iter().all(|&used| only_reads(used)) {
-            move_to_constant_memory(target, global);
+            move_to_constant_memory(legalizer, global);
         } else if !uses.iter().any(|&used| needs_the_global(used)) {
             copy_into_functions(global);
         }
@@ -34,7 +34,9 @@ fn is_private_constant(global: Global<'_>) -> bool {
 /// The uses of the address and of those computed from it, if all are in instructions.
 fn derived_uses(global: Global<'_>) -> Option<Vec<Use<'_>>> {
     use Opcode::{AddrSpaceCast, BitCast, Freeze, GetElementPtr, InsertValue, Phi, Select};
-    let (mut uses, mut seen, mut next) = (global.uses(), FxHashSet::default(), 0);
+    let mut uses = global.uses();
+    let mut seen = FxHashSet::default();
+    let mut next = 0;
     while let Some(user) = uses.get(next).map(|used| used.user()) {
         let opcode = user.opcode().filter(|_| user.is_instruction())?;
         let derives = [GetElementPtr, BitCast, AddrSpaceCast, Phi, Select, Freeze, InsertValue];
@@ -53,8 +55,8 @@ fn intrinsic_of(user: Value<'_>) -> &'static str {
 fn only_reads(used: Use<'_>) -> bool {
     let user = used.user();
     user.is(Opcode::Load)
-        || user.is(Opcode::GetElementPtr) && user.ty().is_pointer()
-        || intrinsic_of(user) == "memcpy" && used.index() == 1
+        || (user.is(Opcode::GetElementPtr) && user.ty().is_pointer())
+        || (intrinsic_of(user) == "memcpy" && used.index() == 1)
 }
 
 /// Whether a copy that ends with the function would not serve this use.
@@ -63,18 +65,27 @@ fn needs_the_global(used: Use<'_>) -> bool {
     let is_stored_outside = user.is(Opcode::Store)
         && used.index() == 0
         && !user.operand(1).strip_casts().is(Opcode::Alloca);
-    intrinsic_of(user).ends_with("annotation")
-        || (user.is(Opcode::Ret) || is_stored_outside) && !user.function().is_kernel()
+    let escapes = user.is(Opcode::Ret) || is_stored_outside;
+    // The emitter reads the text of an annotation from the global.
+    let is_annotation = matches!(
+        intrinsic_of(user),
+        "annotation" | "ptr.annotation" | "var.annotation" | "codeview.annotation"
+    );
+    is_annotation || (escapes && !user.function().is_kernel())
 }
 
-fn move_to_constant_memory<'c>(target: &Target<'_, 'c>, old: Global<'c>) {
-    let new = target.module.add_global("", old.value_type(), space::CONSTANT);
+fn move_to_constant_memory<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) {
+    let new = legalizer.module.add_global("", old.value_type(), space::CONSTANT);
     new.copy_properties(*old);
     new.set_read_only(true);
-    old.initializer().into_iter().for_each(|contents| new.set_initializer(contents));
+    if let Some(contents) = old.initializer() {
+ new.set_initializer(contents);
+ }
     new.move_before(Some(old));
     new.take_name(*old);
-    let (mut pending, mut replaced) = (vec![(*old, *new)], Vec::new());
+    // The address space is part of the type of each derived address, so those are built again.
+    let mut pending = vec![(*old, *new)];
+    let mut replaced = Vec::new();
     while let Some((from, to)) = pending.pop() {
         for used in from.uses() {
             let user = used.user();
@@ -89,15 +100,18 @@ fn move_to_constant_memory<'c>(target: &Target<'_, 'c>, old: Global<'c>) {
             }
             user.set_operand(used.index(), to);
             if user.is(Opcode::Call) {
-                super::expand::call_matching_overload(target, user);
+                super::expand::call_matching_overload(legalizer, user);
                 replaced.push(user);
             }
         }
     }
-    replaced.into_iter().rev().for_each(Value::erase);
+    for instruction in replaced.into_iter().rev() {
+ instruction.erase();
+ }
     old.erase();
 }
 
+/// Gives each function that uses the constant an `alloca` with its contents.
 fn copy_into_functions(global: Global<'_>) {
     let Some(contents) = global.initializer() else { return };
     let mut copies = FxHashMap::default();

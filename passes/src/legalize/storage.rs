@@ -1,56 +1,65 @@
 //! Gives memory whose type SPIR-V lacks another type, with every byte in the same place.
 
 use error::{Kind, Result};
-use ir::{Global, Slot, Type, TypeKind, Value};
+use ir::{Function, Global, Slot, Type, TypeKind, Value};
 
-use super::target::{MAX_MEMBERS, Target};
+use super::legalizer::{MAX_MEMBERS, Legalizer};
 
 /// The most members that a struct may have in any SPIR-V implementation.
 const MAX_FIELDS: usize = 16383;
 
 /// An array of bytes as large as `ty`.
-pub fn bytes_for<'c>(target: &Target<'_, 'c>, ty: Type<'c>) -> Type<'c> {
-    ty.cx().i8().array(target.module.size_of(ty).max(1))
+pub fn bytes_for<'c>(legalizer: &Legalizer<'_, 'c>, ty: Type<'c>) -> Type<'c> {
+    ty.cx().i8().array(legalizer.module.size_of(ty).max(1))
 }
 
 /// Whether a constant spells out an array that is too long for one instruction.
-pub fn is_too_long<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> bool {
-    target.flaws(constant.ty()).long && constant.is_constant() && !is_blank(constant)
+pub fn is_too_long<'c>(legalizer: &Legalizer<'_, 'c>, constant: Value<'c>) -> bool {
+    legalizer.type_info(constant.ty()).has_long_array && constant.is_constant() && !is_blank(constant)
 }
 
+/// Whether a constant is all zeros or all undefined, and so needs no list of its members.
 fn is_blank(constant: Value<'_>) -> bool {
     constant.is_zero() || constant.is_undef()
 }
 
 /// Afterwards each global variable has a type and an initialiser that SPIR-V can express.
-pub fn reshape_globals(target: &Target<'_, '_>) -> Result<()> {
-    for global in target.module.globals() {
-        let flaws = target.flaws(global.value_type());
-        // In a blank variable, the space that an empty array takes moves no contents.
-        let has_contents = global.initializer().is_some_and(|value| !is_blank(value));
-        if (target.lacks_storage(global.value_type())
-            || has_contents && (flaws.hollow || flaws.long))
-            && !global.name_bytes().starts_with(b"llvm.")
-        {
-            reshape_global(target, global)?;
+pub fn reshape_globals(legalizer: &Legalizer<'_, '_>) -> Result<()> {
+    for global in legalizer.module.globals() {
+        if needs_reshaping(legalizer, global) && !global.name_bytes().starts_with(b"llvm.") {
+            reshape_global(legalizer, global)?;
         }
     }
     Ok(())
 }
 
-fn reshape_global<'c>(target: &Target<'_, 'c>, old: Global<'c>) -> Result<()> {
-    let (module, ty) = (target.module, old.value_type());
-    target.check_depth(ty, *old)?;
+fn needs_reshaping<'c>(legalizer: &Legalizer<'_, 'c>, global: Global<'c>) -> bool {
+    if legalizer.lacks_storage(global.value_type()) {
+        return true;
+    }
+    // An empty array takes space in SPIR-V and moves what follows it. That only matters if the
+    // variable has contents to move.
+    let info = legalizer.type_info(global.value_type());
+    let has_contents = global.initializer().is_some_and(|value| !is_blank(value));
+    has_contents && (info.has_empty_array || info.has_long_array)
+}
+
+fn reshape_global<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) -> Result<()> {
+    let module = legalizer.module;
+    let ty = old.value_type();
+    legalizer.check_depth(ty, *old)?;
     let unknown =
         || old.error(Kind::InvalidInstruction, "An address cannot be split into integers.");
-    let contents = old.initializer().map(|value| reshaped(target, value).ok_or_else(unknown));
+    let contents = old.initializer().map(|value| reshaped(legalizer, value).ok_or_else(unknown));
     let contents = contents.transpose()?;
-    let new_type = contents.map_or_else(|| bytes_for(target, ty), Value::ty);
+    let new_type = contents.map_or_else(|| bytes_for(legalizer, ty), Value::ty);
     let new = module.add_global("", new_type, old.space());
     new.copy_properties(*old);
     new.set_read_only(old.is_read_only());
     new.aligned(if old.alignment() == 0 { module.align_of(ty) } else { old.alignment() });
-    contents.into_iter().for_each(|contents| new.set_initializer(contents));
+    if let Some(contents) = contents {
+ new.set_initializer(contents);
+ }
     new.move_before(Some(old));
     new.take_name(*old);
     old.replace_uses(*new);
@@ -59,20 +68,22 @@ fn reshape_global<'c>(target: &Target<'_, 'c>, old: Global<'c>) -> Result<()> {
 }
 
 /// A constant with the same size and bytes. There is none if those are known only at link time.
-pub fn reshaped<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> Option<Value<'c>> {
-    let (module, ty) = (target.module, constant.ty());
-    if !target.lacks_layout(ty) && !is_too_long(target, constant) {
+pub fn reshaped<'c>(legalizer: &Legalizer<'_, 'c>, constant: Value<'c>) -> Option<Value<'c>> {
+    let module = legalizer.module;
+    let ty = constant.ty();
+    if !legalizer.lacks_layout(ty) && !is_too_long(legalizer, constant) {
         return Some(constant);
     }
     if is_blank(constant) {
-        let bytes = bytes_for(target, ty);
+        let bytes = bytes_for(legalizer, ty);
         return Some(if constant.is_undef() { bytes.undef() } else { bytes.zero() });
     }
     if ty.scalar().is_int() {
         return integer_bytes(constant, module.size_of(ty));
     }
     let padding = |bytes| (bytes > 0).then(|| ty.cx().i8().array(bytes).zero());
-    let (mut pieces, mut end) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut end = 0;
     for index in 0..ty.len() {
         let member = constant.member(index)?;
         let size = module.size_of(member.ty());
@@ -80,7 +91,7 @@ pub fn reshaped<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> Option<Valu
         let start = if is_field { module.offset_of(ty, index as u32) } else { end };
         if size > 0 {
             pieces.extend(padding(start - end));
-            pieces.push(reshaped(target, member)?);
+            pieces.push(reshaped(legalizer, member)?);
             end = start + size;
         }
     }
@@ -90,7 +101,8 @@ pub fn reshaped<'c>(target: &Target<'_, 'c>, constant: Value<'c>) -> Option<Valu
 
 /// The bytes of an integer, or of a vector of integers, whose lanes lie bit by bit.
 fn integer_bytes(constant: Value<'_>, size: u64) -> Option<Value<'_>> {
-    let (ty, mut bytes) = (constant.ty(), vec![0u8; size as usize]);
+    let ty = constant.ty();
+    let mut bytes = vec![0u8; size as usize];
     let width = ty.scalar_bits() as usize;
     for lane in 0..ty.len().max(1) {
         let value = if ty.is_vector() { constant.member(lane)? } else { constant };
@@ -123,25 +135,40 @@ fn sequence<'c>(pieces: &[Value<'c>]) -> Value<'c> {
 }
 
 /// Afterwards the `byval` and `sret` types of the module's own functions are ones that SPIR-V has.
-pub fn reshape_pointees(target: &Target<'_, '_>) {
-    for function in target.module.functions() {
+pub fn reshape_pointees(legalizer: &Legalizer<'_, '_>) {
+    for function in legalizer.module.functions() {
         for slot in (0..function.params().len() as u32).map(Slot::Param) {
-            let misfit = function.attributes(slot).iter().find_map(|attribute| {
-                let ty =
-                    attribute.ty().filter(|&ty| target.splits(ty) || target.lacks_storage(ty))?;
-                Some((["byval", "sret"].into_iter().find(|&name| attribute.name() == name)?, ty))
-            });
-            if let Some((name, ty)) = misfit.filter(|_| !super::split::is_built_in(function)) {
-                for holder in function.calls().into_iter().chain([*function]) {
-                    reshape_pointee(target, holder, slot, name, ty);
-                }
+            let Some((name, ty)) = illegal_pointee(legalizer, function, slot) else { continue };
+            if super::split::is_built_in(function) {
+                continue;
+            }
+            for holder in function.calls().into_iter().chain([*function]) {
+                reshape_pointee(legalizer, holder, slot, name, ty);
             }
         }
     }
 }
 
+/// The name and the type of a parameter's `byval` or `sret`, if SPIR-V lacks that type.
+fn illegal_pointee<'c>(
+    legalizer: &Legalizer<'_, 'c>,
+    function: Function<'c>,
+    slot: Slot,
+) -> Option<(&'static str, Type<'c>)> {
+    for attribute in function.attributes(slot).iter() {
+        if let Some(ty) = attribute.ty()
+            && (legalizer.splits(ty) || legalizer.lacks_storage(ty))
+            && let Some(name) = ["byval", "sret"].into_iter().find(|&name| attribute.name() == name)
+        {
+            return Some((name, ty));
+        }
+    }
+    None
+}
+
+/// Changes the attribute `name` of a function or a call to an array of bytes, aligned as `ty` is.
 fn reshape_pointee<'c>(
-    target: &Target<'_, 'c>,
+    legalizer: &Legalizer<'_, 'c>,
     holder: Value<'c>,
     slot: Slot,
     name: &'static str,
@@ -151,9 +178,9 @@ fn reshape_pointee<'c>(
         return;
     }
     holder.remove_attribute(slot, name);
-    holder.add_attribute(slot, ty.cx().type_attribute(name, bytes_for(target, ty)));
+    holder.add_attribute(slot, ty.cx().type_attribute(name, bytes_for(legalizer, ty)));
     if !holder.has_attribute(slot, "align") {
-        let alignment = target.module.align_of(ty).into();
+        let alignment = legalizer.module.align_of(ty).into();
         holder.add_attribute(slot, ty.cx().int_attribute("align", alignment));
     }
 }

@@ -2,9 +2,10 @@
 
 use ir::{AtomicOp, IntPredicate, Opcode, Ordering, Type, TypeKind, Value, space};
 
+use super::Rule::{Replace, ReplaceVoid};
 use super::{Rule, Site, memory};
 use crate::legalize::Options;
-use crate::legalize::target::Target;
+use crate::legalize::legalizer::Legalizer;
 
 /// The type in memory, and the pointer to it.
 fn accessed(access: Value<'_>) -> (Type<'_>, Value<'_>) {
@@ -14,24 +15,27 @@ fn accessed(access: Value<'_>) -> (Type<'_>, Value<'_>) {
     }
 }
 
-pub fn rule<'c>(target: &Target<'_, 'c>, access: Value<'c>) -> Option<Rule> {
-    let (options, ty) = (target.options, accessed(access).0);
-    let size = target.module.store_size_of(ty);
+pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, access: Value<'c>) -> Option<Rule> {
+    let options = legalizer.options;
+    let (ty, _) = accessed(access);
+    let size = legalizer.module.store_size_of(ty);
     let operation = access.is(Opcode::AtomicRMW).then(|| access.atomic_op());
-    // Readers for OpenCL 1.2 load by adding zero, which would change a stored -0 to +0.
+    // A float is loaded as its bits. OpenCL 1.2 has no atomic load, so a reader adds zero instead,
+    // and that would change a stored -0 to +0.
     let loads_float = access.is(Opcode::Load) && ty.is_float() && size >= 4;
-    if options.refuse || size > 8 || has_instruction(options, operation, ty) && !loads_float {
+    if options.refuse || size > 8 || (has_instruction(options, operation, ty) && !loads_float) {
         return None;
     }
     Some(match access.opcode()? {
-        Opcode::Load => load,
-        Opcode::Store => store,
-        Opcode::AtomicCmpXchg => compare_exchange,
-        _ => modify,
+        Opcode::Load => Replace(load),
+        Opcode::Store => ReplaceVoid(store),
+        Opcode::AtomicCmpXchg => Replace(compare_exchange),
+        _ => Replace(read_modify_write),
     })
 }
 
-/// `operation` is none for a load, a store or a compare-exchange.
+/// Whether SPIR-V has an instruction for an access. `operation` is none for a load, a store or a
+/// compare-exchange.
 fn has_instruction(options: &Options, operation: Option<AtomicOp>, ty: Type<'_>) -> bool {
     use AtomicOp::*;
     let is_short = ty.scalar_bits() == 16;
@@ -41,7 +45,7 @@ fn has_instruction(options: &Options, operation: Option<AtomicOp>, ty: Type<'_>)
         (Some(FAdd | FSub), TypeKind::Float | TypeKind::Double) => options.atomic_float_add,
         (Some(FMin | FMax), _) => ty.is_float() && options.atomic_float_min_max,
         (None | Some(Xchg | Add | Sub | And | Or | Xor | Min | Max | UMin | UMax), _) => {
-            !ty.is_vector() && (ty.scalar_bits() >= 32 || is_short && options.atomic_16_bit)
+            !ty.is_vector() && (ty.scalar_bits() >= 32 || (is_short && options.atomic_16_bit))
         }
         _ => false,
     }
@@ -62,18 +66,20 @@ struct Field<'s, 'a, 'c> {
 impl<'s, 'a, 'c> Field<'s, 'a, 'c> {
     fn new(site: &'s Site<'a, 'c>) -> Self {
         let (ty, pointer) = accessed(site.instruction);
-        let bits = site.cx().int(8 * site.target.module.store_size_of(ty) as u32);
+        let bits = site.cx().int(8 * site.module.store_size_of(ty) as u32);
         let whole = Self { site, ty, bits, word: bits, pointer, shift: None };
         if bits.scalar_bits() >= 32 || whole.is_private() {
             return whole;
         }
-        let (word, address) = (site.cx().i32(), site.address(pointer));
+        let word = site.cx().i32();
+        let address = site.address(pointer);
         let bytes = site.and(address, address.ty().const_int(3));
         let shift = Some(site.shifted(bytes, 3, word));
         Self { word, pointer: site.offset(pointer, site.neg(bytes), false), shift, ..whole }
     }
 
-    /// No other work-item reaches a private variable, and it may have no word around it.
+    /// A private variable is accessed plainly and at its own width: no other work-item reaches
+    /// it, and it may have no word around it.
     fn is_private(&self) -> bool {
         self.pointer.strip_casts().ty().space() == Some(space::PRIVATE)
     }
@@ -83,19 +89,22 @@ impl<'s, 'a, 'c> Field<'s, 'a, 'c> {
         site.bitcast(if self.ty.space().is_some() { site.address(value) } else { value }, self.bits)
     }
 
+    /// The value of this field in a word.
     fn value_in(&self, word: Value<'c>) -> Value<'c> {
         let site = self.site;
-        let lowered = self.shift.map_or(word, |shift| site.lshr(word, shift));
-        let bits = site.resize(lowered, self.bits, false);
+        let shifted = self.shift.map_or(word, |shift| site.lshr(word, shift));
+        let bits = site.resize(shifted, self.bits, false);
         if self.ty.space().is_none() {
             return site.bitcast(bits, self.ty);
         }
-        let address = site.bitcast(bits, self.ty.with_scalar(site.target.module.size_type()));
+        let address = site.bitcast(bits, self.ty.with_scalar(site.module.size_type()));
         site.cast(Opcode::IntToPtr, address, self.ty)
     }
 
+    /// A word with another value in this field.
     fn word_with(&self, word: Value<'c>, value: Value<'c>) -> Value<'c> {
-        let (site, bits) = (self.site, self.to_bits(value));
+        let site = self.site;
+        let bits = self.to_bits(value);
         let Some(shift) = self.shift else { return bits };
         let place = |bits| site.shl(site.resize(bits, self.word, false), shift);
         site.or(site.and(word, site.not(place(self.bits.all_ones()))), place(bits))
@@ -123,7 +132,7 @@ impl<'s, 'a, 'c> Field<'s, 'a, 'c> {
             return self.value_in(first);
         }
         let orderings = [success_ordering(site.instruction), Ordering::Monotonic];
-        let [old] = site.iterate(None, [first], |[word]| {
+        let [old] = site.do_while(None, [first], |[word]| {
             let outcome = self.scoped(site.cmpxchg(self.pointer, word, changed(word), orderings));
             let [seen, succeeded] = [0, 1].map(|index| site.extract_value(outcome, &[index]));
             ([seen], site.not(succeeded))
@@ -146,22 +155,23 @@ fn load<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     field.value_in(field.load_word(site.instruction.ordering()))
 }
 
-fn store<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+fn store(site: &Site<'_, '_>) {
     Field::new(site).update(|_| site.arg(0));
-    site.nothing()
 }
 
 fn compare_exchange<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let ([_, expected, new], field) = (site.args(), Field::new(site));
+    let [_, expected, new] = site.args();
+    let field = Field::new(site);
     let matches = |old| site.icmp(IntPredicate::Eq, field.to_bits(old), field.to_bits(expected));
     let old = field.update(|old| site.select(matches(old), new, old));
-    site.members(&[old, matches(old)])
+    site.aggregate(&[old, matches(old)])
 }
 
-fn modify<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+fn read_modify_write<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     Field::new(site).update(|old| combine(site, old, site.arg(1)))
 }
 
+/// What an `atomicrmw` stores.
 fn combine<'c>(site: &Site<'_, 'c>, old: Value<'c>, value: Value<'c>) -> Value<'c> {
     use IntPredicate::{Uge, Ugt};
     let call = |name| site.compute(name, &[old, value]);

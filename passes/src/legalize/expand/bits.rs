@@ -2,124 +2,182 @@
 
 use ir::{IntPredicate, Linkage, Value};
 
+use super::Rule::Replace;
 use super::Site;
-use crate::legalize::target::{has_opencl_width, limb_type};
+use crate::legalize::legalizer::{has_opencl_width, limb_type};
 
-/// An integer in pieces of an OpenCL width, low first.
-fn chunks<'c>(site: &Site<'_, 'c>, value: Value<'c>) -> Vec<Value<'c>> {
+/// The first argument in pieces of an OpenCL width, low first.
+fn limbs<'c>(site: &Site<'_, 'c>) -> Vec<Value<'c>> {
+    let value = site.arg(0);
     let starts = (0..i64::from(value.ty().scalar_bits())).step_by(64);
     starts.map(|start| site.shifted(value, -start, limb_type(value.ty()))).collect()
 }
 
-/// `ctlz`, `cttz` and `ctpop` at a width that OpenCL lacks.
-pub fn count<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (name, limb, bits) = (site.name(), limb_type(site.ty()), site.ty().scalar_bits());
-    let number = |number: u32| limb.const_int(number.into());
-    let mut chunks = chunks(site, site.arg(0));
-    if name == "cttz" {
-        chunks.reverse();
+/// `ctpop` at a width that OpenCL lacks.
+pub fn count_ones<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let mut total = limb_type(site.ty()).zero();
+    for limb in limbs(site) {
+        total = site.add(total, site.compute("ctpop", &[limb]));
     }
-    let zero_is_poison = site.cx().const_bool(false);
-    let total = chunks.iter().fold(limb.zero(), |total, &chunk| match name {
-        "ctpop" => site.add(total, site.compute(name, &[chunk])),
-        _ => {
-            let here = site.compute(name, &[chunk, zero_is_poison]);
-            site.select(site.is_zero(chunk), site.add(total, here), here)
-        }
-    });
-    let total = match name {
-        "ctlz" => site.sub(total, number(chunks.len() as u32 * limb.scalar_bits() - bits)),
-        "cttz" => site.pick(IntPredicate::Ult, total, number(bits)),
-        _ => total,
-    };
     site.resize(total, site.ty(), false)
 }
 
-pub fn funnel_shift<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let ([high, low, amount], ty) = (site.args(), site.ty());
-    let (bits, is_left) = (u64::from(ty.scalar_bits()), site.name() == "fshl");
+/// `ctlz` at a width that OpenCL lacks.
+pub fn count_leading_zeros<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let limbs = limbs(site);
+    let count = count_zeros(site, "ctlz", &limbs);
+    // The top limb has zeros above the integer's width, which do not count.
+    let padding = limbs.len() as u32 * count.ty().scalar_bits() - site.ty().scalar_bits();
+    site.resize(site.sub(count, count.ty().const_int(padding.into())), site.ty(), false)
+}
+
+/// `cttz` at a width that OpenCL lacks.
+pub fn count_trailing_zeros<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let mut limbs = limbs(site);
+    limbs.reverse();
+    let count = count_zeros(site, "cttz", &limbs);
+    let width = count.ty().const_int(site.ty().scalar_bits().into());
+    site.resize(site.select_by(IntPredicate::Ult, count, width), site.ty(), false)
+}
+
+/// Counts with `ctlz` or `cttz` from the last of the limbs, and on through each limb that is zero.
+fn count_zeros<'c>(site: &Site<'_, 'c>, intrinsic: &str, limbs: &[Value<'c>]) -> Value<'c> {
+    let zero_is_poison = site.cx().const_bool(false);
+    let mut total = limbs[0].ty().zero();
+    for &limb in limbs {
+        let in_limb = site.compute(intrinsic, &[limb, zero_is_poison]);
+        total = site.select(site.is_zero(limb), site.add(total, in_limb), in_limb);
+    }
+    total
+}
+
+/// Of a shift.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Left,
+    Right,
+}
+
+pub fn funnel_shift<'c>(site: &Site<'_, 'c>, direction: Direction) -> Value<'c> {
+    let [high, low, amount] = site.args();
+    let ty = site.ty();
+    let bits = u64::from(ty.scalar_bits());
     if bits == 1 {
-        return if is_left { high } else { low };
+        return match direction {
+            Direction::Left => high,
+            Direction::Right => low,
+        };
     }
-    let moves = |lane: &Value<'c>| lane.as_int().is_some_and(|amount| amount % bits != 0);
-    if has_opencl_width(ty) && amount.is_constant() && site.lanes(amount).iter().all(moves) {
-        return site.outline_reversibly("", shift_by_nonzero);
+
+    // The helper shifts the other half by `width - amount`, which is poison for an amount of 0.
+    let is_nonzero = |lane: &Value<'c>| lane.as_int().is_some_and(|amount| amount % bits != 0);
+    if has_opencl_width(ty) && amount.is_constant() && site.lanes(amount).iter().all(is_nonzero) {
+        let rule = match direction {
+            Direction::Left => Replace(|site| funnel_shift_by_nonzero(site, Direction::Left)),
+            Direction::Right => Replace(|site| funnel_shift_by_nonzero(site, Direction::Right)),
+        };
+        return site.outline_reversibly("", rule);
     }
-    let amount = match bits.is_power_of_two() {
-        true => site.and(amount, ty.const_int(bits - 1)),
-        false => site.urem(amount, ty.const_int(bits)),
+
+    let amount = if bits.is_power_of_two() {
+        site.and(amount, ty.const_int(bits - 1))
+    } else {
+        site.urem(amount, ty.const_int(bits))
     };
-    // The opposite shift takes two steps, so that neither is by the whole width.
-    let (one, rest) = (ty.const_int(1), site.sub(ty.const_int(bits - 1), amount));
-    match is_left {
-        true => site.or(site.shl(high, amount), site.lshr(site.lshr(low, one), rest)),
-        false => site.or(site.shl(site.shl(high, one), rest), site.lshr(low, amount)),
+    // The other half is shifted in two steps, so that neither is by the whole width.
+    let one = ty.const_int(1);
+    let rest = site.sub(ty.const_int(bits - 1), amount);
+    match direction {
+        Direction::Left => site.or(site.shl(high, amount), site.lshr(site.lshr(low, one), rest)),
+        Direction::Right => site.or(site.shl(site.shl(high, one), rest), site.lshr(low, amount)),
     }
 }
 
-/// A funnel shift by no multiple of the width.
-fn shift_by_nonzero<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+/// A funnel shift by an amount that is no multiple of the width.
+fn funnel_shift_by_nonzero<'c>(site: &Site<'_, 'c>, direction: Direction) -> Value<'c> {
     let [high, low, amount] = site.args();
     let width = site.ty().const_int(site.ty().scalar_bits().into());
     let amount = site.urem(amount, width);
-    match site.name() {
-        "fshl" => site.or(site.shl(high, amount), site.lshr(low, site.sub(width, amount))),
-        _ => site.or(site.lshr(low, amount), site.shl(high, site.sub(width, amount))),
+    let rest = || site.sub(width, amount);
+    match direction {
+        Direction::Left => site.or(site.shl(high, amount), site.lshr(low, rest())),
+        Direction::Right => site.or(site.lshr(low, amount), site.shl(high, rest())),
     }
 }
 
-/// Applies `bswap` or `bitreverse` to each chunk, and joins them in the opposite order.
-fn reverse_chunks<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (ty, step) = (site.ty(), i64::from(limb_type(site.ty()).scalar_bits()));
-    let placed = (1..).zip(chunks(site, site.arg(0))).map(|(count, chunk)| {
-        let reversed = site.compute(site.name(), &[chunk]);
-        site.shifted(reversed, i64::from(ty.scalar_bits()) - count * step, ty)
+/// Applies `bswap` or `bitreverse` to each limb, and joins the limbs in the opposite order.
+fn reverse_limbs<'c>(site: &Site<'_, 'c>, intrinsic: &str) -> Value<'c> {
+    let ty = site.ty();
+    let limb_bits = i64::from(limb_type(ty).scalar_bits());
+    let placed = (1..).zip(limbs(site)).map(|(count, limb)| {
+        let reversed = site.compute(intrinsic, &[limb]);
+        site.shifted(reversed, i64::from(ty.scalar_bits()) - count * limb_bits, ty)
     });
-    site.union(ty, placed)
+    site.or_all(ty, placed)
 }
 
 pub fn swap_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    match has_opencl_width(site.ty()) {
-        true => site.outline_reversibly("", shift_bytes),
-        false => reverse_chunks(site),
+    if has_opencl_width(site.ty()) {
+        site.outline_reversibly("", Replace(shift_bytes))
+    } else {
+        reverse_limbs(site, "bswap")
     }
 }
 
+/// Shifts each byte to its place, and masks off the others.
+///
+/// Compatibility: all shifts come first, then the masks, then the `or`s, which is the order that
+/// the Khronos test bswap.ll checks.
 fn shift_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let ty = site.ty();
-    let last = i64::from(ty.scalar_bits()) - 8;
-    let places = || (0..=last / 8).rev().map(|byte| 8 * byte);
-    let moved: Vec<_> = places().map(|to| site.shifted(site.arg(0), 2 * to - last, ty)).collect();
-    let isolate = |(to, value)| match to == 0 || to == last {
-        true => value,
-        false => site.and(value, ty.const_int(0xff_u64 << to)),
-    };
-    site.union(ty, places().zip(moved).map(isolate).collect::<Vec<_>>())
+    let top = i64::from(ty.scalar_bits()) - 8;
+    let places: Vec<_> = (0..=top / 8).rev().map(|byte| 8 * byte).collect();
+    let mut bytes = Vec::new();
+    for &place in &places {
+        let origin = top - place;
+        bytes.push(site.shifted(site.arg(0), place - origin, ty));
+    }
+    for (byte, &place) in bytes.iter_mut().zip(&places) {
+        // A shift to either end has already dropped all other bytes.
+        if place != 0 && place != top {
+            *byte = site.and(*byte, ty.const_int(0xff_u64 << place));
+        }
+    }
+    site.or_all(ty, bytes)
 }
 
 pub fn reverse_bits<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    match has_opencl_width(site.ty()) {
-        // Compatibility: this function is visible to the linker.
-        true => site.outline(&site.helper_name(), Linkage::LinkOnceOdr, swap_halves),
-        false => reverse_chunks(site),
+    if has_opencl_width(site.ty()) {
+        // Compatibility: the helper is exported, as `llvm_bitreverse_i32` is in the Khronos test
+        // SPV_KHR_bit_instructions/capabilities.ll.
+        site.outline(&site.helper_name(), Linkage::LinkOnceOdr, Replace(swap_halves))
+    } else {
+        reverse_limbs(site, "bitreverse")
     }
 }
 
 /// Swaps the halves, then the halves of those, and so on.
 fn swap_halves<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let ty = site.ty();
-    (0..ty.scalar_bits().ilog2()).rev().fold(site.arg(0), |value, level| {
+    let mut value = site.arg(0);
+    for level in (0..ty.scalar_bits().ilog2()).rev() {
         let half = 1i64 << level;
+        // Runs of `half` ones and `half` zeros: 0x0f0f… for 4.
         let lower_halves = ty.const_int(u64::MAX / ((1 << half) + 1));
-        let raised = site.shifted(site.and(value, lower_halves), half, ty);
-        site.or(raised, site.and(site.shifted(value, -half, ty), lower_halves))
-    })
+        let moved_up = site.shifted(site.and(value, lower_halves), half, ty);
+        let moved_down = site.and(site.shifted(value, -half, ty), lower_halves);
+        value = site.or(moved_up, moved_down);
+    }
+    value
 }
 
 pub fn multiply_without_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let ([left, right], ty) = (site.args(), site.ty());
-    (0..i64::from(ty.scalar_bits())).fold(ty.zero(), |product, bit| {
+    let [left, right] = site.args();
+    let ty = site.ty();
+    let mut product = ty.zero();
+    for bit in 0..i64::from(ty.scalar_bits()) {
         let is_set = site.is_nonzero(site.and(right, site.shifted(ty.const_int(1), bit, ty)));
-        site.xor(product, site.select(is_set, site.shifted(left, bit, ty), ty.zero()))
-    })
+        product = site.xor(product, site.select(is_set, site.shifted(left, bit, ty), ty.zero()));
+    }
+    product
 }

@@ -3,28 +3,35 @@
 use ir::{IntPredicate, Opcode, Value};
 
 use super::{Rule, Site};
-use crate::legalize::target::{Target, integers_like};
+use crate::legalize::legalizer::{Legalizer, integers_like};
 
 #[inline]
-pub fn rule<'c>(target: &Target<'_, 'c>, instruction: Value<'c>, opcode: Opcode) -> Option<Rule> {
+pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, instruction: Value<'c>, opcode: Opcode) -> Option<Rule> {
     use Opcode::*;
-    let rule: Rule = match opcode {
+    let rule = Rule::Replace(match opcode {
         Add | Sub => |site| site.xor(site.arg(0), site.arg(1)),
         Mul => |site| site.and(site.arg(0), site.arg(1)),
-        // These are defined only for a divisor that is set, and a shift by nothing.
+        // A division is defined only by `true`, and a shift only by `false`.
         UDiv | SDiv | AShr => |site| site.arg(0),
         URem | SRem => |site| site.ty().zero(),
         Shl | LShr => shift,
         ICmp => compare,
         _ => return None,
-    };
+    });
     let is_equality = || matches!(instruction.int_predicate(), IntPredicate::Eq | IntPredicate::Ne);
-    let on_booleans = instruction.operand(0).ty().scalar() == target.bool;
+    let on_booleans = instruction.operand(0).ty().scalar() == legalizer.bool;
     (on_booleans && !(opcode == ICmp && is_equality())).then_some(rule)
 }
 
-// Compatibility: `-s` shows a shift to the right of `i32`s. As only a shift by nothing is
-// defined, the direction makes no difference.
+/// Only a shift by `false` is defined, so either direction gives the first operand.
+///
+/// Compatibility: `shl` and `lshr` both become this `lshr`, which a `zext` to `i32` then uses
+/// directly. The Khronos tests lshr_shl_i1_regularize.ll and ExtendBitBoolArg.ll check that.
+///
+/// ```text
+/// %wide = lshr i32 (select %a, 1, 0), (select %b, 1, 0)
+/// %result = icmp ne i32 %wide, 0
+/// ```
 fn shift<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let words = integers_like(site.ty(), 32);
     let [value, amount] = site.args().map(|bit| site.select(bit, words.const_int(1), words.zero()));
@@ -49,6 +56,7 @@ fn compare<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     }
 }
 
+/// A `trunc` to `i1`.
 pub fn lowest_bit<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let value = site.arg(0);
     site.unfolded(|| site.is_nonzero(site.and(value, value.ty().const_int(1))))

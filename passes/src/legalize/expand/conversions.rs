@@ -1,25 +1,28 @@
 //! Conversions to and from integers that SPIR-V lacks, and bitcasts that it cannot do.
 
 use ir::{FloatPredicate, IntPredicate, Opcode, Type, TypeKind, Value};
+use spirv::{FPRoundingMode, Op};
 
 use super::floats::{bits_of, fraction_bits};
-use super::integers::{clamp, negate_if, range};
+use super::integers::{Sign, clamp, negate_if, range};
 use super::{Rule, Site, booleans};
-use crate::legalize::target::{Target, has_opencl_width, integers_like, limb_type};
+use crate::legalize::legalizer::{Legalizer, has_opencl_width, integers_like, limb_type};
+use crate::spirv_call::Call;
 
 #[inline]
-pub fn rule<'c>(target: &Target<'_, 'c>, cast: Value<'c>, opcode: Opcode) -> Option<Rule> {
+pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, cast: Value<'c>, opcode: Opcode) -> Option<Rule> {
     use Opcode::*;
-    let (from, to) = (cast.operand(0).ty(), cast.ty());
-    Some(match opcode {
-        Trunc if to.scalar() == target.bool => booleans::lowest_bit,
-        FPToUI | FPToSI if target.lacks_arithmetic(to) && from.scalar().is_float() => from_float,
-        UIToFP | SIToFP if target.splits(from) && to.is_float() => to_float,
-        PtrToInt if target.lacks_arithmetic(to) => from_pointer,
+    let from = cast.operand(0).ty();
+    let to = cast.ty();
+    Some(Rule::Replace(match opcode {
+        Trunc if to.scalar() == legalizer.bool => booleans::lowest_bit,
+        FPToUI | FPToSI if legalizer.lacks_arithmetic(to) && from.scalar().is_float() => from_float,
+        UIToFP | SIToFP if legalizer.splits(from) && to.is_float() => to_float,
+        PtrToInt if legalizer.lacks_arithmetic(to) => from_pointer,
         PtrToAddr => from_pointer,
-        IntToPtr if target.lacks_arithmetic(from) => to_pointer,
+        IntToPtr if legalizer.lacks_arithmetic(from) => to_pointer,
         _ => return None,
-    })
+    }))
 }
 
 fn from_pointer<'c>(site: &Site<'_, 'c>) -> Value<'c> {
@@ -27,8 +30,8 @@ fn from_pointer<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 }
 
 fn to_pointer<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let size = site.ty().with_scalar(site.target.module.size_type());
-    site.again(site.ty(), &[site.resize(site.arg(0), size, false)])
+    let size = site.ty().with_scalar(site.module.size_type());
+    site.repeat(site.ty(), &[site.resize(site.arg(0), size, false)])
 }
 
 /// Subtracts the bits that the mask clears, so that the result is derived from the pointer.
@@ -38,12 +41,15 @@ pub fn mask_pointer<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     site.offset(pointer, site.sub(site.and(address, mask), address), false)
 }
 
+/// `fptosi` and `fptoui`. Past 64 bits, the significand is shifted into place by the exponent.
 fn from_float<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (value, ty) = (site.arg(0), site.ty());
+    let value = site.arg(0);
+    let ty = site.ty();
     if ty.scalar_bits() < 64 {
         return site.resize(site.cast(site.opcode(), value, limb_type(ty)), ty, false);
     }
-    let (fraction, width) = (fraction_bits(value.ty()), value.ty().scalar_bits());
+    let fraction = fraction_bits(value.ty());
+    let width = value.ty().scalar_bits();
     let number = |number: u64| site.cx().i64().const_int(number);
     let raw = bits_of(site, value);
     let bits = site.resize(raw, site.cx().i64(), false);
@@ -52,14 +58,16 @@ fn from_float<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let significand = site.or(site.and(bits, number((1 << fraction) - 1)), number(1 << fraction));
     // The number is the significand times 2 to this power.
     let scale = site.sub(exponent, number(exponent_mask / 2 + u64::from(fraction)));
-    let raised = site.shl(site.resize(significand, ty, false), site.resize(scale, ty, false));
-    let lowered = site.lshr(significand, site.pick(IntPredicate::Ult, site.neg(scale), number(63)));
-    let magnitude = site.select(site.is_negative(scale), site.resize(lowered, ty, false), raised);
+    let scaled_up = site.shl(site.resize(significand, ty, false), site.resize(scale, ty, false));
+    let scaled_down = site.lshr(significand, site.select_by(IntPredicate::Ult, site.neg(scale), number(63)));
+    let magnitude = site.select(site.is_negative(scale), site.resize(scaled_down, ty, false), scaled_up);
     negate_if(site, site.is_negative(raw), magnitude)
 }
 
+/// `sitofp` and `uitofp`.
 fn to_float<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (value, signed) = (site.arg(0), site.opcode() == Opcode::SIToFP);
+    let signed = site.opcode() == Opcode::SIToFP;
+    let value = site.arg(0);
     let ty = value.ty();
     if ty.scalar_bits() < 64 {
         return site.cast(site.opcode(), site.resize(value, limb_type(ty), signed), site.ty());
@@ -69,8 +77,10 @@ fn to_float<'c>(site: &Site<'_, 'c>) -> Value<'c> {
         let magnitude = site.cast(Opcode::UIToFP, negate_if(site, is_negative, value), site.ty());
         return site.select(is_negative, site.fneg(magnitude), magnitude);
     }
-    // The leading 64 bits round as the whole does, if the last of them notes any bit below.
-    let (word, limb) = (site.cx().i32(), site.cx().i64());
+    // Convert the leading 64 bits, and scale the result. They round as the whole number does if
+    // their lowest is a sticky bit: set whenever a bit below it was.
+    let word = site.cx().i32();
+    let limb = site.cx().i64();
     let zeros = site.compute("ctlz", &[value, site.cx().const_bool(false)]);
     let spare = word.const_int((ty.scalar_bits() - 64).into());
     let excess = site.compute("usub.sat", &[spare, site.resize(zeros, word, false)]);
@@ -82,17 +92,22 @@ fn to_float<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 }
 
 /// `fptosi.sat` and `fptoui.sat` to a width that OpenCL lacks.
-pub fn saturate<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (ty, signed) = (site.ty(), site.name() == "fptosi.sat");
+pub fn saturate<'c>(site: &Site<'_, 'c>, sign: Sign) -> Value<'c> {
+    let ty = site.ty();
+    let signed = sign == Sign::Signed;
     if ty.scalar_bits() > 64 {
         return saturate_wide(site, signed);
     }
     let clamped = |wider: Type<'c>| {
-        let converted = site.intrinsic(site.name(), wider, &[site.arg(0)]);
+        let converted = site.intrinsic(site.intrinsic_name(), wider, &[site.arg(0)]);
         clamp(site, converted, ty.scalar_bits(), signed)
     };
     let extension = if signed { Opcode::SExt } else { Opcode::ZExt };
     match site.instruction.only_user() {
+        // Compatibility: a result that is only extended is computed in the wider type, as the
+        // Khronos test fp_to_arbitrary_size_int_intrinsic.ll checks:
+        //   %narrow = call i2 @llvm.fptosi.sat.i2.f32(float %x)
+        //   %wide = sext i2 %narrow to i64    ; becomes a conversion to i64 and a clamp
         Some(user) if user.is(extension) && has_opencl_width(user.ty()) => {
             site.replace_user(user, |_| clamped(user.ty()));
             ty.poison()
@@ -102,9 +117,10 @@ pub fn saturate<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 }
 
 fn saturate_wide<'c>(site: &Site<'_, 'c>, signed: bool) -> Value<'c> {
-    let (value, ty) = (site.arg(0), site.ty());
+    let value = site.arg(0);
+    let ty = site.ty();
     let [least, greatest] = range(site, ty, ty.scalar_bits(), signed);
-    // Infinity, where the float type cannot reach it.
+    // The first number that is too large. In a float type that cannot hold it, it is infinity.
     let bound = 2f64.powi((ty.scalar_bits() - u32::from(signed)) as i32);
     let is = |predicate, number| site.fcmp(predicate, value, value.ty().const_float(number));
     let mut result = site.cast(if signed { Opcode::FPToSI } else { Opcode::FPToUI }, value, ty);
@@ -113,8 +129,8 @@ fn saturate_wide<'c>(site: &Site<'_, 'c>, signed: bool) -> Value<'c> {
     site.select(is(FloatPredicate::Uno, 0.0), ty.zero(), result)
 }
 
-pub fn round_to_integer<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let rounding = if site.name().ends_with("rint") { "rint" } else { "round" };
+/// `lround` and the like. `rounding` is the intrinsic that rounds to a float in the same way.
+pub fn round_to_integer<'c>(site: &Site<'_, 'c>, rounding: &str) -> Value<'c> {
     site.cast(Opcode::FPToSI, site.compute(rounding, &[site.arg(0)]), site.ty())
 }
 
@@ -126,51 +142,51 @@ pub fn from_half_bits<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     site.cast(Opcode::FPExt, site.bitcast(site.arg(0), site.cx().half()), site.ty())
 }
 
-/// The suffix for the mode of an `fptrunc.round`, if SPIR-V has that mode.
-fn rounding_suffix(call: Value<'_>) -> Option<&'static str> {
+/// The mode of an `fptrunc.round`, if SPIR-V has that mode.
+pub fn rounding_mode(call: Value<'_>) -> Option<FPRoundingMode> {
     match &*call.operand(1).to_metadata().as_string()? {
-        "round.tonearest" => Some("rte"),
-        "round.towardzero" => Some("rtz"),
-        "round.upward" => Some("rtp"),
-        "round.downward" => Some("rtn"),
+        "round.tonearest" => Some(FPRoundingMode::RTE),
+        "round.towardzero" => Some(FPRoundingMode::RTZ),
+        "round.upward" => Some(FPRoundingMode::RTP),
+        "round.downward" => Some(FPRoundingMode::RTN),
         _ => None,
     }
 }
 
-pub fn rounded_truncation_rule(call: Value<'_>) -> Option<Rule> {
-    rounding_suffix(call).and(Some(|site| {
-        let lanes = site.ty().lanes().map(|lanes| lanes.to_string()).unwrap_or_default();
-        let suffix = rounding_suffix(site.instruction).unwrap_or_default();
-        let name = format!("FConvert_R{}{lanes}_{suffix}", site.ty().scalar());
-        site.builtin(&name, site.ty(), &[site.arg(0)])
-    }))
+pub fn truncate_with_rounding<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let mut call = Call::of_values(Op::FConvert, site.ty(), &[site.arg(0)]);
+    call.rounding = rounding_mode(site.instruction);
+    site.legalizer.declarations.write(site, call)
 }
 
+/// `OpBitcast` takes no booleans, and one lane count must be a multiple of the other.
 pub fn bitcast_rule(cast: Value<'_>, splits: bool) -> Option<Rule> {
     let types = [cast.operand(0).ty(), cast.ty()];
     let [from, to] = types.map(|ty| ty.lanes().unwrap_or(1));
     let is_possible = !splits
         && from.max(to) % from.min(to) == 0
         && !types.iter().any(|ty| ty.scalar().is_bool());
-    let is_opaque = types.iter().any(|ty| ty.scalar().kind() == TypeKind::Other);
-    (!is_possible && !is_opaque).then_some(repack)
+    let has_unknown_type = types.iter().any(|ty| ty.scalar().kind() == TypeKind::Other);
+    (!is_possible && !has_unknown_type).then_some(Rule::Replace(repack))
 }
 
 /// Builds each lane of the result from the lanes of the operand that share bits with it.
 fn repack<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (from, to) = (site.arg(0).ty().scalar(), site.ty().scalar());
+    let from = site.arg(0).ty().scalar();
+    let to = site.ty().scalar();
     let sources = site.lanes(site.arg(0));
     if from == to {
         return site.of_lanes(site.ty(), &sources);
     }
     let sources: Vec<_> = sources.into_iter().map(|lane| bits_of(site, lane)).collect();
     let integer = integers_like(to, to.scalar_bits());
-    let [step, width] = [from, to].map(|ty| i64::from(ty.scalar_bits()));
+    let step = i64::from(from.scalar_bits());
+    let width = i64::from(to.scalar_bits());
     let lane = |index: i64| {
         let start = index * width;
         let pieces = (start / step..=(start + width - 1) / step)
             .map(|source| site.shifted(sources[source as usize], source * step - start, integer));
-        site.bitcast(site.union(integer, pieces), to)
+        site.bitcast(site.or_all(integer, pieces), to)
     };
     let lanes: Vec<_> = (0..site.ty().lanes().unwrap_or(1).into()).map(lane).collect();
     site.of_lanes(site.ty(), &lanes)

@@ -3,15 +3,15 @@
 use ir::{Opcode, Type, TypeKind, Value};
 
 use super::Site;
-use crate::legalize::target::Target;
+use crate::legalize::legalizer::Legalizer;
 
 impl<'c> Site<'_, 'c> {
-    /// A scalar is its own only lane.
+    /// The lanes of a vector. A scalar is its own only lane.
     pub fn lanes(&self, value: Value<'c>) -> Vec<Value<'c>> {
         (0..value.ty().lanes().unwrap_or(1)).map(|index| self.lane_of(value, index)).collect()
     }
 
-    /// A scalar stands for itself in each lane.
+    /// One lane of a vector. A scalar stands for itself in each lane.
     pub fn lane_of(&self, value: Value<'c>, index: u32) -> Value<'c> {
         if value.ty().is_vector() { self.lane(value, index) } else { value }
     }
@@ -43,27 +43,30 @@ fn scalar_result(ty: Type<'_>) -> Type<'_> {
 }
 
 /// Whether the intrinsic gives vectors and exists for scalars too, as only lanewise ones do.
-pub fn has_scalar_overload<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> bool {
+pub fn has_scalar_overload<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>, name: &str) -> bool {
     let params: Vec<_> = call.args().map(|arg| arg.ty().scalar()).collect();
     let signature = scalar_result(call.ty()).function(&params, false);
     results(call.ty()).first().is_some_and(|result| result.is_vector())
-        && target.module.intrinsic_of_type(name, signature).is_some()
+        && legalizer.module.intrinsic_of_type(name, signature).is_some()
 }
 
-pub fn unroll<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let (inputs, scalar) = (site.inputs(), scalar_result(site.ty()));
-    let outcomes: Vec<_> = (0..results(site.ty())[0].len() as u32)
-        .map(|lane| {
-            let inputs: Vec<_> = inputs.iter().map(|&input| site.lane_of(input, lane)).collect();
-            site.again(scalar, &inputs)
-        })
-        .collect();
-    if site.ty().is_vector() {
-        return site.vector(&outcomes);
+/// Repeats an instruction for each lane, and puts the results together.
+pub fn scalarize<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let inputs = site.inputs();
+    let scalar = scalar_result(site.ty());
+    let mut lanes = Vec::new();
+    for lane in 0..results(site.ty())[0].len() as u32 {
+        let inputs: Vec<_> = inputs.iter().map(|&input| site.lane_of(input, lane)).collect();
+        lanes.push(site.repeat(scalar, &inputs));
     }
-    let member = |index| {
-        let lanes: Vec<_> = outcomes.iter().map(|&all| site.extract_value(all, &[index])).collect();
-        site.vector(&lanes)
-    };
-    site.members(&(0..scalar.len() as u32).map(member).collect::<Vec<_>>())
+    if site.ty().is_vector() {
+        return site.vector(&lanes);
+    }
+    // Each lane gave a struct of scalars, and the result is a struct of vectors.
+    let mut members = Vec::new();
+    for index in 0..scalar.len() as u32 {
+        let fields: Vec<_> = lanes.iter().map(|&lane| site.extract_value(lane, &[index])).collect();
+        members.push(site.vector(&fields));
+    }
+    site.aggregate(&members)
 }

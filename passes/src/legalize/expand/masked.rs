@@ -1,60 +1,94 @@
-//! Accesses under a mask: each lane's runs only if its bit is set.
+//! Accesses under a mask: a lane is read or written only if its bit is set.
 
 use ir::{Opcode, Type, Value};
 
+use super::Rule::{Replace, ReplaceVoid};
 use super::{Rule, Site};
-use crate::legalize::target::Target;
+use crate::legalize::legalizer::Legalizer;
 
-/// For the `masked.*` intrinsics.
-pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> Option<Rule> {
-    let is_possible = match name {
-        "masked.gather" | "masked.scatter" => target.touches_split(call, Opcode::Call),
-        _ => lanes_have_addresses(call),
-    };
-    is_possible.then_some(|site| match site.inputs()[..] {
-        [.., mask] if site.ty().is_void() => store(site, mask),
-        [.., mask, fallback] => load(site, mask, fallback),
-        _ => site.instruction,
+/// Where the lanes of a vector lie in memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spacing {
+    /// One after another.
+    Contiguous,
+    /// One after another, but only the active lanes take space.
+    Compressed,
+    /// As many bytes apart as the argument behind the pointer says.
+    Strided,
+    /// Each at a pointer of its own.
+    Scattered,
+}
+
+pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>, name: &str) -> Option<Rule> {
+    use Spacing::*;
+    // An extension has instructions that gather and scatter, for the types that it can express.
+    let splits = || legalizer.touches_split(call, Opcode::Call);
+    let addressable = || lanes_have_addresses(call);
+    Some(match name {
+        "masked.load" if addressable() => Replace(|site| load(site, Contiguous)),
+        "masked.expandload" if addressable() => Replace(|site| load(site, Compressed)),
+        "masked.gather" if splits() => Replace(|site| load(site, Scattered)),
+        "masked.store" if addressable() => ReplaceVoid(|site| store(site, Contiguous)),
+        "masked.compressstore" if addressable() => ReplaceVoid(|site| store(site, Compressed)),
+        "masked.scatter" if splits() => ReplaceVoid(|site| store(site, Scattered)),
+        "experimental.vector.histogram.add" => ReplaceVoid(|site| histogram(site, None)),
+        "experimental.vector.histogram.uadd.sat" => {
+            ReplaceVoid(|site| histogram(site, Some("uadd.sat")))
+        }
+        "experimental.vector.histogram.umin" => ReplaceVoid(|site| histogram(site, Some("umin"))),
+        "experimental.vector.histogram.umax" => ReplaceVoid(|site| histogram(site, Some("umax"))),
+        _ => return None,
     })
 }
 
-/// Lanes that share a byte have none.
+/// Whether the lanes that a call loads or stores are whole bytes.
 pub fn lanes_have_addresses(call: Value<'_>) -> bool {
     let data = if call.ty().is_void() { call.operand(0) } else { call };
     data.ty().scalar_bits().is_multiple_of(8)
 }
 
-/// The addresses of the lanes, in order.
+// These two count arguments from the end, because before LLVM 22 an alignment precedes the mask.
+
+fn load<'c>(site: &Site<'_, 'c>, spacing: Spacing) -> Value<'c> {
+    load_lanes(site, spacing, site.arg_from_end(1), site.arg_from_end(0))
+}
+
+fn store(site: &Site<'_, '_>, spacing: Spacing) {
+    store_lanes(site, spacing, site.arg_from_end(0));
+}
+
+/// Computes the addresses of the lanes, in order.
 struct Addresses<'s, 'a, 'c> {
     site: &'s Site<'a, 'c>,
+    spacing: Spacing,
     base: Value<'c>,
     /// The bytes from one lane to the next; zero if each has a pointer.
     stride: Value<'c>,
-    /// Whether only the active lanes take space.
-    is_packed: bool,
     alignment: u32,
+    /// Of the next lane.
     offset: Value<'c>,
 }
 
 impl<'s, 'a, 'c> Addresses<'s, 'a, 'c> {
-    fn new(site: &'s Site<'a, 'c>, argument: u32, element: Type<'c>) -> Self {
-        let (base, module) = (site.arg(argument), site.target.module);
-        let size = module.size_type();
-        let is_packed = matches!(site.name(), "masked.expandload" | "masked.compressstore");
-        let stride = match site.name() {
-            _ if base.ty().is_vector() => size.zero(),
-            _ if is_packed => size.const_int(module.size_of(element)),
-            name if name.contains("strided") => site.resize(site.arg(argument + 1), size, true),
-            _ => size.const_int(module.store_size_of(element)),
+    /// `pointer` is the position of the argument that points to the lanes.
+    fn new(site: &'s Site<'a, 'c>, spacing: Spacing, pointer: u32, element: Type<'c>) -> Self {
+        let size_type = site.module.size_type();
+        let stride = match spacing {
+            Spacing::Contiguous => size_type.const_int(site.module.store_size_of(element)),
+            Spacing::Compressed => size_type.const_int(site.module.size_of(element)),
+            Spacing::Strided => site.resize(site.arg(pointer + 1), size_type, true),
+            Spacing::Scattered => size_type.zero(),
         };
-        let alignment = site.alignment_of(argument) | stride.as_int().unwrap_or(1) as u32;
-        Self { site, base, stride, is_packed, alignment, offset: size.zero() }
+        // `aligned` takes the lowest set bit, so this is the alignment that all lanes share.
+        let alignment = site.alignment_of(pointer) | stride.as_int().unwrap_or(1) as u32;
+        Self { site, spacing, base: site.arg(pointer), stride, alignment, offset: size_type.zero() }
     }
 
     fn next(&mut self, lane: u32, is_active: Value<'c>) -> Value<'c> {
-        let (site, mut step) = (self.site, self.stride);
+        let site = self.site;
         let address = site.offset(site.lane_of(self.base, lane), self.offset, false);
-        if self.is_packed {
+        let mut step = self.stride;
+        if self.spacing == Spacing::Compressed {
             step = site.select(is_active, step, step.ty().zero());
         }
         self.offset = site.add(self.offset, step);
@@ -62,45 +96,52 @@ impl<'s, 'a, 'c> Addresses<'s, 'a, 'c> {
     }
 }
 
-/// Loads through the first argument.
-pub fn load<'c>(site: &Site<'_, 'c>, mask: Value<'c>, fallback: Value<'c>) -> Value<'c> {
+/// Loads through the first argument. An inactive lane comes from `fallback`.
+pub fn load_lanes<'c>(
+    site: &Site<'_, 'c>,
+    spacing: Spacing,
+    mask: Value<'c>,
+    fallback: Value<'c>,
+) -> Value<'c> {
     let element = site.ty().element();
-    let mut addresses = Addresses::new(site, 0, element);
-    let lanes = (0..).zip(site.lanes(mask)).map(|(lane, is_active)| {
+    let mut addresses = Addresses::new(site, spacing, 0, element);
+    let mut lanes = Vec::new();
+    for (lane, is_active) in (0..).zip(site.lanes(mask)) {
         let address = addresses.next(lane, is_active);
-        let read = || [site.load(element, address).aligned(addresses.alignment)];
-        site.when(is_active, [site.lane(fallback, lane)], read)[0]
-    });
-    site.vector(&lanes.collect::<Vec<_>>())
+        let [value] = site.if_then(is_active, [site.lane(fallback, lane)], || {
+            [site.load(element, address).aligned(addresses.alignment)]
+        });
+        lanes.push(value);
+    }
+    site.vector(&lanes)
 }
 
 /// Stores the first argument through the second.
-pub fn store<'c>(site: &Site<'_, 'c>, mask: Value<'c>) -> Value<'c> {
+pub fn store_lanes<'c>(site: &Site<'_, 'c>, spacing: Spacing, mask: Value<'c>) {
     let values = site.arg(0);
-    let mut addresses = Addresses::new(site, 1, values.ty().element());
+    let mut addresses = Addresses::new(site, spacing, 1, values.ty().element());
     for (lane, is_active) in (0..).zip(site.lanes(mask)) {
         let address = addresses.next(lane, is_active);
-        site.when(is_active, [], || {
+        site.if_then(is_active, [], || {
             site.store(site.lane(values, lane), address).aligned(addresses.alignment);
             []
         });
     }
-    site.nothing()
 }
 
-/// Updates the bucket of each active lane in turn, as several may be the same.
-pub fn histogram<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+/// Updates the bucket of each active lane in turn, as several may be the same. The update is by
+/// `intrinsic`, or else a plain addition.
+fn histogram(site: &Site<'_, '_>, intrinsic: Option<&str>) {
     let [buckets, amount, mask] = site.args();
     for (bucket, is_active) in site.lanes(buckets).into_iter().zip(site.lanes(mask)) {
-        site.when(is_active, [], || {
+        site.if_then(is_active, [], || {
             let old = site.load(amount.ty(), bucket);
-            let new = match site.name().trim_start_matches("experimental.vector.histogram.") {
-                "add" => site.add(old, amount),
-                operation => site.compute(operation, &[old, amount]),
+            let new = match intrinsic {
+                Some(name) => site.compute(name, &[old, amount]),
+                None => site.add(old, amount),
             };
             site.store(new, bucket);
             []
         });
     }
-    site.nothing()
 }

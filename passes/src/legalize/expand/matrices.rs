@@ -2,22 +2,22 @@
 
 use ir::{Opcode, Value};
 
-use super::vectors::generate;
+use super::vectors::build_lanes;
 use super::{Rule, Site};
 
 pub fn rule(name: &str) -> Option<Rule> {
     Some(match name {
-        "matrix.transpose" => transpose,
-        "matrix.multiply" => multiply,
-        "matrix.column.major.load" => load,
-        "matrix.column.major.store" => store,
+        "matrix.transpose" => Rule::Replace(transpose),
+        "matrix.multiply" => Rule::Replace(multiply),
+        "matrix.column.major.load" => Rule::Replace(load),
+        "matrix.column.major.store" => Rule::ReplaceVoid(store),
         _ => return None,
     })
 }
 
 fn transpose<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [rows, columns] = [1, 2].map(|index| site.immediate(index) as u32);
-    generate(site, |lane| site.lane(site.arg(0), lane % columns * rows + lane / columns))
+    build_lanes(site, |lane| site.lane(site.arg(0), lane % columns * rows + lane / columns))
 }
 
 fn multiply<'c>(site: &Site<'_, 'c>) -> Value<'c> {
@@ -26,7 +26,7 @@ fn multiply<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [times, plus] =
         if is_float { [Opcode::FMul, Opcode::FAdd] } else { [Opcode::Mul, Opcode::Add] };
     let apply = |opcode, left, right| site.binary(opcode, left, right).copy_flags(site.instruction);
-    generate(site, |lane| {
+    build_lanes(site, |lane| {
         let term = |step| {
             let left = site.lane(site.arg(0), step * rows + lane % rows);
             apply(times, left, site.lane(site.arg(1), lane / rows * inner + step))
@@ -44,10 +44,12 @@ fn access_lane<'c>(
     lane: u32,
     access: impl FnOnce(Value<'c>) -> Value<'c>,
 ) -> Value<'c> {
-    let (module, rows) = (site.target.module, site.immediate(first + 3));
+    let module = site.module;
+    let rows = site.immediate(first + 3);
     let number = |number| module.size_type().const_int(number);
     let stride = site.resize(site.arg(first + 1), module.size_type(), false);
-    let (column, row) = (u64::from(lane) / rows, u64::from(lane) % rows);
+    let column = u64::from(lane) / rows;
+    let row = u64::from(lane) % rows;
     let index = site.add(site.mul(stride, number(column)), number(row));
     let address = site.unfolded(|| site.gep(element, site.arg(first), &[index], false));
     let alignment = site.alignment_of(first) | module.size_of(element) as u32;
@@ -56,12 +58,11 @@ fn access_lane<'c>(
 
 fn load<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let element = site.ty().element();
-    generate(site, |lane| access_lane(site, element, 0, lane, |at| site.load(element, at)))
+    build_lanes(site, |lane| access_lane(site, element, 0, lane, |at| site.load(element, at)))
 }
 
-fn store<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+fn store(site: &Site<'_, '_>) {
     for (lane, value) in (0..).zip(site.lanes(site.arg(0))) {
         access_lane(site, value.ty(), 1, lane, |at| site.store(value, at));
     }
-    site.nothing()
 }

@@ -2,53 +2,56 @@
 
 use ir::{Opcode, Type, TypeKind, Value, space};
 
+use super::Rule::{Modify, Replace, ReplaceVoid};
 use super::{Rule, Site, lanes};
 use crate::legalize::storage;
-use crate::legalize::target::{LENGTHS, MAX_PARTS, Target};
+use crate::legalize::legalizer::{VECTOR_LENGTHS, MAX_PARTS, Legalizer};
 
-pub fn alloca_rule<'c>(target: &Target<'_, 'c>, alloca: Value<'c>) -> Option<Rule> {
-    if target.lacks_arithmetic(alloca.operand(0).ty()) {
-        return Some(resize_indices);
+pub fn alloca_rule<'c>(legalizer: &Legalizer<'_, 'c>, alloca: Value<'c>) -> Option<Rule> {
+    if legalizer.lacks_arithmetic(alloca.operand(0).ty()) {
+        return Some(Modify(resize_indices));
     }
-    target.lacks_storage(alloca.allocated_type()).then_some(allocate_bytes)
+    legalizer.lacks_storage(alloca.allocated_type()).then_some(Replace(allocate_bytes))
 }
 
 fn allocate_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let bytes = storage::bytes_for(site.target, site.instruction.allocated_type());
+    let bytes = storage::bytes_for(site.legalizer, site.instruction.allocated_type());
     let variable = site.alloca(bytes, Some(site.arg(0))).aligned(site.instruction.alignment());
     site.to_space(variable, site.ty().space().unwrap_or_default())
 }
 
 #[inline]
-pub fn address_rule<'c>(target: &Target<'_, 'c>, gep: Value<'c>) -> Option<Rule> {
-    let is_misfit = target.lacks_layout(gep.source_type());
-    let has_odd_index = || gep.operands().skip(1).any(|index| target.lacks_arithmetic(index.ty()));
-    // The validator takes no access chain on vectors, even with the extension for them.
+pub fn address_rule<'c>(legalizer: &Legalizer<'_, 'c>, gep: Value<'c>) -> Option<Rule> {
+    let lacks_layout = legalizer.lacks_layout(gep.source_type());
+    let has_odd_index = || gep.operands().skip(1).any(|index| legalizer.lacks_arithmetic(index.ty()));
+    // `spirv-val` takes no access chain on vectors, even with the extension for them.
     if gep.ty().is_vector() {
-        (!target.options.refuse).then_some(lanes::unroll)
-    } else if is_misfit {
-        Some(address_in_bytes)
+        (!legalizer.options.refuse).then_some(Replace(lanes::scalarize))
+    } else if lacks_layout {
+        Some(Replace(address_in_bytes))
     } else {
-        has_odd_index().then_some(resize_indices)
+        has_odd_index().then_some(Modify(resize_indices))
     }
 }
 
 /// A `getelementptr` reads its indices as signed, and an `alloca` its count as unsigned.
-fn resize_indices<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+fn resize_indices(site: &Site<'_, '_>) {
     let signed = site.opcode() == Opcode::GetElementPtr;
     for (position, operand) in (0..).zip(site.instruction.operands()) {
-        if site.target.lacks_arithmetic(operand.ty()) {
-            let index = site.resize(operand, site.target.module.size_type(), signed);
+        if site.legalizer.lacks_arithmetic(operand.ty()) {
+            let index = site.resize(operand, site.module.size_type(), signed);
             site.instruction.set_operand(position, index);
         }
     }
-    site.instruction
 }
 
+/// A `getelementptr` over `i8`, with the offsets that the data layout gives.
 fn address_in_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let module = site.target.module;
+    let module = site.module;
     let size = module.size_type();
-    let (mut outer, mut offset) = (site.instruction.source_type().array(0), size.zero());
+    // The first index steps over whole objects, as if they were an array.
+    let mut outer = site.instruction.source_type().array(0);
+    let mut offset = size.zero();
     for index in site.instruction.operands().skip(1) {
         let field = index.as_int().unwrap_or_default();
         let inner = outer.member(field).expect("the verifier has checked the indices");
@@ -64,79 +67,96 @@ fn address_in_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 /// The type that a load or a store moves, and its pointer.
 pub fn accessed(access: Value<'_>) -> (Type<'_>, Value<'_>) {
-    match access.is(Opcode::Store) {
-        true => (access.operand(0).ty(), access.operand(1)),
-        false => (access.ty(), access.operand(0)),
+    if access.is(Opcode::Store) {
+        (access.operand(0).ty(), access.operand(1))
+    } else {
+        (access.ty(), access.operand(0))
     }
 }
 
 #[inline]
 pub fn access_rule<'c>(
-    target: &Target<'_, 'c>,
+    legalizer: &Legalizer<'_, 'c>,
     access: Value<'c>,
     is_load: bool,
     splits: bool,
 ) -> Option<Rule> {
     let ty = if is_load { access.ty() } else { access.operand(0).ty() };
     let pointer = || accessed(access).1;
-    let in_pieces: Rule = if is_load { load_pieces } else { store_pieces };
+    let in_pieces = if is_load { Replace(load_pieces) } else { ReplaceVoid(store_pieces) };
     match ty.kind() {
-        TypeKind::Vector if splits && is_load && wider_view(access).is_some() => Some(load_wider),
+        TypeKind::Vector if splits && is_load && wider_vector(access).is_some() => Some(Replace(load_wider)),
         _ if splits => Some(in_pieces),
-        // SPIR-V does not say how it stores booleans, which matters unless the variable is theirs.
-        TypeKind::Vector if ty.element() == target.bool && !target.options.refuse => {
+        // SPIR-V does not say how it stores booleans. That is harmless in a variable of their own
+        // type; other memory must get the bits that LLVM puts there.
+        TypeKind::Vector if ty.element() == legalizer.bool && !legalizer.options.refuse => {
             (variable_type(pointer()) != Some(ty)).then_some(in_pieces)
         }
-        TypeKind::Int if ty == target.bool && !target.options.refuse => {
+        TypeKind::Int if ty == legalizer.bool && !legalizer.options.refuse => {
             let is_shared = pointer().ty().space() == Some(space::GLOBAL);
             (is_shared && variable_type(pointer()) != Some(ty)).then_some(in_pieces)
         }
-        TypeKind::Array | TypeKind::Struct if target.lacks_storage(ty) => {
-            let is_small = target.module.size_of(ty) <= MAX_PARTS;
-            (is_small && target.check_depth(ty, access).is_ok()).then_some(in_pieces)
+        TypeKind::Array | TypeKind::Struct if legalizer.lacks_storage(ty) => {
+            let is_small = legalizer.module.size_of(ty) <= MAX_PARTS;
+            (is_small && legalizer.check_depth(ty, access).is_ok()).then_some(in_pieces)
         }
         TypeKind::Array | TypeKind::Struct if !is_load => {
             let value = access.operand(0);
-            let is_too_long = storage::is_too_long(target, value);
-            (is_too_long && target.check_depth(ty, access).is_ok()).then_some(store_reshaped)
+            let is_too_long = storage::is_too_long(legalizer, value);
+            (is_too_long && legalizer.check_depth(ty, access).is_ok()).then_some(Modify(store_reshaped))
         }
         _ => None,
     }
 }
 
+/// The type of the `alloca` or the global that a pointer is.
 fn variable_type(pointer: Value<'_>) -> Option<Type<'_>> {
-    let global = || pointer.as_global().map(|global| global.value_type());
-    pointer.is(Opcode::Alloca).then(|| pointer.allocated_type()).or_else(global)
+    if pointer.is(Opcode::Alloca) {
+        return Some(pointer.allocated_type());
+    }
+    Some(pointer.as_global()?.value_type())
 }
 
-fn store_reshaped<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+/// Stores a constant that is too long for one instruction as nested arrays.
+fn store_reshaped(site: &Site<'_, '_>) {
     let value = site.arg(0);
-    site.instruction.set_operand(0, storage::reshaped(site.target, value).unwrap_or(value));
-    site.instruction
+    site.instruction.set_operand(0, storage::reshaped(site.legalizer, value).unwrap_or(value));
 }
 
 /// A legal vector of wider integers to load, if only single lanes of this one are read.
-fn wider_view(load: Value<'_>) -> Option<Type<'_>> {
-    let (bits, lanes) = (load.ty().element().int_bits()?, load.ty().lanes()?);
-    let is_lane = |user: &Value<'_>| {
+///
+/// Compatibility: the Khronos tests lower-non-standard-types*.ll expect such a load, and a shift
+/// for each lane:
+///
+/// ```text
+/// %v = load <6 x i32>, ptr %p              ; becomes a load of <3 x i64>
+/// %x = extractelement <6 x i32> %v, i32 3  ; becomes the upper half of its lane 1
+/// ```
+fn wider_vector(load: Value<'_>) -> Option<Type<'_>> {
+    let bits = load.ty().element().int_bits()?;
+    let lanes = load.ty().lanes()?;
+    let reads_one_lane = |user: &Value<'_>| {
         user.is(Opcode::ExtractElement)
             && user.operand(1).as_int().is_some_and(|lane| lane < lanes.into())
     };
-    let fits = |&wider: &u32| {
-        bits >= 8
-            && wider % bits == 0
-            && lanes % (wider / bits) == 0
-            && LENGTHS.contains(&(lanes / (wider / bits)))
-    };
-    let wider = [16, 32, 64].into_iter().find(fits)?;
-    load.users().iter().all(is_lane).then(|| load.cx().int(wider).vector(lanes / (wider / bits)))
+    if bits < 8 || !load.users().iter().all(reads_one_lane) {
+        return None;
+    }
+    for wider in [16, 32, 64] {
+        let ratio = wider / bits;
+        if wider % bits == 0 && lanes % ratio == 0 && VECTOR_LENGTHS.contains(&(lanes / ratio)) {
+            return Some(load.cx().int(wider).vector(lanes / ratio));
+        }
+    }
+    None
 }
 
 fn load_wider<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    // The rules for its users have run since the view was chosen.
-    let Some(view) = wider_view(site.instruction) else { return load_pieces(site) };
-    let (wide, bits) = (piece_access(site, 0, |at| site.load(view, at)), site.ty().scalar_bits());
-    let ratio = u64::from(view.scalar_bits() / bits);
+    // The rules for the load's users have run since this rule was chosen, and may have changed them.
+    let Some(wider) = wider_vector(site.instruction) else { return load_pieces(site) };
+    let wide = piece_access(site, 0, |at| site.load(wider, at));
+    let bits = site.ty().scalar_bits();
+    let ratio = u64::from(wider.scalar_bits() / bits);
     for user in site.instruction.users() {
         let lane = user.operand(1).as_int().unwrap_or_default();
         site.replace_user(user, |user| {
@@ -157,8 +177,8 @@ enum Layout<'c> {
     Words(Vec<(u64, Type<'c>)>),
 }
 
-fn layout<'c>(target: &Target<'_, 'c>, ty: Type<'c>) -> Layout<'c> {
-    let module = target.module;
+fn layout<'c>(legalizer: &Legalizer<'_, 'c>, ty: Type<'c>) -> Layout<'c> {
+    let module = legalizer.module;
     let spaced = |stride| (0..ty.len()).map(|index| (index * stride, ty.element())).collect();
     match ty.kind() {
         TypeKind::Struct => {
@@ -174,7 +194,9 @@ fn layout<'c>(target: &Target<'_, 'c>, ty: Type<'c>) -> Layout<'c> {
             Layout::Bits(ty.cx().int(bits.min(Type::MAX_INT_BITS.into()) as u32))
         }
         _ => {
-            let (size, mut words, mut offset) = (module.store_size_of(ty), Vec::new(), 0);
+            let size = module.store_size_of(ty);
+            let mut words = Vec::new();
+            let mut offset = 0;
             while offset < size {
                 let bytes = 1 << (size - offset).min(8).ilog2();
                 words.push((offset, ty.cx().int(8 * bytes)));
@@ -185,13 +207,15 @@ fn layout<'c>(target: &Target<'_, 'c>, ty: Type<'c>) -> Layout<'c> {
     }
 }
 
-/// Gives `access` the address at an offset, and the result what is known about that address.
+/// Has `access` build the load or the store of the piece at `offset`, and gives that the alignment
+/// and the volatility that follow from the whole.
 fn piece_access<'c>(
     site: &Site<'_, 'c>,
     offset: u64,
     access: impl FnOnce(Value<'c>) -> Value<'c>,
 ) -> Value<'c> {
-    let (whole, bytes) = (site.instruction, site.target.module.size_type().const_int(offset));
+    let whole = site.instruction;
+    let bytes = site.module.size_type().const_int(offset);
     access(site.offset(accessed(whole).1, bytes, true))
         .aligned(whole.alignment() | offset as u32)
         .set_volatile(whole.is_volatile())
@@ -200,30 +224,33 @@ fn piece_access<'c>(
 fn load_pieces<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let ty = site.ty();
     let load = |(offset, piece)| piece_access(site, offset, |at| site.load(piece, at));
-    match layout(site.target, ty) {
+    match layout(site.legalizer, ty) {
         Layout::Members(members) => {
             let members: Vec<_> = members.into_iter().map(load).collect();
-            if ty.is_vector() { site.vector(&members) } else { site.members(&members) }
+            if ty.is_vector() { site.vector(&members) } else { site.aggregate(&members) }
         }
         Layout::Bits(integer) => site.bitcast(load((0, integer)), ty),
         Layout::Words(words) => {
             let placed =
                 words.into_iter().map(|word| site.shifted(load(word), 8 * word.0 as i64, ty));
-            site.union(ty, placed)
+            site.or_all(ty, placed)
         }
     }
 }
 
-fn store_pieces<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+fn store_pieces(site: &Site<'_, '_>) {
     let value = site.arg(0);
-    let store = |offset, piece| _ = piece_access(site, offset, |at| site.store(piece, at));
-    match layout(site.target, value.ty()) {
+    let store = |offset, piece| {
+        piece_access(site, offset, |at| site.store(piece, at));
+    };
+    match layout(site.legalizer, value.ty()) {
         Layout::Members(members) => {
             for (index, (offset, _)) in (0..).zip(members) {
-                match value.ty().is_vector() {
-                    true => store(offset, site.lane(value, index)),
-                    false => store(offset, site.extract_value(value, &[index])),
-                }
+                if value.ty().is_vector() {
+ store(offset, site.lane(value, index));
+ } else {
+ store(offset, site.extract_value(value, &[index]));
+ }
             }
         }
         Layout::Bits(integer) => store(0, site.unfolded(|| site.bitcast(value, integer))),
@@ -233,5 +260,4 @@ fn store_pieces<'c>(site: &Site<'_, 'c>) -> Value<'c> {
             }
         }
     }
-    site.nothing()
 }

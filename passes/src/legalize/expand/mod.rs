@@ -3,10 +3,14 @@
 //! A rule may use any type, and anything that another rule removes. Afterwards a type that SPIR-V
 //! lacks is left only in integer addition, multiplication, logic, shifts, comparisons and
 //! resizing, and in instructions that merely move a value or its members about.
+//!
+//! To find the rule for an instruction, start at [`Expander::rule_for`]; for an intrinsic, at the
+//! tables in [`intrinsics`].
 
 mod atomics;
 mod bits;
 mod booleans;
+mod control_flow;
 mod conversions;
 mod floats;
 mod integers;
@@ -15,6 +19,7 @@ mod lanes;
 mod masked;
 mod matrices;
 mod memory;
+mod outline;
 mod predicated;
 mod reductions;
 mod site;
@@ -24,106 +29,140 @@ mod vectors;
 
 use error::Result;
 use ir::{Function, Opcode, Ordering, Value, ValueKind};
-use site::{Progress, Site};
+use rustc_hash::FxHashSet;
+use site::{Pending, Site};
 
-use super::target::{MAX_DEPTH, Target};
+use super::legalizer::{Legalizer, MAX_DEPTH};
 
-/// Builds what replaces an instruction. To keep the instruction, a rule returns it.
-type Rule = for<'c> fn(&Site<'_, 'c>) -> Value<'c>;
+/// How to rewrite one instruction. Each kind builds its code in front of the instruction.
+#[derive(Clone, Copy)]
+enum Rule {
+    /// The value that is returned takes the instruction's place.
+    Replace(for<'c> fn(&Site<'_, 'c>) -> Value<'c>),
+    /// The instruction has no result, and is erased afterwards.
+    ReplaceVoid(fn(&Site<'_, '_>)),
+    /// The instruction stays, with other operands.
+    Modify(fn(&Site<'_, '_>)),
+}
+
+/// The rule for an instruction that has neither a result nor an effect.
+const ERASE: Rule = Rule::ReplaceVoid(|_| {});
 
 /// Each round takes apart one level of an aggregate. The bound only ends the rewriting of an
 /// instruction that uses itself, as unreachable code may.
 const MAX_ROUNDS: u32 = MAX_DEPTH + 16;
 
 /// Returns the functions that still hold values to be split.
-pub fn expand_instructions<'c>(target: &Target<'_, 'c>) -> Result<Vec<Function<'c>>> {
-    let progress = Progress::default();
+pub fn expand_instructions<'c>(legalizer: &Legalizer<'_, 'c>) -> Result<Vec<Function<'c>>> {
+    let mut expander =
+        Expander { legalizer, pending: Pending::default(), kept_callees: FxHashSet::default() };
     let mut unsplit = Vec::new();
-    let mut functions: Vec<_> = target.module.functions().collect();
+    let mut functions: Vec<_> = legalizer.module.functions().collect();
     while !functions.is_empty() {
         for function in functions {
-            if expand_function(target, &progress, function)? {
+            if expander.expand_function(function)? {
                 unsplit.push(function);
             }
         }
-        functions = progress.helpers.take();
+        functions = expander.pending.helpers.take();
     }
     Ok(unsplit)
 }
 
-/// Says whether values to be split remain.
-fn expand_function<'c>(
-    target: &Target<'_, 'c>,
-    progress: &Progress<'c>,
-    function: Function<'c>,
-) -> Result<bool> {
-    for _ in 0..MAX_ROUNDS {
-        let (work, has_split_values) = scan(target, function)?;
-        if work.is_empty() {
-            return Ok(has_split_values);
-        }
-        // From the end, so that splitting a block has few instructions to move.
-        for (instruction, rule) in work.into_iter().rev() {
-            if !progress.retired.borrow().contains(&instruction) {
-                Site::new(target, progress, instruction).apply(rule);
-            }
-        }
-        progress.retired.take().into_iter().for_each(Value::erase);
-    }
-    Ok(true)
+struct Expander<'a, 'c> {
+    legalizer: &'a Legalizer<'a, 'c>,
+    pending: Pending<'c>,
+    /// The functions whose calls are known to need no rule.
+    kept_callees: FxHashSet<Function<'c>>,
 }
 
-/// The instructions that have a rule, and whether any value is to be split.
-fn scan<'c>(
-    target: &Target<'_, 'c>,
-    function: Function<'c>,
-) -> Result<(Vec<(Value<'c>, Rule)>, bool)> {
-    let (mut work, mut has_split_values) = (Vec::new(), false);
-    for instruction in function.instructions() {
-        let Some(opcode) = instruction.opcode() else { continue };
-        let splits = target.touches_split(instruction, opcode);
-        if splits {
-            has_split_values = true;
-            for value in instruction.operands().chain([instruction]) {
-                target.check_size(value.ty(), instruction)?;
-            }
-        }
-        if let Some(rule) = rule_for(target, instruction, opcode, splits) {
-            work.push((instruction, rule));
-        }
-    }
-    Ok((work, has_split_values))
+/// What one look at a function has found.
+#[derive(Default)]
+struct Scan<'c> {
+    rules: Vec<(Value<'c>, Rule)>,
+    has_split_values: bool,
 }
 
-/// `splits` says whether the instruction makes or takes a value that is split.
-#[inline]
-fn rule_for<'c>(
-    target: &Target<'_, 'c>,
-    instruction: Value<'c>,
-    opcode: Opcode,
-    splits: bool,
-) -> Option<Rule> {
-    use Opcode::*;
-    match opcode {
-        _ if splits && opcode != Phi && instruction.operands().any(is_expression) => {
-            Some(expand_expressions)
+impl<'c> Expander<'_, 'c> {
+    /// Says whether values to be split remain.
+    fn expand_function(&mut self, function: Function<'c>) -> Result<bool> {
+        for _ in 0..MAX_ROUNDS {
+            let scan = self.scan(function)?;
+            if scan.rules.is_empty() {
+                return Ok(scan.has_split_values);
+            }
+            // Rules run from the end, so that splitting a block has few instructions to move.
+            for (instruction, rule) in scan.rules.into_iter().rev() {
+                if !self.pending.replaced.borrow().contains(&instruction) {
+                    Site::new(self.legalizer, &self.pending, instruction).apply(rule);
+                }
+            }
+            for instruction in self.pending.replaced.take() {
+                instruction.erase();
+            }
         }
-        Call => intrinsics::rule(target, instruction, splits),
-        Load | Store if instruction.ordering() == Ordering::NotAtomic => {
-            memory::access_rule(target, instruction, opcode == Load, splits)
+        Ok(true)
+    }
+
+    fn scan(&mut self, function: Function<'c>) -> Result<Scan<'c>> {
+        let mut scan = Scan::default();
+        for instruction in function.instructions() {
+            let Some(opcode) = instruction.opcode() else { continue };
+            let splits = self.legalizer.touches_split(instruction, opcode);
+            if splits {
+                scan.has_split_values = true;
+                for value in instruction.operands().chain([instruction]) {
+                    self.legalizer.check_size(value.ty(), instruction)?;
+                }
+            }
+            if let Some(rule) = self.rule_for(instruction, opcode, splits) {
+                scan.rules.push((instruction, rule));
+            }
         }
-        Load | Store | AtomicRMW | AtomicCmpXchg => atomics::rule(target, instruction),
-        Alloca => memory::alloca_rule(target, instruction),
-        GetElementPtr => memory::address_rule(target, instruction),
-        Switch => switches::rule(target, instruction),
-        ExtractElement | InsertElement => vectors::access_rule(target, instruction, splits),
-        ShuffleVector => splits.then_some(vectors::shuffle),
-        BitCast => conversions::bitcast_rule(instruction, splits),
-        Phi | Freeze | Ret | Br | ExtractValue | InsertValue => None,
-        _ if splits && lanes::is_lanewise(instruction, opcode) => Some(lanes::unroll),
-        UDiv | SDiv | URem | SRem if splits => Some(integers::divide),
-        _ if opcode.is_cast() => conversions::rule(target, instruction, opcode),
-        _ => booleans::rule(target, instruction, opcode),
+        Ok(scan)
+    }
+
+    /// `splits` says whether the instruction makes or takes a value that is split.
+    #[inline]
+    fn rule_for(&mut self, instruction: Value<'c>, opcode: Opcode, splits: bool) -> Option<Rule> {
+        use Opcode::*;
+        let legalizer = self.legalizer;
+        if splits && opcode != Phi && instruction.operands().any(is_expression) {
+            return Some(Rule::Modify(expand_expressions));
+        }
+        match opcode {
+            Call => self.call_rule(instruction, splits),
+            Load | Store if instruction.ordering() == Ordering::NotAtomic => {
+                memory::access_rule(legalizer, instruction, opcode == Load, splits)
+            }
+            Load | Store | AtomicRMW | AtomicCmpXchg => atomics::rule(legalizer, instruction),
+            Alloca => memory::alloca_rule(legalizer, instruction),
+            GetElementPtr => memory::address_rule(legalizer, instruction),
+            Switch => switches::rule(legalizer, instruction),
+            ExtractElement | InsertElement => vectors::access_rule(legalizer, instruction, splits),
+            ShuffleVector => splits.then_some(Rule::Replace(vectors::shuffle)),
+            BitCast => conversions::bitcast_rule(instruction, splits),
+            Phi | Freeze | Ret | Br | ExtractValue | InsertValue => None,
+            _ if splits && lanes::is_lanewise(instruction, opcode) => {
+                Some(Rule::Replace(lanes::scalarize))
+            }
+            UDiv | SDiv | URem | SRem if splits => Some(Rule::Replace(integers::divide)),
+            _ if opcode.is_cast() => conversions::rule(legalizer, instruction, opcode),
+            _ => booleans::rule(legalizer, instruction, opcode),
+        }
+    }
+
+    fn call_rule(&mut self, call: Value<'c>, splits: bool) -> Option<Rule> {
+        let callee = call.called_function()?;
+        if !splits && self.kept_callees.contains(&callee) {
+            return None;
+        }
+        let name = callee.intrinsic_name();
+        let rule = name.and_then(|name| intrinsics::rule(self.legalizer, call, name, splits));
+        if rule.is_none() && !name.is_some_and(intrinsics::rule_depends_on_arguments) {
+            self.kept_callees.insert(callee);
+        }
+        rule
     }
 }
 
@@ -131,17 +170,19 @@ fn is_expression(value: Value<'_>) -> bool {
     value.kind() == ValueKind::Expression
 }
 
-/// Taking a constant vector or aggregate apart may uncover expressions, which have no parts.
-fn expand_expressions<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+/// Turns constant expressions into instructions, as only those can be split. Taking a constant
+/// vector or aggregate apart may uncover them.
+fn expand_expressions(site: &Site<'_, '_>) {
     let user = site.instruction;
-    for (index, operand) in (0..).zip(user.operands()).filter(|&(_, value)| is_expression(value)) {
-        user.set_operand(index, operand.expand_before(user));
+    for (index, operand) in (0..).zip(user.operands()) {
+        if is_expression(operand) {
+            user.set_operand(index, operand.expand_before(user));
+        }
     }
-    user
 }
 
 /// Puts in front of a call to an intrinsic the call that fits its changed arguments.
-pub fn call_matching_overload<'c>(target: &Target<'_, 'c>, call: Value<'c>) -> Value<'c> {
+pub fn call_matching_overload<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>) -> Value<'c> {
     let args: Vec<_> = call.args().collect();
-    Site::new(target, &Progress::default(), call).again(call.ty(), &args)
+    Site::new(legalizer, &Pending::default(), call).repeat(call.ty(), &args)
 }

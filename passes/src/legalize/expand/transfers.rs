@@ -2,69 +2,113 @@
 
 use ir::{IntPredicate, Slot, Value, space};
 
-use super::{Rule, Site};
-use crate::legalize::target::Target;
+use super::Rule::ReplaceVoid;
+use super::{ERASE, Rule, Site};
+use crate::legalize::legalizer::Legalizer;
 
 /// The most bytes of private memory that a transfer may take for a copy.
 const MAX_PRIVATE_COPY: u64 = 4096;
 
-pub fn rule<'c>(target: &Target<'_, 'c>, call: Value<'c>, name: &str) -> Option<Rule> {
-    let size = call.operand(2);
-    let is_small = size.as_int().is_some_and(|size| size <= MAX_PRIVATE_COPY);
-    Some(match name {
-        _ if size.is_zero() => |site| site.nothing(),
-        _ if target.lacks_arithmetic(size.ty()) => resize_length,
-        "memmove" if is_small => move_through_copy,
-        "memmove" => move_in_place,
-        "memset.inline" => |site| site.intrinsic("memset", site.ty(), &site.inputs()),
-        "memset" if !is_small || call.operand(1).as_int().is_none() => fill,
-        _ => return None,
-    })
+/// The intrinsics whose arguments are a destination, a source or a byte, a size, and whether the
+/// access is volatile.
+#[derive(Clone, Copy)]
+pub enum Transfer {
+    Copy,
+    Move,
+    Set,
+    SetInline,
 }
 
-fn resize_length<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+impl Transfer {
+    pub fn of(name: &str) -> Option<Self> {
+        match name {
+            "memcpy" | "memcpy.inline" => Some(Self::Copy),
+            "memmove" => Some(Self::Move),
+            "memset" => Some(Self::Set),
+            "memset.inline" => Some(Self::SetInline),
+            _ => None,
+        }
+    }
+}
+
+pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>, name: &str) -> Option<Rule> {
+    let transfer = Transfer::of(name)?;
+    let size = call.operand(2);
+    if size.is_zero() {
+        return Some(ERASE);
+    }
+    if legalizer.lacks_arithmetic(size.ty()) {
+        return Some(ReplaceVoid(resize_length));
+    }
+    let is_small = size.as_int().is_some_and(|size| size <= MAX_PRIVATE_COPY);
+    match transfer {
+        Transfer::Copy => None,
+        Transfer::Move if is_small => Some(ReplaceVoid(move_through_copy)),
+        Transfer::Move => Some(ReplaceVoid(move_in_place)),
+        // The emitter copies from a constant that holds these bytes.
+        Transfer::Set if is_small && call.operand(1).as_int().is_some() => None,
+        Transfer::Set => Some(ReplaceVoid(fill)),
+        Transfer::SetInline => Some(ReplaceVoid(|site| {
+            site.intrinsic("memset", site.ty(), &site.inputs());
+        })),
+    }
+}
+
+fn resize_length(site: &Site<'_, '_>) {
     let [to, from, size, volatile] = site.args();
-    let size = site.resize(size, site.target.module.size_type(), false);
-    site.intrinsic(site.name(), site.ty(), &[to, from, size, volatile])
+    let size = site.resize(size, site.module.size_type(), false);
+    site.intrinsic(site.intrinsic_name(), site.ty(), &[to, from, size, volatile]);
 }
 
 fn is_volatile(site: &Site<'_, '_>) -> bool {
     site.immediate(3) != 0
 }
 
-/// Copies as many bytes as the instruction moves. Each pointer comes with its alignment.
-fn copy<'c>(site: &Site<'_, 'c>, to: (Value<'c>, u32), from: (Value<'c>, u32)) -> Value<'c> {
-    let call = site.intrinsic("memcpy", site.ty(), &[to.0, from.0, site.arg(2), site.arg(3)]);
-    for (index, alignment) in [(0, to.1), (1, from.1)] {
+#[derive(Clone, Copy)]
+struct AlignedPointer<'c> {
+    pointer: Value<'c>,
+    alignment: u32,
+}
+
+fn pointer_argument<'c>(site: &Site<'_, 'c>, index: u32) -> AlignedPointer<'c> {
+    AlignedPointer { pointer: site.arg(index), alignment: site.alignment_of(index) }
+}
+
+/// A `memcpy` of as many bytes as the instruction moves.
+fn copy<'c>(site: &Site<'_, 'c>, to: AlignedPointer<'c>, from: AlignedPointer<'c>) {
+    let [_, _, size, volatile] = site.args();
+    let call = site.intrinsic("memcpy", site.ty(), &[to.pointer, from.pointer, size, volatile]);
+    for (index, alignment) in [(0, to.alignment), (1, from.alignment)] {
         call.add_attribute(Slot::Param(index), site.cx().int_attribute("align", alignment.into()));
     }
-    call
 }
 
-fn ends<'c>(site: &Site<'_, 'c>) -> [(Value<'c>, u32); 2] {
-    [0, 1].map(|index| (site.arg(index), site.alignment_of(index)))
+/// A small `memmove` is two copies, through a private buffer.
+fn move_through_copy(site: &Site<'_, '_>) {
+    let to = pointer_argument(site, 0);
+    let from = pointer_argument(site, 1);
+    let bytes = site.cx().i8().array(site.immediate(2));
+    let pointer = site.local_variable(bytes).aligned(from.alignment);
+    let buffer = AlignedPointer { pointer, alignment: from.alignment };
+    site.module.mark_lifetime(site, true, pointer);
+    copy(site, buffer, from);
+    copy(site, to, buffer);
+    site.module.mark_lifetime(site, false, pointer);
 }
 
-fn move_through_copy<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let [to, from] = ends(site);
-    let buffer = site.variable(site.cx().i8().array(site.immediate(2))).aligned(from.1);
-    site.target.module.mark_lifetime(site, true, buffer);
-    copy(site, (buffer, from.1), from);
-    copy(site, to, (buffer, from.1));
-    site.target.module.mark_lifetime(site, false, buffer)
-}
-
-fn move_in_place<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+/// Any other `memmove` is a loop over the bytes: from the last if the destination is the higher
+/// address, and else from the first.
+fn move_in_place(site: &Site<'_, '_>) {
     let [to, from, size] = site.args();
     let spaces = [to, from].map(|pointer| pointer.ty().space());
     if spaces.contains(&Some(space::CONSTANT)) {
-        let [to, from] = ends(site);
-        return copy(site, to, from);
+        // Constant memory cannot overlap what is written.
+        copy(site, pointer_argument(site, 0), pointer_argument(site, 1));
+        return;
     }
     let is_empty = site.is_zero(size);
-    let comparable = |pointer| match spaces[0] == spaces[1] {
-        true => pointer,
-        false => site.to_space(pointer, space::GENERIC),
+    let comparable = |pointer| {
+ if spaces[0] == spaces[1] { pointer } else { site.to_space(pointer, space::GENERIC) }
     };
     let goes_up = site.unfolded(|| site.icmp(IntPredicate::Ult, comparable(from), comparable(to)));
     let move_byte = |index| {
@@ -72,13 +116,12 @@ fn move_in_place<'c>(site: &Site<'_, 'c>) -> Value<'c> {
         byte.set_volatile(is_volatile(site));
         site.store(byte, byte_at(site, to, index)).set_volatile(is_volatile(site));
     };
-    site.when(goes_up, [], || {
+    site.if_then(goes_up, [], || {
         let last = site.sub(size, size.ty().const_int(1));
-        site.count_up(size, is_empty, |index| move_byte(site.sub(last, index)));
+        site.for_each_index(size, is_empty, |index| move_byte(site.sub(last, index)));
         []
     });
-    site.count_up(size, site.or(is_empty, goes_up), move_byte);
-    site.nothing()
+    site.for_each_index(size, site.or(is_empty, goes_up), move_byte);
 }
 
 /// An unsigned index as one that `getelementptr`, which extends the sign, reads the same.
@@ -91,28 +134,28 @@ fn byte_at<'c>(site: &Site<'_, 'c>, base: Value<'c>, index: Value<'c>) -> Value<
     site.offset(base, unsigned_index(site, index), true)
 }
 
-fn fill<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    match is_volatile(site) {
-        true => site.outline_reversibly(".volatile", |at| fill_bytes(at, true)),
-        false => site.outline_reversibly("", |at| fill_bytes(at, false)),
+fn fill(site: &Site<'_, '_>) {
+    if is_volatile(site) {
+        site.outline_reversibly(".volatile", ReplaceVoid(|site| fill_bytes(site, true)));
+    } else {
+        site.outline_reversibly("", ReplaceVoid(|site| fill_bytes(site, false)));
     }
 }
 
-fn fill_bytes<'c>(site: &Site<'_, 'c>, volatile: bool) -> Value<'c> {
+fn fill_bytes(site: &Site<'_, '_>, volatile: bool) {
     let [start, byte, size] = site.args();
+    // Compatibility: the zero comes first, as in the Khronos test memset-opaque.ll.
     let is_empty = site.icmp(IntPredicate::Eq, size.ty().zero(), size);
-    site.count_up(size, is_empty, |index| {
+    site.for_each_index(size, is_empty, |index| {
         site.store(byte, byte_at(site, start, index)).set_volatile(volatile);
     });
-    site.nothing()
 }
 
-pub fn fill_with_pattern<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+pub fn fill_with_pattern(site: &Site<'_, '_>) {
     let [start, pattern, count] = site.args();
-    let alignment = site.alignment_of(0) | site.target.module.size_of(pattern.ty()) as u32;
-    site.count_up(count, site.is_zero(count), |index| {
+    let alignment = site.alignment_of(0) | site.module.size_of(pattern.ty()) as u32;
+    site.for_each_index(count, site.is_zero(count), |index| {
         let address = site.gep(pattern.ty(), start, &[unsigned_index(site, index)], true);
         site.store(pattern, address).aligned(alignment).set_volatile(is_volatile(site));
     });
-    site.nothing()
 }

@@ -2,9 +2,9 @@
 
 use ir::Opcode::{self, *};
 use ir::{IntPredicate, Type, Value};
+use spirv::ClOp;
 
 use super::{Parts, Splitter};
-use crate::legalize::builtins::multiply_high;
 
 impl<'c> Splitter<'_, 'c> {
     /// A binary operation, unless a zero makes it needless. Extension fills many limbs with zeros.
@@ -27,26 +27,28 @@ impl<'c> Splitter<'_, 'c> {
     }
 
     /// The limb that continues a sign-extended or an unsigned integer upwards.
-    fn filler(&self, limbs: &[Value<'c>], signed: bool) -> Value<'c> {
+    fn extension_limb(&self, limbs: &[Value<'c>], signed: bool) -> Value<'c> {
         let top = limbs[limbs.len() - 1];
         let sign = top.ty().const_int((top.ty().scalar_bits() - 1).into());
         if signed { self.apply(AShr, top, sign) } else { top.ty().zero() }
     }
 
     pub(super) fn resize(&self, cast: Value<'c>, mut limbs: Parts<'c>) -> Parts<'c> {
-        let (types, signed) = (self.part_types(cast.ty()), cast.is(SExt));
+        let types = self.part_types(cast.ty());
+ let signed = cast.is(SExt);
         if signed {
             limbs = self.sign_extended(cast.operand(0).ty(), limbs);
         }
         limbs.truncate(types.len());
         limbs[0] = self.builder.resize(limbs[0], types[0], signed);
-        limbs.resize(types.len(), self.filler(&limbs, signed));
+        limbs.resize(types.len(), self.extension_limb(&limbs, signed));
         if cast.is(ZExt) { limbs } else { self.normalized(cast.ty(), limbs) }
     }
 
     pub(super) fn compare(&self, icmp: Value<'c>, mut sides: [Parts<'c>; 2]) -> Value<'c> {
         use IntPredicate::*;
-        let (builder, predicate) = (&self.builder, icmp.int_predicate());
+        let builder = &self.builder;
+ let predicate = icmp.int_predicate();
         if predicate.is_signed() {
             sides = sides.map(|limbs| self.sign_extended(icmp.operand(0).ty(), limbs));
         }
@@ -58,14 +60,18 @@ impl<'c> Splitter<'_, 'c> {
             other => other,
         };
         let [left, right] = sides;
+        // Only the top limb has a sign.
         let compare = |index: usize| {
             let predicate = if index + 1 == left.len() { predicate } else { unsigned };
             builder.icmp(predicate, left[index], right[index])
         };
         // The highest limbs that differ decide.
-        (1..left.len()).fold(compare(0), |below, index| {
-            builder.select(builder.icmp(Eq, left[index], right[index]), below, compare(index))
-        })
+        let mut result = compare(0);
+ for index in 1..left.len() {
+ let are_equal = builder.icmp(Eq, left[index], right[index]);
+ result = builder.select(are_equal, result, compare(index));
+ }
+ result
     }
 
     pub(super) fn binary(
@@ -88,25 +94,29 @@ impl<'c> Splitter<'_, 'c> {
 
     /// Adds or subtracts.
     fn add(&self, opcode: Opcode, left: &[Value<'c>], right: &[Value<'c>]) -> Parts<'c> {
-        let (builder, limb) = (&self.builder, left[0].ty());
+        let builder = &self.builder;
+ let limb = left[0].ty();
         let with_carry = |a: Value<'c>, b: Value<'c>| {
             let result = self.apply(opcode, a, b);
-            if b.is_zero() || a.is_zero() && opcode == Add {
+            if b.is_zero() || (a.is_zero() && opcode == Add) {
                 return (result, limb.zero());
             }
+            // A sum has wrapped if it is below `b`, and a difference if `a` is.
             let lesser = if opcode == Add { result } else { a };
             (result, builder.resize(builder.icmp(IntPredicate::Ult, lesser, b), limb, false))
         };
         let mut carry = limb.zero();
-        let sums = left.iter().zip(right).map(|(&a, &b)| {
+        let mut sums = Vec::new();
+        for (&a, &b) in left.iter().zip(right) {
             let (partial, first_carry) = with_carry(a, b);
-            let (result, second_carry) = with_carry(partial, carry);
+            let (sum, second_carry) = with_carry(partial, carry);
             carry = self.apply(Or, first_carry, second_carry);
-            result
-        });
-        sums.collect()
+            sums.push(sum);
+        }
+        sums
     }
 
+    /// Long multiplication: each limb of `right` adds a row of low halves and one of high halves.
     fn multiply(&self, left: &[Value<'c>], right: &[Value<'c>]) -> Parts<'c> {
         let zero = left[0].ty().zero();
         let mut product = vec![zero; left.len()];
@@ -119,22 +129,29 @@ impl<'c> Splitter<'_, 'c> {
         };
         for (position, &factor) in right.iter().enumerate().filter(|(_, limb)| !limb.is_zero()) {
             add_row(position, &|limb| self.apply(Mul, limb, factor));
-            add_row(position + 1, &|limb| match limb.is_zero() {
-                true => zero,
-                false => multiply_high(self.target.module, &self.builder, [limb, factor], false),
-            });
+            add_row(position + 1, &|limb| self.multiply_high(limb, factor));
         }
         product
     }
 
-    /// Moves whole limbs by each higher bit of the amount, then bits by the rest of it.
+    /// The upper half of the product of two limbs.
+    fn multiply_high(&self, limb: Value<'c>, factor: Value<'c>) -> Value<'c> {
+        if limb.is_zero() {
+            return limb;
+        }
+        self.legalizer.declarations.call(&self.builder, ClOp::u_mul_hi, limb.ty(), &[limb, factor])
+    }
+
+    /// A barrel shifter. Each bit of the amount from 64 up moves whole limbs; the low six bits
+    /// then move bits between neighbours.
     fn shift(&self, opcode: Opcode, mut limbs: Parts<'c>, amount: Value<'c>) -> Parts<'c> {
         if let [only] = limbs[..] {
             return vec![self.apply(opcode, only, amount)];
         }
-        let (builder, filler) = (&self.builder, self.filler(&limbs, opcode == AShr));
+        let builder = &self.builder;
+ let extension_limb = self.extension_limb(&limbs, opcode == AShr);
         let number = |number: usize| amount.ty().const_int(number as u64);
-        // Each limb now takes its new bits from the next.
+        // With the limbs of a left shift reversed, each limb takes its new bits from the next one.
         if opcode == Shl {
             limbs.reverse();
         }
@@ -143,7 +160,7 @@ impl<'c> Splitter<'_, 'c> {
             let stays = builder.and(amount, number(64 * distance));
             let stays = builder.icmp(IntPredicate::Eq, stays, number(0));
             for index in 0..count {
-                let moved = limbs.get(index + distance).copied().unwrap_or(filler);
+                let moved = limbs.get(index + distance).copied().unwrap_or(extension_limb);
                 limbs[index] = match stays.as_int() {
                     Some(0) => moved,
                     Some(_) => limbs[index],
@@ -153,7 +170,7 @@ impl<'c> Splitter<'_, 'c> {
         }
         let bits = builder.and(amount, number(63));
         for index in 0..count {
-            let next = limbs.get(index + 1).copied().unwrap_or(filler);
+            let next = limbs.get(index + 1).copied().unwrap_or(extension_limb);
             limbs[index] = self.funnel(opcode == Shl, limbs[index], next, bits);
         }
         if opcode == Shl {
@@ -169,7 +186,7 @@ impl<'c> Splitter<'_, 'c> {
         let incoming = match bits.as_int() {
             Some(0) => return limb,
             Some(bits) => self.apply(backwards, next, number(64 - bits)),
-            // In two steps, so that neither is by the whole width.
+            // The neighbour is shifted in two steps, so that neither is by the whole width.
             None => {
                 let rest = self.builder.sub(number(63), bits);
                 self.apply(backwards, self.apply(backwards, next, number(1)), rest)

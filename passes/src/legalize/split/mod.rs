@@ -11,19 +11,19 @@ use error::{Error, Kind, Result};
 use ir::{Block, Builder, Function, Opcode, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::target::Target;
+use super::legalizer::Legalizer;
 use crate::dead::{Cascade, erase_dead_instructions, is_pure};
 pub use signatures::is_built_in;
 
 /// Afterwards no value has a type that SPIR-V lacks. Only `functions` hold such instructions.
-pub fn split_values<'c>(target: &Target<'_, 'c>, functions: &[Function<'c>]) -> Result<()> {
+pub fn split_values<'c>(legalizer: &Legalizer<'_, 'c>, functions: &[Function<'c>]) -> Result<()> {
     let listed: FxHashSet<_> = functions.iter().copied().collect();
-    for function in target.module.functions() {
-        let changes = signatures::must_change(target, function)?;
+    for function in legalizer.module.functions() {
+        let changes = signatures::must_change(legalizer, function)?;
         if !changes && !listed.contains(&function) {
             continue;
         }
-        let mut splitter = Splitter::new(target);
+        let mut splitter = Splitter::new(legalizer);
         let new = if changes { splitter.change_signature(function) } else { function };
         splitter.split_body(new)?;
         if changes {
@@ -37,14 +37,15 @@ type Parts<'c> = Vec<Value<'c>>;
 
 /// The state for one function.
 struct Splitter<'a, 'c> {
-    target: &'a Target<'a, 'c>,
+    legalizer: &'a Legalizer<'a, 'c>,
     builder: Builder<'c>,
+    /// The parts of each value that has been split.
     known: FxHashMap<Value<'c>, Parts<'c>>,
 }
 
 impl<'a, 'c> Splitter<'a, 'c> {
-    fn new(target: &'a Target<'a, 'c>) -> Self {
-        Self { target, builder: Builder::new(target.module.cx()), known: FxHashMap::default() }
+    fn new(legalizer: &'a Legalizer<'a, 'c>) -> Self {
+        Self { legalizer, builder: Builder::new(legalizer.module.cx()), known: FxHashMap::default() }
     }
 
     fn split_body(&mut self, function: Function<'c>) -> Result<()> {
@@ -53,7 +54,7 @@ impl<'a, 'c> Splitter<'a, 'c> {
         let touches_split = |&instruction: &Value<'c>| {
             instruction
                 .opcode()
-                .is_some_and(|opcode| self.target.touches_split(instruction, opcode))
+                .is_some_and(|opcode| self.legalizer.touches_split(instruction, opcode))
         };
         let old: Vec<_> = instructions().filter(touches_split).collect();
         for &instruction in &old {
@@ -64,17 +65,22 @@ impl<'a, 'c> Splitter<'a, 'c> {
         for &phi in old.iter().filter(|instruction| instruction.is(Opcode::Phi)) {
             self.complete_phi(phi).map_err(|error| phi.locate(error))?;
         }
-        old.into_iter().rev().for_each(Value::erase);
+        for instruction in old.into_iter().rev() {
+ instruction.erase();
+ }
         // Many lanes and limbs are computed and never read.
         erase_dead_instructions(instructions().collect(), Cascade::No, is_pure);
         Ok(())
     }
 
+    /// Records the parts that stand for a value. One that is not split is replaced at once.
     fn define(&mut self, value: Value<'c>, parts: Parts<'c>) {
         let ty = value.ty();
-        if self.target.splits(ty) {
-            let (bits, limb_bits) = (ty.scalar_bits(), parts[0].ty().scalar_bits());
-            if ty.is_int() || bits > 1 && bits % limb_bits == 0 {
+        if self.legalizer.splits(ty) {
+            let bits = ty.scalar_bits();
+ let limb_bits = parts[0].ty().scalar_bits();
+ // Debug information can follow the parts only if they lie side by side in the value.
+            if ty.is_int() || (bits > 1 && bits % limb_bits == 0) {
                 value.describe_in_pieces(&parts, limb_bits);
             }
             self.known.insert(value, parts);
@@ -86,7 +92,8 @@ impl<'a, 'c> Splitter<'a, 'c> {
     fn split(&mut self, instruction: Value<'c>) -> Result<Parts<'c>> {
         use Opcode::*;
         let operand = |index| self.parts(instruction.operand(index));
-        let (builder, ty) = (&self.builder, instruction.ty());
+        let builder = &self.builder;
+ let ty = instruction.ty();
         Ok(match instruction.opcode().unwrap_or(Other) {
             Phi => self.part_types(ty).into_iter().map(|part| builder.phi(part)).collect(),
             Freeze => {
@@ -110,11 +117,13 @@ impl<'a, 'c> Splitter<'a, 'c> {
         })
     }
 
+    /// Fills in the phis of the parts, once all their incoming values have been split.
     fn complete_phi(&self, phi: Value<'c>) -> Result<()> {
         let new_phis = self.parts(phi)?;
         for (value, block) in phi.incoming() {
-            let pairs = new_phis.iter().zip(self.parts(value)?);
-            pairs.for_each(|(new_phi, part)| new_phi.add_incoming(part, block));
+            for (new_phi, part) in new_phis.iter().zip(self.parts(value)?) {
+ new_phi.add_incoming(part, block);
+ }
         }
         Ok(())
     }
@@ -122,11 +131,12 @@ impl<'a, 'c> Splitter<'a, 'c> {
     /// The error for an instruction that cannot work on parts, such as a built-in or an atomic.
     fn refusal(&self, instruction: Value<'c>) -> Error {
         let mut types = instruction.operands().chain([instruction]).map(Value::ty);
-        let is_alien = types.clone().any(|ty| ty.scalar().kind() == TypeKind::Other);
-        if is_alien || instruction.is_terminator() || instruction.is(Opcode::VAArg) {
+        let has_unknown_type = types.clone().any(|ty| ty.scalar().kind() == TypeKind::Other);
+        if has_unknown_type || instruction.is_terminator() || instruction.is(Opcode::VAArg) {
             return Error::new(Kind::InvalidInstruction, "SPIR-V has no such instruction or type.");
         }
-        let splits = |&ty: &Type<'c>| self.target.splits(ty);
+        let splits = |&ty: &Type<'c>| self.legalizer.splits(ty);
+        // The innermost type that is split is the cause.
         let mut ty = types.find(splits).unwrap_or(instruction.ty());
         while let Some(inner) =
             (0..ty.len().max(1)).filter_map(|index| ty.member(index)).find(splits)
@@ -136,7 +146,7 @@ impl<'a, 'c> Splitter<'a, 'c> {
         if let Some(bits) = ty.int_bits() {
             Error::new(Kind::InvalidBitWidth, bits.to_string())
                 .needing("SPV_INTEL_arbitrary_precision_integers")
-        } else if ty.space().is_some() && !self.target.options.pointer_vectors {
+        } else if ty.space().is_some() && !self.legalizer.options.pointer_vectors {
             Error::requires_extension("SPV_INTEL_masked_gather_scatter")
         } else if ty.is_vector() {
             Error::requires_extension("SPV_EXT_long_vector")
@@ -149,8 +159,9 @@ impl<'a, 'c> Splitter<'a, 'c> {
 /// The blocks, each reachable one after those that dominate it.
 fn definitions_first(function: Function<'_>) -> Vec<Block<'_>> {
     let mut seen: FxHashSet<_> = function.entry().into_iter().collect();
-    let (mut order, mut next) = (Vec::from_iter(function.entry()), 0);
-    // Every path to a block passes its dominators, so a search by breadth finds them first.
+    let mut order = Vec::from_iter(function.entry());
+    let mut next = 0;
+    // Every path to a block passes its dominators, so a breadth-first search finds them first.
     while let Some(&block) = order.get(next) {
         order.extend(block.successors().filter(|&successor| seen.insert(successor)));
         next += 1;

@@ -6,15 +6,18 @@ use error::{Error, Kind, Result};
 use ir::{Opcode, Type, TypeKind, Value};
 
 use super::{Parts, Splitter};
-use crate::legalize::target::limb_type;
+use crate::legalize::legalizer::limb_type;
 
 impl<'c> Splitter<'_, 'c> {
     /// The types that are not split further, in order: integers, empty arrays and legal types.
     fn leaves(&self, ty: Type<'c>, into: &mut Vec<Type<'c>>) {
-        if !self.target.splits(ty) || ty.is_empty() {
-            return into.push(ty);
+        if !self.legalizer.splits(ty) || ty.is_empty() {
+            into.push(ty);
+ return;
         }
-        (0..ty.len()).filter_map(|index| ty.member(index)).for_each(|ty| self.leaves(ty, into));
+        for member in (0..ty.len()).filter_map(|index| ty.member(index)) {
+ self.leaves(member, into);
+ }
     }
 
     pub(super) fn part_types(&self, ty: Type<'c>) -> Vec<Type<'c>> {
@@ -22,20 +25,21 @@ impl<'c> Splitter<'_, 'c> {
         self.leaves(ty, &mut leaves);
         let parts = leaves.into_iter().flat_map(|leaf| {
             // An empty array has a byte that stands for it.
-            let part = if self.target.splits(leaf) { limb_type(leaf) } else { leaf };
-            std::iter::repeat_n(part, self.target.part_count(leaf))
+            let part = if self.legalizer.splits(leaf) { limb_type(leaf) } else { leaf };
+            std::iter::repeat_n(part, self.legalizer.part_count(leaf))
         });
         parts.collect()
     }
 
     /// Clears the bits above the width of each integer.
     pub(super) fn normalized(&self, ty: Type<'c>, mut parts: Parts<'c>) -> Parts<'c> {
-        let (mut leaves, mut end) = (Vec::new(), 0);
+        let mut leaves = Vec::new();
         self.leaves(ty, &mut leaves);
+ let mut end = 0;
         for leaf in leaves {
-            end += self.target.part_count(leaf);
+            end += self.legalizer.part_count(leaf);
             let top_bits = leaf.int_bits().unwrap_or(0) % 64;
-            if top_bits != 0 && self.target.splits(leaf) {
+            if top_bits != 0 && self.legalizer.splits(leaf) {
                 let top = &mut parts[end - 1];
                 *top = self.apply(Opcode::And, *top, top.ty().const_int((1 << top_bits) - 1));
             }
@@ -45,7 +49,7 @@ impl<'c> Splitter<'_, 'c> {
 
     pub(super) fn parts(&self, value: Value<'c>) -> Result<Parts<'c>> {
         let ty = value.ty();
-        if !self.target.splits(ty) {
+        if !self.legalizer.splits(ty) {
             Ok(vec![value])
         } else if let Some(parts) = self.known.get(&value) {
             Ok(parts.clone())
@@ -58,7 +62,7 @@ impl<'c> Splitter<'_, 'c> {
             let message = format!("The constant {value} cannot be split into parts.");
             Err(Error::new(Kind::InvalidInstruction, message))
         } else {
-            // Undefined, or used by unreachable code ahead of its definition.
+            // The value is undefined, or unreachable code uses it ahead of its definition.
             Ok(self.part_types(ty).into_iter().map(Type::zero).collect())
         }
     }
@@ -67,32 +71,36 @@ impl<'c> Splitter<'_, 'c> {
     /// member is inside one part.
     fn locate(&self, access: Value<'c>) -> Result<(Range<usize>, Vec<u32>)> {
         let mut ty = access.operand(0).ty();
-        let path = match ty.is_vector() {
-            true => {
-                let lane = access.operands().next_back().and_then(Value::as_int);
-                vec![lane.filter(|&lane| lane < ty.len()).ok_or_else(|| self.refusal(access))?
-                    as u32]
+        let path = if ty.is_vector() {
+            match access.operands().next_back().and_then(Value::as_int) {
+                Some(lane) if lane < ty.len() => vec![lane as u32],
+                _ => return Err(self.refusal(access)),
             }
-            false => access.path().to_vec(),
+        } else {
+            access.path().to_vec()
         };
-        let (mut start, mut path) = (0, path.as_slice());
+        let mut path = path.as_slice();
+        let mut start = 0;
         while let [index, rest @ ..] = path
-            && self.target.splits(ty)
+            && self.legalizer.splits(ty)
         {
-            let (count, index) = (|ty| self.target.part_count(ty), *index as usize);
+            let count = |ty| self.legalizer.part_count(ty);
+ let index = *index as usize;
             let member = ty.member(index as u64).expect("the verifier has checked the path");
             start += match ty.kind() {
                 TypeKind::Struct => ty.fields().take(index).map(count).sum(),
                 _ => index * count(member),
             };
-            (ty, path) = (member, rest);
+            ty = member;
+ path = rest;
         }
-        Ok((start..start + self.target.part_count(ty), path.to_vec()))
+        Ok((start..start + self.legalizer.part_count(ty), path.to_vec()))
     }
 
     pub(super) fn extract(&mut self, access: Value<'c>) -> Result<Parts<'c>> {
-        let ((range, rest), whole) = (self.locate(access)?, access.operand(0));
-        // Taking out each lane in turn must not copy or split the whole each time.
+        let (range, rest) = self.locate(access)?;
+ let whole = access.operand(0);
+        // The parts of a constant are kept too, or taking out each of its lanes would be quadratic.
         if !self.known.contains_key(&whole) {
             self.known.insert(whole, self.parts(whole)?);
         }
@@ -101,11 +109,16 @@ impl<'c> Splitter<'_, 'c> {
     }
 
     pub(super) fn insert(&mut self, access: Value<'c>) -> Result<Parts<'c>> {
-        let ((range, rest), whole) = (self.locate(access)?, access.operand(0));
-        // Nor must a chain of inserts keep a copy for each link.
-        let is_spent = whole.only_user().is_some() && !whole.is(Opcode::Phi);
-        let spent = if is_spent { self.known.remove(&whole) } else { None };
-        let mut parts = spent.map_or_else(|| self.parts(whole), Ok)?;
+        let (range, rest) = self.locate(access)?;
+ let whole = access.operand(0);
+        // The last user takes over the list of parts, or a chain of inserts would be quadratic. A
+        // phi still needs its list when it is completed.
+        let is_last_use = whole.only_user().is_some() && !whole.is(Opcode::Phi);
+        let mut parts = if is_last_use && let Some(parts) = self.known.remove(&whole) {
+            parts
+        } else {
+            self.parts(whole)?
+        };
         let mut member = self.parts(access.operand(1))?;
         if !rest.is_empty() {
             member = vec![self.builder.insert_value(parts[range.start], member[0], &rest)];

@@ -6,37 +6,46 @@ use ir::{Function, Slot, Type, Value};
 
 use super::{Parts, Splitter};
 use crate::legalize::compose::compose;
-use crate::legalize::target::{LENGTHS, Target, has_opencl_width};
+use crate::legalize::legalizer::{VECTOR_LENGTHS, Legalizer, has_opencl_width};
+use crate::spirv_call;
 
 /// Whether the meaning of a function is SPIR-V's or LLVM's, so that its types cannot change.
 pub fn is_built_in(function: Function<'_>) -> bool {
     let name = function.name();
-    let unmangled = name.trim_start_matches("_Z").trim_start_matches(|c: char| c.is_ascii_digit());
     function.is_declaration()
-        && (["llvm.", "__spirv_", "__builtin_spirv_"].iter().any(|p| unmangled.starts_with(p))
-            || name == "printf")
+        && (name.starts_with("llvm.")
+            || name == "printf"
+            || spirv_call::is_reserved(&name)
+            || spirv_call::source_name(&name).starts_with("__builtin_spirv_"))
 }
 
-pub fn must_change<'c>(target: &Target<'_, 'c>, function: Function<'c>) -> Result<bool> {
+/// Whether a function needs a new signature. One with a type past a limit is refused.
+pub fn must_change<'c>(legalizer: &Legalizer<'_, 'c>, function: Function<'c>) -> Result<bool> {
     let types = || function.params().map(Value::ty).chain([function.result_type()]);
-    if !types().any(|ty| target.splits(ty)) || is_built_in(function) {
+    if !types().any(|ty| legalizer.splits(ty)) || is_built_in(function) {
         return Ok(false);
     }
-    types().try_for_each(|ty| target.check_size(ty, *function))?;
+    for ty in types() {
+ legalizer.check_size(ty, *function)?;
+ }
     Ok(true)
 }
 
 impl<'c> Splitter<'_, 'c> {
-    /// A vector where one serves, since that keeps the size that a host passes to a kernel.
+    /// The type that holds all parts of `ty`. It is a vector where one serves, since that keeps
+    /// the size that a host passes to a kernel: `i128` travels as `<2 x i64>`.
     fn carrier(&self, ty: Type<'c>) -> Type<'c> {
         let parts = self.part_types(ty);
-        let (first, count) = (parts[0], parts.len());
-        let length = LENGTHS.into_iter().find(|&length| length as usize >= count);
-        match length {
-            _ if count == 1 => first,
-            _ if parts.iter().any(|&part| part != first) => ty.cx().literal_struct(&parts, false),
+        let first = parts[0];
+        if parts.len() == 1 {
+            return first;
+        }
+        if parts.iter().any(|&part| part != first) {
+            return ty.cx().literal_struct(&parts, false);
+        }
+        match VECTOR_LENGTHS.into_iter().find(|&length| length as usize >= parts.len()) {
             Some(length) if has_opencl_width(first) && !first.is_vector() => first.vector(length),
-            _ => first.array(count as u64),
+            _ => first.array(parts.len() as u64),
         }
     }
 
@@ -46,38 +55,39 @@ impl<'c> Splitter<'_, 'c> {
     }
 
     pub(super) fn pack(&self, value: Value<'c>) -> Result<Value<'c>> {
-        let (mut parts, carrier) = (self.parts(value)?, self.carrier(value.ty()));
-        Ok(if parts.len() == 1 {
-            parts[0]
-        } else {
-            parts.resize(carrier.len() as usize, parts[0].ty().undef());
-            compose(&self.builder, carrier, &parts)
-        })
+        let mut parts = self.parts(value)?;
+        if let [only] = parts[..] {
+            return Ok(only);
+        }
+        let carrier = self.carrier(value.ty());
+        parts.resize(carrier.len() as usize, parts[0].ty().undef());
+        Ok(compose(&self.builder, carrier, &parts))
     }
 
     fn unpack(&self, ty: Type<'c>, carrier: Value<'c>) -> Parts<'c> {
-        let count = self.target.part_count(ty) as u32;
-        let part = |index| match carrier.ty().is_vector() {
-            _ if count == 1 => carrier,
-            true => self.builder.lane(carrier, index),
-            false => self.builder.extract_value(carrier, &[index]),
-        };
+        let count = self.legalizer.part_count(ty) as u32;
+        let part = |index| {
+ if count == 1 { carrier } else if carrier.ty().is_vector() { self.builder.lane(carrier, index) } else { self.builder.extract_value(carrier, &[index]) }
+ };
         self.normalized(ty, (0..count).map(part).collect())
     }
 
     /// Drops the attributes, such as `signext` and `range`, that describe a value which is split.
     fn drop_attributes(&self, holder: Value<'c>, result: Type<'c>, params: &[Type<'c>]) {
         let slots = (0..).map(Slot::Param).zip(params).chain([(Slot::Result, &result)]);
-        for (slot, _) in slots.filter(|(_, ty)| self.target.splits(**ty)) {
+        for (slot, _) in slots.filter(|(_, ty)| self.legalizer.splits(**ty)) {
             let names: Vec<_> = holder.attributes(slot).iter().map(|found| found.name()).collect();
-            names.iter().for_each(|name| holder.remove_attribute(slot, name));
+            for name in &names {
+ holder.remove_attribute(slot, name);
+ }
         }
     }
 
     /// Moves all that a function has to a new one, which takes and returns carriers.
     pub(super) fn change_signature(&mut self, old: Function<'c>) -> Function<'c> {
-        let (signature, space) = (old.value_type(), old.ty().space().unwrap_or_default());
-        let new = self.target.module.add_function_in(space, "", self.carried_signature(signature));
+        let signature = old.value_type();
+ let space = old.ty().space().unwrap_or_default();
+        let new = self.legalizer.module.add_function_in(space, "", self.carried_signature(signature));
         new.copy_properties(*old);
         self.drop_attributes(*new, signature.result(), &signature.params());
         new.move_before(Some(old));

@@ -1,0 +1,58 @@
+//! Expanding an instruction once, in a helper function that each of its kind then calls.
+
+use ir::{Builder, Function, Linkage, Type, Value};
+
+use super::{Rule, Site};
+
+impl<'c> Site<'_, 'c> {
+    /// The full name of the intrinsic, with `_` for each dot: `llvm_bswap_i32`.
+    pub fn helper_name(&self) -> String {
+        self.instruction.callee().name().replace('.', "_")
+    }
+
+    /// Calls a helper such as `spirv.llvm_bswap_i32`, which the reverse direction turns back into
+    /// the intrinsic.
+    ///
+    /// Compatibility: the SPIR-V readers in drivers make a declaration of such a helper and keep
+    /// its linkage, so it cannot be internal (test/cases/legalize/driver-readers.ll). The Khronos
+    /// tests bswap.ll, fshl.ll, fshr.ll and memset-opaque.ll look for the names.
+    pub(super) fn outline_reversibly(&self, suffix: &str, rule: Rule) -> Value<'c> {
+        self.outline(&format!("spirv.{}{suffix}", self.helper_name()), Linkage::External, rule)
+    }
+
+    /// Calls a helper that does what the instruction does. The first time, `rule` builds its body.
+    pub(super) fn outline(&self, name: &str, linkage: Linkage, rule: Rule) -> Value<'c> {
+        let inputs = self.inputs();
+        let params: Vec<_> = inputs.iter().map(|input| input.ty()).collect();
+        let signature = self.ty().function(&params, false);
+        let helper = match self.module.function(name) {
+            Some(known) if known.value_type() == signature && !known.is_declaration() => known,
+            _ => self.define_helper(name, signature, linkage, rule),
+        };
+        self.call(helper, &inputs).copy_attachments(self.instruction)
+    }
+
+    /// Makes a function that holds a copy of the instruction, and applies `rule` to the copy.
+    fn define_helper(
+        &self,
+        name: &str,
+        signature: Type<'c>,
+        linkage: Linkage,
+        rule: Rule,
+    ) -> Function<'c> {
+        let helper = self.module.add_function(name, signature);
+        helper.set_linkage(linkage);
+        let builder = Builder::new(self.cx());
+        builder.go_to_end(helper.append_block("entry"));
+        let has_result = !self.ty().is_void();
+        let ret = builder.ret(has_result.then(|| self.ty().poison()));
+        let params: Vec<_> = helper.params().collect();
+        let copy = self.at(ret).copy_of(self.instruction, self.ty(), &params);
+        if has_result {
+            ret.set_operand(0, copy);
+        }
+        self.at(copy).apply(rule);
+        self.pending.helpers.borrow_mut().push(helper);
+        helper
+    }
+}
