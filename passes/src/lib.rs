@@ -1,5 +1,5 @@
-//! LLVM to LLVM: the passes that prepare a module for SPIR-V. Each is a plain function that says
-//! what holds afterwards.
+//! LLVM to LLVM: the passes that prepare a module for SPIR-V, and those that finish one which
+//! came from it. Each is a plain function that says what holds afterwards.
 
 mod blocks;
 pub mod builtins;
@@ -10,8 +10,9 @@ mod regularize;
 pub mod spirv_call;
 mod trace;
 
-pub use blocks::enqueue::{lower_enqueues, raise_enqueues};
-pub use blocks::{call_blocks_directly, literal_parameter, null_block_invokes};
+pub use blocks::{
+    call_blocks_directly, literal_parameter, lower_enqueues, null_block_invokes, raise_enqueues,
+};
 pub use dead::{Cascade, erase_dead_instructions, erase_unused_functions};
 pub use ordering::compare_exchange_ordering;
 pub use regularize::*;

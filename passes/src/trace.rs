@@ -41,7 +41,7 @@ impl<'m, 'c> Tracer<'m, 'c> {
     }
 
     /// Where `pointer` points, if that is the same on every path.
-    pub fn target(&mut self, pointer: Value<'c>) -> Option<Address<'c>> {
+    pub fn resolve(&mut self, pointer: Value<'c>) -> Option<Address<'c>> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         let Address { base, offset } = Address::of(self.module, pointer);
         let sources = match (base.kind(), base.opcode()) {
@@ -52,14 +52,14 @@ impl<'m, 'c> Tracer<'m, 'c> {
             (_, Some(Opcode::Phi)) => base.operands().collect(),
             (_, Some(Opcode::Select)) => base.operands().skip(1).collect(),
             (_, Some(Opcode::Load)) => {
-                let slot = self.target(base.operand(0))?;
+                let slot = self.resolve(base.operand(0))?;
                 self.contents(slot)?
             }
             _ => return None,
         };
-        let mut targets = sources.into_iter().map(|source| self.target(source));
-        let first = targets.next()??;
-        targets.all(|other| other == Some(first)).then(|| first.plus(offset))
+        let mut addresses = sources.into_iter().map(|source| self.resolve(source));
+        let first = addresses.next()??;
+        addresses.all(|other| other == Some(first)).then(|| first.plus(offset))
     }
 
     /// The values that are ever stored at an address, if they can all be seen.
@@ -69,6 +69,7 @@ impl<'m, 'c> Tracer<'m, 'c> {
         Some(vec![self.constant_at(initializer, address.offset.try_into().ok()?)?])
     }
 
+    /// The values that a parameter receives, if they can all be seen.
     fn passed_to(&self, parameter: Value<'c>) -> Option<Vec<Value<'c>>> {
         let (function, position) = parameter.as_parameter()?;
         if crate::blocks::literal_parameter(function) == Some(parameter) {
@@ -80,16 +81,18 @@ impl<'m, 'c> Tracer<'m, 'c> {
         let calls = function.calls();
         let sees_all_callers =
             function.linkage().is_local() && calls.len() == function.uses().len();
-        calls
-            .iter()
-            .map(|call| call.args().nth(position as usize).filter(|_| sees_all_callers))
-            .collect()
+        if !sees_all_callers {
+            return None;
+        }
+        calls.iter().map(|call| call.args().nth(position as usize)).collect()
     }
 
     fn stores_to(&self, Address { base, offset }: Address<'c>) -> Option<Vec<Value<'c>>> {
         // Nothing writes to a literal once it is built, wherever its address goes.
         let may_escape = base.is(Opcode::Alloca) && !base.allocated_type().is_pointer();
-        let (mut stored, mut pending) = (Vec::new(), vec![(base, 0i64)]);
+        let mut stored = Vec::new();
+        // Pointers into the object, each with its offset.
+        let mut pending = vec![(base, 0i64)];
         while let Some((pointer, at)) = pending.pop() {
             for used in pointer.uses() {
                 let user = used.user();
@@ -110,11 +113,12 @@ impl<'m, 'c> Tracer<'m, 'c> {
         Some(stored)
     }
 
+    /// What lies `offset` bytes into a stored value. Only a constant is looked into.
     fn part_of(&self, value: Value<'c>, offset: i64) -> Option<Value<'c>> {
-        match value.is_constant() {
-            true => self.constant_at(value, offset.try_into().ok()?),
-            false => (offset == 0).then_some(value),
+        if value.is_constant() {
+            return self.constant_at(value, offset.try_into().ok()?);
         }
+        (offset == 0).then_some(value)
     }
 
     /// The scalar that starts `offset` bytes into a constant.
@@ -129,7 +133,8 @@ impl<'m, 'c> Tracer<'m, 'c> {
                 let stride = self.module.size_of(ty.element());
                 (offset.checked_div(stride)?, offset - offset % stride)
             };
-            (constant, offset) = (constant.member(index)?, offset - start);
+            constant = constant.member(index)?;
+            offset -= start;
         }
         (offset == 0).then_some(constant)
     }
@@ -137,5 +142,5 @@ impl<'m, 'c> Tracer<'m, 'c> {
 
 fn is_lifetime_marker(instruction: Value<'_>) -> bool {
     let intrinsic = instruction.called_function().and_then(|callee| callee.intrinsic_name());
-    intrinsic.is_some_and(|name| name.starts_with("lifetime."))
+    matches!(intrinsic, Some("lifetime.start" | "lifetime.end"))
 }

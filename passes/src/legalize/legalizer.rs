@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use error::{Kind, Result};
 use ir::{Module, Opcode, Type, TypeKind, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use spirv::{MAX_MEMBERS, VECTOR_LENGTHS};
 
 use super::Options;
 use crate::spirv_call::Declarations;
@@ -16,10 +17,6 @@ const MAX_BITS: u32 = 4096;
 pub const MAX_PARTS: u64 = 16384;
 /// The deepest nesting of arrays and structs.
 pub const MAX_DEPTH: u32 = 256;
-/// The most members that one `OpConstantComposite` holds.
-pub const MAX_MEMBERS: u64 = 65532;
-/// The vector lengths of core SPIR-V.
-pub const VECTOR_LENGTHS: [u32; 5] = [2, 3, 4, 8, 16];
 
 /// What legalisation must know about a type. Each flag covers its members too, at any depth.
 #[derive(Clone, Copy, Default)]

@@ -5,15 +5,16 @@
 
 mod compose;
 mod expand;
+mod legalizer;
 mod options;
 mod private_constants;
 mod split;
 mod storage;
-mod legalizer;
 
 use error::Result;
-pub use options::Options;
 use legalizer::Legalizer;
+pub(crate) use legalizer::has_opencl_width;
+pub use options::Options;
 
 use crate::dead::{Cascade, erase_unused_functions};
 

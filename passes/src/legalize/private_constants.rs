@@ -79,8 +79,8 @@ fn move_to_constant_memory<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) {
     new.copy_properties(*old);
     new.set_read_only(true);
     if let Some(contents) = old.initializer() {
- new.set_initializer(contents);
- }
+        new.set_initializer(contents);
+    }
     new.move_before(Some(old));
     new.take_name(*old);
     // The address space is part of the type of each derived address, so those are built again.
@@ -106,8 +106,8 @@ fn move_to_constant_memory<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) {
         }
     }
     for instruction in replaced.into_iter().rev() {
- instruction.erase();
- }
+        instruction.erase();
+    }
     old.erase();
 }
 

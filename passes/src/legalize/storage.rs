@@ -2,8 +2,9 @@
 
 use error::{Kind, Result};
 use ir::{Function, Global, Slot, Type, TypeKind, Value};
+use spirv::MAX_MEMBERS;
 
-use super::legalizer::{MAX_MEMBERS, Legalizer};
+use super::legalizer::Legalizer;
 
 /// The most members that a struct may have in any SPIR-V implementation.
 const MAX_FIELDS: usize = 16383;
@@ -15,7 +16,9 @@ pub fn bytes_for<'c>(legalizer: &Legalizer<'_, 'c>, ty: Type<'c>) -> Type<'c> {
 
 /// Whether a constant spells out an array that is too long for one instruction.
 pub fn is_too_long<'c>(legalizer: &Legalizer<'_, 'c>, constant: Value<'c>) -> bool {
-    legalizer.type_info(constant.ty()).has_long_array && constant.is_constant() && !is_blank(constant)
+    legalizer.type_info(constant.ty()).has_long_array
+        && constant.is_constant()
+        && !is_blank(constant)
 }
 
 /// Whether a constant is all zeros or all undefined, and so needs no list of its members.
@@ -58,8 +61,8 @@ fn reshape_global<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) -> Result<
     new.set_read_only(old.is_read_only());
     new.aligned(if old.alignment() == 0 { module.align_of(ty) } else { old.alignment() });
     if let Some(contents) = contents {
- new.set_initializer(contents);
- }
+        new.set_initializer(contents);
+    }
     new.move_before(Some(old));
     new.take_name(*old);
     old.replace_uses(*new);

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 /// Afterwards no instruction has a constant expression as an operand. Each expression is
 /// computed once in each function, in the entry block.
 pub fn expand_constant_expressions(module: &Module<'_>) {
-    module.functions().for_each(expand_in);
+    for function in module.functions() {
+        expand_in(function);
+    }
 }
 
 fn expand_in(function: Function<'_>) {
@@ -33,12 +35,12 @@ fn expand<'c>(
 ) -> Value<'c> {
     let mut pending = vec![root];
     while let Some(&expression) = pending.last() {
-        let waits = |inner: &Value<'c>| {
+        let is_unexpanded = |inner: &Value<'c>| {
             inner.kind() == ValueKind::Expression && !expanded.contains_key(inner)
         };
-        if !waits(&expression) {
+        if !is_unexpanded(&expression) {
             pending.pop();
-        } else if let Some(inner) = expression.operands().find(waits) {
+        } else if let Some(inner) = expression.operands().find(is_unexpanded) {
             pending.push(inner);
         } else {
             let instruction = expression.expand_before(before);

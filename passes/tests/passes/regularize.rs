@@ -71,6 +71,6 @@ fn a_widened_overflow_flag_becomes_a_carry() {
     let text = after_plain(source, fold_carries);
     assert_has(
         &text,
-        "{\n  %pair = call spir_func { i32, i32 } @__spirv_IAddCarry_v1i32(i32 %a, i32 %b)\n  ret",
+        "{\n  %pair = call spir_func { i32, i32 } @_Z17__spirv_IAddCarryii(i32 %a, i32 %b)\n  ret",
     );
 }

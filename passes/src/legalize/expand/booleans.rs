@@ -6,7 +6,11 @@ use super::{Rule, Site};
 use crate::legalize::legalizer::{Legalizer, integers_like};
 
 #[inline]
-pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, instruction: Value<'c>, opcode: Opcode) -> Option<Rule> {
+pub fn rule<'c>(
+    legalizer: &Legalizer<'_, 'c>,
+    instruction: Value<'c>,
+    opcode: Opcode,
+) -> Option<Rule> {
     use Opcode::*;
     let rule = Rule::Replace(match opcode {
         Add | Sub => |site| site.xor(site.arg(0), site.arg(1)),

@@ -59,8 +59,10 @@ fn from_float<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     // The number is the significand times 2 to this power.
     let scale = site.sub(exponent, number(exponent_mask / 2 + u64::from(fraction)));
     let scaled_up = site.shl(site.resize(significand, ty, false), site.resize(scale, ty, false));
-    let scaled_down = site.lshr(significand, site.select_by(IntPredicate::Ult, site.neg(scale), number(63)));
-    let magnitude = site.select(site.is_negative(scale), site.resize(scaled_down, ty, false), scaled_up);
+    let scaled_down =
+        site.lshr(significand, site.select_by(IntPredicate::Ult, site.neg(scale), number(63)));
+    let magnitude =
+        site.select(site.is_negative(scale), site.resize(scaled_down, ty, false), scaled_up);
     negate_if(site, site.is_negative(raw), magnitude)
 }
 
@@ -144,13 +146,7 @@ pub fn from_half_bits<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 /// The mode of an `fptrunc.round`, if SPIR-V has that mode.
 pub fn rounding_mode(call: Value<'_>) -> Option<FPRoundingMode> {
-    match &*call.operand(1).to_metadata().as_string()? {
-        "round.tonearest" => Some(FPRoundingMode::RTE),
-        "round.towardzero" => Some(FPRoundingMode::RTZ),
-        "round.upward" => Some(FPRoundingMode::RTP),
-        "round.downward" => Some(FPRoundingMode::RTN),
-        _ => None,
-    }
+    FPRoundingMode::from_llvm_name(&call.operand(1).to_metadata().as_string()?)
 }
 
 pub fn truncate_with_rounding<'c>(site: &Site<'_, 'c>) -> Value<'c> {

@@ -6,7 +6,7 @@
 use ir::IntPredicate::{Sgt, Slt, Ugt, Ult};
 use ir::Opcode::{Add, Mul, Shl, Sub};
 use ir::{Type, TypeKind, Value};
-use spirv::Op;
+use spirv::{Op, VECTOR_LENGTHS};
 
 use super::Rule::{Replace, ReplaceVoid};
 use super::bits::{self, Direction};
@@ -16,7 +16,7 @@ use super::integers::{self, Overflow};
 use super::reductions;
 use super::{ERASE, Rule, Site};
 use super::{conversions, lanes, masked, matrices, predicated, transfers, vectors};
-use crate::legalize::legalizer::{Legalizer, VECTOR_LENGTHS, has_opencl_width};
+use crate::legalize::legalizer::{Legalizer, has_opencl_width};
 
 /// `name` is the intrinsic's, without `llvm.` and the types. `splits` says whether the call makes
 /// or takes a value that is split.

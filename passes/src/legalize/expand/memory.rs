@@ -1,11 +1,12 @@
 //! Variables, addresses, loads and stores of the types that SPIR-V lacks or lays out otherwise.
 
 use ir::{Opcode, Type, TypeKind, Value, space};
+use spirv::VECTOR_LENGTHS;
 
 use super::Rule::{Modify, Replace, ReplaceVoid};
 use super::{Rule, Site, lanes};
+use crate::legalize::legalizer::{Legalizer, MAX_PARTS};
 use crate::legalize::storage;
-use crate::legalize::legalizer::{VECTOR_LENGTHS, MAX_PARTS, Legalizer};
 
 pub fn alloca_rule<'c>(legalizer: &Legalizer<'_, 'c>, alloca: Value<'c>) -> Option<Rule> {
     if legalizer.lacks_arithmetic(alloca.operand(0).ty()) {
@@ -23,7 +24,8 @@ fn allocate_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 #[inline]
 pub fn address_rule<'c>(legalizer: &Legalizer<'_, 'c>, gep: Value<'c>) -> Option<Rule> {
     let lacks_layout = legalizer.lacks_layout(gep.source_type());
-    let has_odd_index = || gep.operands().skip(1).any(|index| legalizer.lacks_arithmetic(index.ty()));
+    let has_odd_index =
+        || gep.operands().skip(1).any(|index| legalizer.lacks_arithmetic(index.ty()));
     // `spirv-val` takes no access chain on vectors, even with the extension for them.
     if gep.ty().is_vector() {
         (!legalizer.options.refuse).then_some(Replace(lanes::scalarize))
@@ -85,7 +87,9 @@ pub fn access_rule<'c>(
     let pointer = || accessed(access).1;
     let in_pieces = if is_load { Replace(load_pieces) } else { ReplaceVoid(store_pieces) };
     match ty.kind() {
-        TypeKind::Vector if splits && is_load && wider_vector(access).is_some() => Some(Replace(load_wider)),
+        TypeKind::Vector if splits && is_load && wider_vector(access).is_some() => {
+            Some(Replace(load_wider))
+        }
         _ if splits => Some(in_pieces),
         // SPIR-V does not say how it stores booleans. That is harmless in a variable of their own
         // type; other memory must get the bits that LLVM puts there.
@@ -103,7 +107,8 @@ pub fn access_rule<'c>(
         TypeKind::Array | TypeKind::Struct if !is_load => {
             let value = access.operand(0);
             let is_too_long = storage::is_too_long(legalizer, value);
-            (is_too_long && legalizer.check_depth(ty, access).is_ok()).then_some(Modify(store_reshaped))
+            (is_too_long && legalizer.check_depth(ty, access).is_ok())
+                .then_some(Modify(store_reshaped))
         }
         _ => None,
     }
@@ -247,10 +252,10 @@ fn store_pieces(site: &Site<'_, '_>) {
         Layout::Members(members) => {
             for (index, (offset, _)) in (0..).zip(members) {
                 if value.ty().is_vector() {
- store(offset, site.lane(value, index));
- } else {
- store(offset, site.extract_value(value, &[index]));
- }
+                    store(offset, site.lane(value, index));
+                } else {
+                    store(offset, site.extract_value(value, &[index]));
+                }
             }
         }
         Layout::Bits(integer) => store(0, site.unfolded(|| site.bitcast(value, integer))),

@@ -164,7 +164,7 @@ fn compare_floats<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 }
 
 /// The predicate that an intrinsic names with a metadata string, such as `!"oeq"`.
-pub fn float_predicate(name: &str) -> Option<FloatPredicate> {
+fn float_predicate(name: &str) -> Option<FloatPredicate> {
     use FloatPredicate::*;
     Some(match name {
         "oeq" => Oeq,

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::Rule;
 use crate::legalize::Options;
-use crate::spirv_call::Operation;
 use crate::legalize::compose::compose;
 use crate::legalize::legalizer::Legalizer;
+use crate::spirv_call::Operation;
 
 /// What rules leave for the expander to do.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub struct Site<'a, 'c> {
 }
 
 impl<'c> Deref for Site<'_, 'c> {
-    type Legalizer = Builder<'c>;
+    type Target = Builder<'c>;
 
     fn deref(&self) -> &Builder<'c> {
         &self.builder
@@ -210,7 +210,12 @@ impl<'a, 'c> Site<'a, 'c> {
     }
 
     /// `left` if it compares so with `right`, and else `right`.
-    pub fn select_by(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+    pub fn select_by(
+        &self,
+        predicate: IntPredicate,
+        left: Value<'c>,
+        right: Value<'c>,
+    ) -> Value<'c> {
         self.select(self.icmp(predicate, left, right), left, right)
     }
 

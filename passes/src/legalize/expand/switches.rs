@@ -75,8 +75,8 @@ fn chain<'c>(site: &Site<'_, 'c>) {
         for phi in successor.phis() {
             let entries = (0..).zip(phi.incoming()).filter(|(_, (_, from))| *from == origin);
             for ((index, _), &source) in entries.zip(&sources) {
- phi.set_incoming_block(index, source);
- }
+                phi.set_incoming_block(index, source);
+            }
         }
     }
 }

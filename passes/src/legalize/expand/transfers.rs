@@ -108,7 +108,7 @@ fn move_in_place(site: &Site<'_, '_>) {
     }
     let is_empty = site.is_zero(size);
     let comparable = |pointer| {
- if spaces[0] == spaces[1] { pointer } else { site.to_space(pointer, space::GENERIC) }
+        if spaces[0] == spaces[1] { pointer } else { site.to_space(pointer, space::GENERIC) }
     };
     let goes_up = site.unfolded(|| site.icmp(IntPredicate::Ult, comparable(from), comparable(to)));
     let move_byte = |index| {

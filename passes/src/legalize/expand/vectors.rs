@@ -18,7 +18,11 @@ fn is_below(words: &[u64], limit: u32) -> bool {
 }
 
 /// For `extractelement` and `insertelement`.
-pub fn access_rule<'c>(legalizer: &Legalizer<'_, 'c>, access: Value<'c>, splits: bool) -> Option<Rule> {
+pub fn access_rule<'c>(
+    legalizer: &Legalizer<'_, 'c>,
+    access: Value<'c>,
+    splits: bool,
+) -> Option<Rule> {
     let lanes = access.operand(0).ty().lanes()?;
     let index = access.operand(index_position(access));
     let constant_index = index.int_words();
@@ -50,10 +54,10 @@ fn access_by_selection<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let lanes = site.lanes(site.arg(0));
     if site.opcode() == Opcode::ExtractElement {
         let mut chosen = lanes[0];
- for (lane, &value) in (1..).zip(&lanes[1..]) {
- chosen = site.select(is_at(lane), value, chosen);
- }
- return chosen;
+        for (lane, &value) in (1..).zip(&lanes[1..]) {
+            chosen = site.select(is_at(lane), value, chosen);
+        }
+        return chosen;
     }
     let update = |(lane, value)| site.select(is_at(lane), site.arg(1), value);
     site.vector(&(0..).zip(lanes).map(update).collect::<Vec<_>>())
@@ -71,9 +75,9 @@ pub fn shuffle<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 pub fn intrinsic_rule(name: &str) -> Option<Rule> {
     Some(Replace(match name {
         "stepvector" => |site| build_lanes(site, |lane| site.ty().element().const_int(lane.into())),
-        "vector.reverse" => {
-            |site| build_lanes(site, |lane| site.lane(site.arg(0), site.ty().len() as u32 - 1 - lane))
-        }
+        "vector.reverse" => |site| {
+            build_lanes(site, |lane| site.lane(site.arg(0), site.ty().len() as u32 - 1 - lane))
+        },
         "vector.extract" => {
             |site| build_lanes(site, |lane| site.lane(site.arg(0), site.immediate(1) as u32 + lane))
         }
@@ -101,10 +105,10 @@ pub fn build_lanes<'c>(site: &Site<'_, 'c>, lane: impl Fn(u32) -> Value<'c>) -> 
 
 fn insert_subvector<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [mut vector, subvector] = site.args();
- for (lane, value) in (site.immediate(2) as u32..).zip(site.lanes(subvector)) {
- vector = site.with_lane(vector, lane, value);
- }
- vector
+    for (lane, value) in (site.immediate(2) as u32..).zip(site.lanes(subvector)) {
+        vector = site.with_lane(vector, lane, value);
+    }
+    vector
 }
 
 fn splice<'c>(site: &Site<'_, 'c>, direction: Direction) -> Value<'c> {
@@ -113,9 +117,9 @@ fn splice<'c>(site: &Site<'_, 'c>, direction: Direction) -> Value<'c> {
     let both = site.shuffle(first, second, &(0..2 * length as i32).collect::<Vec<_>>());
     let number = |number| offset.ty().const_int(number);
     let start = match direction {
- Direction::Left => offset,
- Direction::Right => site.sub(number(length), offset),
- };
+        Direction::Left => offset,
+        Direction::Right => site.sub(number(length), offset),
+    };
     build_lanes(site, |lane| site.extract_element(both, site.add(start, number(lane.into()))))
 }
 
@@ -153,24 +157,24 @@ fn count_trailing_zero_lanes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let counter = limb_type(site.ty());
     let number = |number: usize| counter.const_int(number as u64);
     let mut count = number(lanes.len());
- for (lane, &value) in lanes.iter().enumerate().rev() {
- count = site.select(site.is_zero(value), count, number(lane));
- }
+    for (lane, &value) in lanes.iter().enumerate().rev() {
+        count = site.select(site.is_zero(value), count, number(lane));
+    }
     site.resize(count, site.ty(), false)
 }
 
 fn last_active<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [vector, mask, mut last] = site.args();
- for (value, is_active) in site.lanes(vector).into_iter().zip(site.lanes(mask)) {
- last = site.select(is_active, value, last);
- }
- last
+    for (value, is_active) in site.lanes(vector).into_iter().zip(site.lanes(mask)) {
+        last = site.select(is_active, value, last);
+    }
+    last
 }
 
 fn compress<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [vector, mask, mut packed] = site.args();
     let mut next = site.cx().const_i32(0);
- for (value, is_active) in site.lanes(vector).into_iter().zip(site.lanes(mask)) {
+    for (value, is_active) in site.lanes(vector).into_iter().zip(site.lanes(mask)) {
         packed = site.select(is_active, site.insert_element(packed, value, next), packed);
         next = site.add(next, site.resize(is_active, next.ty(), false));
     }

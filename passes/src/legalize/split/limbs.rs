@@ -35,7 +35,7 @@ impl<'c> Splitter<'_, 'c> {
 
     pub(super) fn resize(&self, cast: Value<'c>, mut limbs: Parts<'c>) -> Parts<'c> {
         let types = self.part_types(cast.ty());
- let signed = cast.is(SExt);
+        let signed = cast.is(SExt);
         if signed {
             limbs = self.sign_extended(cast.operand(0).ty(), limbs);
         }
@@ -48,7 +48,7 @@ impl<'c> Splitter<'_, 'c> {
     pub(super) fn compare(&self, icmp: Value<'c>, mut sides: [Parts<'c>; 2]) -> Value<'c> {
         use IntPredicate::*;
         let builder = &self.builder;
- let predicate = icmp.int_predicate();
+        let predicate = icmp.int_predicate();
         if predicate.is_signed() {
             sides = sides.map(|limbs| self.sign_extended(icmp.operand(0).ty(), limbs));
         }
@@ -67,11 +67,11 @@ impl<'c> Splitter<'_, 'c> {
         };
         // The highest limbs that differ decide.
         let mut result = compare(0);
- for index in 1..left.len() {
- let are_equal = builder.icmp(Eq, left[index], right[index]);
- result = builder.select(are_equal, result, compare(index));
- }
- result
+        for index in 1..left.len() {
+            let are_equal = builder.icmp(Eq, left[index], right[index]);
+            result = builder.select(are_equal, result, compare(index));
+        }
+        result
     }
 
     pub(super) fn binary(
@@ -95,7 +95,7 @@ impl<'c> Splitter<'_, 'c> {
     /// Adds or subtracts.
     fn add(&self, opcode: Opcode, left: &[Value<'c>], right: &[Value<'c>]) -> Parts<'c> {
         let builder = &self.builder;
- let limb = left[0].ty();
+        let limb = left[0].ty();
         let with_carry = |a: Value<'c>, b: Value<'c>| {
             let result = self.apply(opcode, a, b);
             if b.is_zero() || (a.is_zero() && opcode == Add) {
@@ -149,7 +149,7 @@ impl<'c> Splitter<'_, 'c> {
             return vec![self.apply(opcode, only, amount)];
         }
         let builder = &self.builder;
- let extension_limb = self.extension_limb(&limbs, opcode == AShr);
+        let extension_limb = self.extension_limb(&limbs, opcode == AShr);
         let number = |number: usize| amount.ty().const_int(number as u64);
         // With the limbs of a left shift reversed, each limb takes its new bits from the next one.
         if opcode == Shl {

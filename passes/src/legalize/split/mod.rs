@@ -45,7 +45,11 @@ struct Splitter<'a, 'c> {
 
 impl<'a, 'c> Splitter<'a, 'c> {
     fn new(legalizer: &'a Legalizer<'a, 'c>) -> Self {
-        Self { legalizer, builder: Builder::new(legalizer.module.cx()), known: FxHashMap::default() }
+        Self {
+            legalizer,
+            builder: Builder::new(legalizer.module.cx()),
+            known: FxHashMap::default(),
+        }
     }
 
     fn split_body(&mut self, function: Function<'c>) -> Result<()> {
@@ -66,8 +70,8 @@ impl<'a, 'c> Splitter<'a, 'c> {
             self.complete_phi(phi).map_err(|error| phi.locate(error))?;
         }
         for instruction in old.into_iter().rev() {
- instruction.erase();
- }
+            instruction.erase();
+        }
         // Many lanes and limbs are computed and never read.
         erase_dead_instructions(instructions().collect(), Cascade::No, is_pure);
         Ok(())
@@ -78,8 +82,8 @@ impl<'a, 'c> Splitter<'a, 'c> {
         let ty = value.ty();
         if self.legalizer.splits(ty) {
             let bits = ty.scalar_bits();
- let limb_bits = parts[0].ty().scalar_bits();
- // Debug information can follow the parts only if they lie side by side in the value.
+            let limb_bits = parts[0].ty().scalar_bits();
+            // Debug information can follow the parts only if they lie side by side in the value.
             if ty.is_int() || (bits > 1 && bits % limb_bits == 0) {
                 value.describe_in_pieces(&parts, limb_bits);
             }
@@ -93,7 +97,7 @@ impl<'a, 'c> Splitter<'a, 'c> {
         use Opcode::*;
         let operand = |index| self.parts(instruction.operand(index));
         let builder = &self.builder;
- let ty = instruction.ty();
+        let ty = instruction.ty();
         Ok(match instruction.opcode().unwrap_or(Other) {
             Phi => self.part_types(ty).into_iter().map(|part| builder.phi(part)).collect(),
             Freeze => {
@@ -122,8 +126,8 @@ impl<'a, 'c> Splitter<'a, 'c> {
         let new_phis = self.parts(phi)?;
         for (value, block) in phi.incoming() {
             for (new_phi, part) in new_phis.iter().zip(self.parts(value)?) {
- new_phi.add_incoming(part, block);
- }
+                new_phi.add_incoming(part, block);
+            }
         }
         Ok(())
     }

@@ -13,11 +13,11 @@ impl<'c> Splitter<'_, 'c> {
     fn leaves(&self, ty: Type<'c>, into: &mut Vec<Type<'c>>) {
         if !self.legalizer.splits(ty) || ty.is_empty() {
             into.push(ty);
- return;
+            return;
         }
         for member in (0..ty.len()).filter_map(|index| ty.member(index)) {
- self.leaves(member, into);
- }
+            self.leaves(member, into);
+        }
     }
 
     pub(super) fn part_types(&self, ty: Type<'c>) -> Vec<Type<'c>> {
@@ -35,7 +35,7 @@ impl<'c> Splitter<'_, 'c> {
     pub(super) fn normalized(&self, ty: Type<'c>, mut parts: Parts<'c>) -> Parts<'c> {
         let mut leaves = Vec::new();
         self.leaves(ty, &mut leaves);
- let mut end = 0;
+        let mut end = 0;
         for leaf in leaves {
             end += self.legalizer.part_count(leaf);
             let top_bits = leaf.int_bits().unwrap_or(0) % 64;
@@ -85,21 +85,21 @@ impl<'c> Splitter<'_, 'c> {
             && self.legalizer.splits(ty)
         {
             let count = |ty| self.legalizer.part_count(ty);
- let index = *index as usize;
+            let index = *index as usize;
             let member = ty.member(index as u64).expect("the verifier has checked the path");
             start += match ty.kind() {
                 TypeKind::Struct => ty.fields().take(index).map(count).sum(),
                 _ => index * count(member),
             };
             ty = member;
- path = rest;
+            path = rest;
         }
         Ok((start..start + self.legalizer.part_count(ty), path.to_vec()))
     }
 
     pub(super) fn extract(&mut self, access: Value<'c>) -> Result<Parts<'c>> {
         let (range, rest) = self.locate(access)?;
- let whole = access.operand(0);
+        let whole = access.operand(0);
         // The parts of a constant are kept too, or taking out each of its lanes would be quadratic.
         if !self.known.contains_key(&whole) {
             self.known.insert(whole, self.parts(whole)?);
@@ -110,7 +110,7 @@ impl<'c> Splitter<'_, 'c> {
 
     pub(super) fn insert(&mut self, access: Value<'c>) -> Result<Parts<'c>> {
         let (range, rest) = self.locate(access)?;
- let whole = access.operand(0);
+        let whole = access.operand(0);
         // The last user takes over the list of parts, or a chain of inserts would be quadratic. A
         // phi still needs its list when it is completed.
         let is_last_use = whole.only_user().is_some() && !whole.is(Opcode::Phi);

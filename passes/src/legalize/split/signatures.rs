@@ -3,10 +3,11 @@
 
 use error::Result;
 use ir::{Function, Slot, Type, Value};
+use spirv::VECTOR_LENGTHS;
 
 use super::{Parts, Splitter};
 use crate::legalize::compose::compose;
-use crate::legalize::legalizer::{VECTOR_LENGTHS, Legalizer, has_opencl_width};
+use crate::legalize::legalizer::{Legalizer, has_opencl_width};
 use crate::spirv_call;
 
 /// Whether the meaning of a function is SPIR-V's or LLVM's, so that its types cannot change.
@@ -26,8 +27,8 @@ pub fn must_change<'c>(legalizer: &Legalizer<'_, 'c>, function: Function<'c>) ->
         return Ok(false);
     }
     for ty in types() {
- legalizer.check_size(ty, *function)?;
- }
+        legalizer.check_size(ty, *function)?;
+    }
     Ok(true)
 }
 
@@ -67,8 +68,14 @@ impl<'c> Splitter<'_, 'c> {
     fn unpack(&self, ty: Type<'c>, carrier: Value<'c>) -> Parts<'c> {
         let count = self.legalizer.part_count(ty) as u32;
         let part = |index| {
- if count == 1 { carrier } else if carrier.ty().is_vector() { self.builder.lane(carrier, index) } else { self.builder.extract_value(carrier, &[index]) }
- };
+            if count == 1 {
+                carrier
+            } else if carrier.ty().is_vector() {
+                self.builder.lane(carrier, index)
+            } else {
+                self.builder.extract_value(carrier, &[index])
+            }
+        };
         self.normalized(ty, (0..count).map(part).collect())
     }
 
@@ -78,16 +85,17 @@ impl<'c> Splitter<'_, 'c> {
         for (slot, _) in slots.filter(|(_, ty)| self.legalizer.splits(**ty)) {
             let names: Vec<_> = holder.attributes(slot).iter().map(|found| found.name()).collect();
             for name in &names {
- holder.remove_attribute(slot, name);
- }
+                holder.remove_attribute(slot, name);
+            }
         }
     }
 
     /// Moves all that a function has to a new one, which takes and returns carriers.
     pub(super) fn change_signature(&mut self, old: Function<'c>) -> Function<'c> {
         let signature = old.value_type();
- let space = old.ty().space().unwrap_or_default();
-        let new = self.legalizer.module.add_function_in(space, "", self.carried_signature(signature));
+        let space = old.ty().space().unwrap_or_default();
+        let new =
+            self.legalizer.module.add_function_in(space, "", self.carried_signature(signature));
         new.copy_properties(*old);
         self.drop_attributes(*new, signature.result(), &signature.params());
         new.move_before(Some(old));

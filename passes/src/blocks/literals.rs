@@ -5,6 +5,8 @@ use ir::{Module, Opcode, Value};
 
 use crate::trace::{Address, Tracer};
 
+const SIZE_OFFSET: i64 = 0;
+const ALIGN_OFFSET: i64 = 4;
 /// The index of the field that points to the block's function.
 pub const INVOKE_FIELD: u32 = 2;
 /// Its offset, behind two `i32` whatever the width of a pointer.
@@ -21,7 +23,8 @@ pub struct Extent {
 /// the authority: its type is packed, and the optimiser may have changed it.
 pub fn extent<'c>(module: &Module<'c>, pointer: Value<'c>) -> Option<Extent> {
     let mut tracer = Tracer::new(module);
-    let literal = tracer.target(pointer)?;
+    let literal = tracer.resolve(pointer)?;
+    // A field is known if every store to it writes the same constant.
     let field = |offset| {
         let stored = tracer.contents(literal.plus(offset))?;
         let value = *stored.first().filter(|first| stored.iter().all(|other| other == *first))?;
@@ -29,11 +32,12 @@ pub fn extent<'c>(module: &Module<'c>, pointer: Value<'c>) -> Option<Extent> {
     };
     let of_object = extent_of_object(module, literal);
     Some(Extent {
-        size: field(0).or(of_object.map(|extent| extent.size))?,
-        align: field(4).or(of_object.map(|extent| extent.align))?,
+        size: field(SIZE_OFFSET).or(of_object.map(|extent| extent.size))?,
+        align: field(ALIGN_OFFSET).or(of_object.map(|extent| extent.align))?,
     })
 }
 
+/// The extent of the `alloca` or the global that starts at an address.
 fn extent_of_object<'c>(
     module: &Module<'c>,
     Address { base, offset }: Address<'c>,
@@ -45,12 +49,4 @@ fn extent_of_object<'c>(
     };
     let size = module.store_size_of(ty).try_into().ok().filter(|_| offset == 0)?;
     Some(Extent { size, align: base.alignment().max(module.align_of(ty)) })
-}
-
-/// A constant literal with a null invoke field, and all else as it was.
-pub fn without_invoke(literal: Value<'_>) -> Value<'_> {
-    let field = |(index, value): (u32, _)| {
-        if index == INVOKE_FIELD { Value::ty(value).zero() } else { value }
-    };
-    literal.ty().const_aggregate(&(0..).zip(literal.operands()).map(field).collect::<Vec<_>>())
 }

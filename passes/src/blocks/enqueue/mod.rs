@@ -1,0 +1,81 @@
+//! Device-side enqueue: clang's `__enqueue_kernel_*` and `__get_kernel_*_impl` calls, to and from
+//! SPIR-V calls that have the operands of the instructions.
+//!
+//! Compatibility: the ND-range and each local size are passed as pointers. The specification asks
+//! for values, but Intel's CPU runtime crashes on those. The reverse direction takes both.
+
+mod lower;
+mod raise;
+
+use ir::{Builder, Value};
+pub use lower::lower_enqueues;
+pub use raise::raise_enqueues;
+use spirv::{BlockOperands, Op};
+
+use crate::dead::erase_dead_copies;
+
+/// One of the functions that clang calls. Up to the block literal, its arguments are the operands
+/// of its instruction, except that the three about events may be missing:
+///
+/// ```text
+/// __enqueue_kernel_events_varargs(queue, flags, range, event_count, wait_list, new_event,
+///                                 kernel, literal, size_count, sizes)
+/// __enqueue_kernel_basic(queue, flags, range, kernel, literal)
+/// ```
+struct ClangFunction {
+    name: &'static str,
+    op: Op,
+    has_events: bool,
+    /// Whether a count and an array of local sizes follow the literal.
+    has_local_sizes: bool,
+}
+
+impl ClangFunction {
+    /// One that has neither events nor local sizes.
+    const fn new(name: &'static str, op: Op) -> Self {
+        Self { name, op, has_events: false, has_local_sizes: false }
+    }
+
+    const fn with_events(self) -> Self {
+        Self { has_events: true, ..self }
+    }
+
+    const fn with_local_sizes(self) -> Self {
+        Self { has_local_sizes: true, ..self }
+    }
+}
+
+const CLANG_FUNCTIONS: [ClangFunction; 8] = [
+    ClangFunction::new("__enqueue_kernel_basic", Op::EnqueueKernel),
+    ClangFunction::new("__enqueue_kernel_basic_events", Op::EnqueueKernel).with_events(),
+    ClangFunction::new("__enqueue_kernel_varargs", Op::EnqueueKernel).with_local_sizes(),
+    ClangFunction::new("__enqueue_kernel_events_varargs", Op::EnqueueKernel)
+        .with_events()
+        .with_local_sizes(),
+    ClangFunction::new("__get_kernel_work_group_size_impl", Op::GetKernelWorkGroupSize),
+    ClangFunction::new(
+        "__get_kernel_preferred_work_group_size_multiple_impl",
+        Op::GetKernelPreferredWorkGroupSizeMultiple,
+    ),
+    ClangFunction::new(
+        "__get_kernel_sub_group_count_for_ndrange_impl",
+        Op::GetKernelNDrangeSubGroupCount,
+    ),
+    ClangFunction::new(
+        "__get_kernel_max_sub_group_size_for_ndrange_impl",
+        Op::GetKernelNDrangeMaxSubGroupSize,
+    ),
+];
+
+fn block_operands(op: Op) -> BlockOperands {
+    op.block_operands().expect("each of clang's functions takes a block")
+}
+
+/// Replaces a call by the one that `build` makes, and erases what only computed its arguments.
+fn replace_call<'c>(old: Value<'c>, build: impl FnOnce(&Builder<'c>) -> Value<'c>) {
+    let old_args = old.args().collect();
+    let new = build(&Builder::before(old));
+    new.copy_attributes(new.callee());
+    old.replace(new);
+    erase_dead_copies(old_args);
+}
