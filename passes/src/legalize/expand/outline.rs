@@ -25,10 +25,11 @@ impl<'c> Site<'_, 'c> {
         let inputs = self.inputs();
         let params: Vec<_> = inputs.iter().map(|input| input.ty()).collect();
         let signature = self.ty().function(&params, false);
-        let helper = match self.module.function(name) {
-            Some(known) if known.value_type() == signature && !known.is_declaration() => known,
-            _ => self.define_helper(name, signature, linkage, rule),
-        };
+        // A function of the input is never taken for a helper: it may do anything, whatever its name.
+        let key = (name.to_owned(), signature);
+        let known = self.pending.helpers_by_name.borrow().get(&key).copied();
+        let helper = known.unwrap_or_else(|| self.define_helper(name, signature, linkage, rule));
+        self.pending.helpers_by_name.borrow_mut().insert(key, helper);
         self.call(helper, &inputs).copy_attachments(self.instruction)
     }
 

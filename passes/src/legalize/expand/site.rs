@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
 use ir::{Builder, Function, IntPredicate, Module, Opcode, Slot, Type, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rule;
 use crate::legalize::Options;
@@ -12,11 +12,13 @@ use crate::legalize::compose::compose;
 use crate::legalize::legalizer::Legalizer;
 use crate::spirv_call::Operation;
 
-/// What rules leave for the expander to do.
+/// What rules leave for the expander, and for each other.
 #[derive(Default)]
 pub struct Pending<'c> {
     /// New functions, which are yet to be expanded.
     pub helpers: RefCell<Vec<Function<'c>>>,
+    /// All helpers so far, by the name and the signature that a rule asked for.
+    pub helpers_by_name: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
     /// Instructions that a rule for another one has replaced, and that are yet to be erased.
     pub replaced: RefCell<FxHashSet<Value<'c>>>,
 }
