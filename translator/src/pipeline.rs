@@ -5,7 +5,7 @@ use ir::{Module, Opcode};
 
 use crate::ToSpirv;
 use crate::config::Config;
-use crate::forward::{self, Header, Triple};
+use crate::forward;
 
 /// A rewrite of LLVM IR.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,9 @@ macro_rules! passes {
 /// The passes of a translation to SPIR-V, in order. After them the module is only read.
 pub const PASSES: &[Pass] = passes! {
     "retain-declarations" => |module, _| crate::debug::lower::retain_declarations(module),
-    "set-target" => |module, config| forward::set_target(module, &config.options)?,
+    "set-target" => |module, config| {
+        forward::passes::set_target(module, config.options.triple.as_deref(), config.addressing)
+    },
     "resolve-aliases" => |module, _| passes::resolve_aliases(module),
     "call-blocks-directly" => |module, _| passes::call_blocks_directly(module)?,
     "lower-enqueues" => |module, _| passes::lower_enqueues(module)?,
@@ -59,6 +61,9 @@ pub const PASSES: &[Pass] = passes! {
     },
     "legalize" => |module, config| passes::legalize::legalize(module, &config.legality)?,
     "remove-unused-declarations" => |module, _| passes::remove_unused_functions(module),
+    "simplify-hinted-loops" => |module, config| {
+        forward::passes::simplify_hinted_loops(module, config.target)
+    },
 };
 
 /// The passes that follow [`PASSES`] when the result is LLVM IR, as with `-s`.
@@ -140,14 +145,12 @@ pub fn verify_after(pass: &str, module: &Module<'_>) -> Result<()> {
 
 /// Afterwards `!spirv.*` metadata states the module's header and its execution modes.
 fn write_metadata(module: &Module<'_>, config: &Config) -> Result<()> {
-    let options = &config.options;
-    let triple = Triple {
-        addressing: config.addressing,
-        target: config.target,
-        is_exact: options.exact_version,
-    };
-    forward::write_mode_metadata(module, config.target)?;
-    Header::of(module).write_metadata(module, triple, options.erase_opencl_metadata);
+    forward::passes::write_mode_metadata(module, config.target)?;
+    forward::passes::write_header_metadata(
+        module,
+        config.addressing,
+        config.options.erase_opencl_metadata,
+    );
     Ok(())
 }
 

@@ -358,12 +358,6 @@ impl<'c> Value<'c> {
         self.operands().take(unsafe { LLVMGetNumArgOperands(self.call()) } as usize)
     }
 
-    /// The variable that a call of `llvm.lifetime.start` or `llvm.lifetime.end` marks.
-    pub fn lifetime_variable(self) -> Self {
-        // Before LLVM 22, a size comes first.
-        self.operand(if cfg!(llvm_at_least = "22") { 0 } else { 1 })
-    }
-
     /// Makes it an ordinary call, if it was a tail call.
     pub fn drop_tail(self) {
         // SAFETY: `one_of` checks the opcode.

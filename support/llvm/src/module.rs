@@ -10,7 +10,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMModuleRef, LLVMNamedMDNodeRef};
 use llvm_sys::target::*;
 
-use crate::{Builder, Cx, Function, Global, Metadata, Opcode, Type, TypeKind, Value};
+use crate::{Cx, Function, Global, Metadata, Opcode, Type, TypeKind, Value};
 use crate::{c_string, c_text, chain, owned_text, raw_array, shim};
 
 /// An LLVM module. Its contents change through shared references, as they do through handles.
@@ -259,18 +259,6 @@ impl<'c> Module<'c> {
             shim::ir_intrinsic_of_type(self.raw(), name.as_ptr(), name.len(), signature.raw())
         };
         Value::nullable(raw).map(Function)
-    }
-
-    /// Calls `lifetime.start` or `lifetime.end` for the whole of a variable.
-    pub fn mark_lifetime(&self, at: &Builder<'c>, starts: bool, variable: Value<'c>) -> Value<'c> {
-        let name = if starts { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
-        let marker = self.intrinsic(name, &[variable.ty()]);
-        if cfg!(llvm_at_least = "22") {
-            at.call(marker, &[variable])
-        } else {
-            let whole_size = self.cx().i64().all_ones();
-            at.call(marker, &[whole_size, variable])
-        }
     }
 
     /// Appends an external variable with no initialiser.

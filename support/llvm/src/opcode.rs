@@ -101,6 +101,30 @@ mirror! {
     }
 }
 
+impl FloatPredicate {
+    /// The keyword in text IR.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::False => "false",
+            Self::True => "true",
+            Self::Oeq => "oeq",
+            Self::Ogt => "ogt",
+            Self::Oge => "oge",
+            Self::Olt => "olt",
+            Self::Ole => "ole",
+            Self::One => "one",
+            Self::Ord => "ord",
+            Self::Uno => "uno",
+            Self::Ueq => "ueq",
+            Self::Ugt => "ugt",
+            Self::Uge => "uge",
+            Self::Ult => "ult",
+            Self::Ule => "ule",
+            Self::Une => "une",
+        }
+    }
+}
+
 mirror! {
     /// How an atomic access is ordered.
     Ordering: LLVMAtomicOrdering, else SeqCst {
@@ -125,5 +149,34 @@ mirror! {
         UIncWrap = LLVMAtomicRMWBinOpUIncWrap, UDecWrap = LLVMAtomicRMWBinOpUDecWrap,
         #[cfg(llvm_at_least = "20")] USubCond = LLVMAtomicRMWBinOpUSubCond,
         #[cfg(llvm_at_least = "20")] USubSat = LLVMAtomicRMWBinOpUSubSat,
+    }
+}
+
+impl AtomicOp {
+    /// The keyword in text IR.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Xchg => "xchg",
+            Self::Add => "add",
+            Self::Sub => "sub",
+            Self::And => "and",
+            Self::Nand => "nand",
+            Self::Or => "or",
+            Self::Xor => "xor",
+            Self::Max => "max",
+            Self::Min => "min",
+            Self::UMax => "umax",
+            Self::UMin => "umin",
+            Self::FAdd => "fadd",
+            Self::FSub => "fsub",
+            Self::FMax => "fmax",
+            Self::FMin => "fmin",
+            Self::FMaximum => "fmaximum",
+            Self::FMinimum => "fminimum",
+            Self::UIncWrap => "uinc_wrap",
+            Self::UDecWrap => "udec_wrap",
+            Self::USubCond => "usub_cond",
+            Self::USubSat => "usub_sat",
+        }
     }
 }
