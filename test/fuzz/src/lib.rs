@@ -3,7 +3,7 @@
 pub mod mutants;
 mod seeds;
 
-use passes::spirv_call::mangle;
+use passes::spirv_call::mangle::{self, Signature, Type};
 pub use seeds::{Seeds, modules};
 use translator::internal::ir;
 use translator::spirv::{Device, Extensions, Index, Module, Specialization};
@@ -69,10 +69,31 @@ pub fn demangler(input: &[u8]) {
     let Ok(name) = str::from_utf8(input) else { return };
     mangle::split_name(name);
     mangle::leading_params(name);
-    if let Some(signature) = mangle::demangle(name) {
+    if let Some(signature) = mangle::demangle(name).filter(can_be_mangled) {
         let again = mangle::mangle(&signature);
         assert_eq!(mangle::demangle(&again), Some(signature), "{name} is mangled as {again}");
     }
+}
+
+/// A name follows its length, so it cannot be empty or start with a digit. The demangler gives the
+/// empty name to types that no device has.
+fn can_be_mangled(signature: &Signature) -> bool {
+    fn is_name(name: &str) -> bool {
+        name.starts_with(|first: char| !first.is_ascii_digit())
+    }
+    fn is_kept(ty: &Type) -> bool {
+        match ty {
+            Type::Named(name) => is_name(name),
+            // The mangler spells an ND-range by value, as OpenCL C passes it.
+            Type::Pointer { to, .. } if **to == Type::Named("ndrange_t".to_owned()) => false,
+            Type::Pointer { to: inner, .. }
+            | Type::Vector(_, inner)
+            | Type::Array(_, inner)
+            | Type::Atomic(inner) => is_kept(inner),
+            _ => true,
+        }
+    }
+    is_name(&signature.name) && signature.params.iter().all(is_kept)
 }
 
 /// Translation gives an error, or a module that LLVM can write and read again.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use llvm_spirv_translator::internal::{ir, to_llvm, to_spirv};
 use llvm_spirv_translator::{Environment, ToLlvm, ToSpirv, spirv};
-use passes::builtins::mangle::{Signature, Type, demangle};
+use passes::spirv_call::mangle::{Signature, Type, demangle};
 use regex::Regex;
 use spirv::{Extension, Op};
 

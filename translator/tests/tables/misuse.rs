@@ -2,7 +2,8 @@
 
 use llvm_spirv_translator::internal::ir;
 use llvm_spirv_translator::{Kind, spirv};
-use passes::builtins::{Arg, Call, Environment, Operation, Raiser, mangle};
+use passes::builtins::{Environment, Raiser};
+use passes::spirv_call::{Arg, Call, Operation, handle_type, mangle, spelling_of};
 use spirv::{ClOp, Op, Target};
 
 /// A fixed sequence, so that a failure repeats.
@@ -16,7 +17,7 @@ impl Dice {
 
     /// A result and parameters from a few types, as in real signatures.
     fn signature<'c>(&mut self, cx: ir::Cx<'c>) -> (ir::Type<'c>, Vec<ir::Type<'c>>) {
-        let handle = |name| passes::builtins::handle_type(cx, name).unwrap();
+        let handle = |name| handle_type(cx, name).unwrap();
         let scalars =
             [cx.bool(), cx.i8(), cx.i32(), cx.i64(), cx.int(128), cx.float(), cx.bfloat()];
         let mut any = || match self.pick(&[0, 0, 1, 2]) {
@@ -74,8 +75,7 @@ fn any_call_is_lowered_or_left_alone() {
         for _ in 0..TRIES {
             add_caller(&module, &mut dice, |b, result, args| {
                 let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
-                let spellings =
-                    params.iter().map(|&ty| passes::builtins::spelling_of(ty)).collect();
+                let spellings = params.iter().map(|&ty| spelling_of(ty)).collect();
                 let mangled =
                     mangle::mangle(&mangle::Signature { name: name.clone(), params: spellings });
                 let is_plain = name.starts_with("__") || name.contains("arbitrary");
