@@ -9,6 +9,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
+#include <cstddef>
+
 using namespace llvm;
 
 // Arguments and calls that LLVM 19 lacks.
@@ -22,7 +24,7 @@ using namespace llvm;
 
 namespace {
 
-// These mirror debug/node.rs and debug/code.rs.
+// Kind, Fields and Record mirror Kind and Node of debug/node.rs, and Record of debug/code.rs.
 enum class Kind : uint32_t {
   Other, File, Unit, BasicType, DerivedType, CompositeType, SubroutineType, StringType, Subrange,
   Enumerator, Subprogram, Block, BlockFile, Namespace, Module, TypeParameter, ValueParameter,
@@ -50,46 +52,103 @@ struct Record {
   DILocation *Location;
 };
 
+// The Rust side asserts the same figures. A new kind or field changes both lists.
+constexpr size_t Pointer = sizeof(void *);
+constexpr size_t numberAt(size_t Index) { return 8 + Index * sizeof(uint64_t); }
+constexpr size_t linkAt(size_t Index) { return 128 + Index * Pointer; }
+
+static_assert(uint32_t(Kind::Subprogram) == 10);
+static_assert(uint32_t(Kind::Expression) == 22);
+static_assert(offsetof(Fields, Distinct) == 4);
+static_assert(offsetof(Fields, Tag) == numberAt(0));
+static_assert(offsetof(Fields, Flags) == numberAt(5));
+static_assert(offsetof(Fields, Switch) == numberAt(14));
+static_assert(offsetof(Fields, Name) == linkAt(0));
+static_assert(offsetof(Fields, File) == linkAt(2));
+static_assert(offsetof(Fields, TargetName) == linkAt(11));
+static_assert(offsetof(Fields, Enums) == linkAt(18));
+static_assert(offsetof(Fields, Associated) == linkAt(24));
+static_assert(offsetof(Fields, Stride) == linkAt(30));
+static_assert(sizeof(Fields) == linkAt(31));
+
+static_assert(offsetof(Record, Values) == Pointer);
+static_assert(offsetof(Record, Variable) == 2 * Pointer);
+static_assert(offsetof(Record, Expression) == 3 * Pointer);
+static_assert(offsetof(Record, Location) == 4 * Pointer);
+static_assert(sizeof(Record) == 5 * Pointer);
+
 using Visit = void(void *, const void *);
 
 constexpr uint64_t IsLocal = uint64_t(DISubprogram::SPFlagLocalToUnit) << 32;
 constexpr uint64_t IsDefinition = uint64_t(DISubprogram::SPFlagDefinition) << 32;
 
+// Each overload reads the fields that one class adds to its base class.
+
 void read(DIFile *N, Fields &F) {
-  F.Name = N->getRawFilename(), F.Directory = N->getRawDirectory(), F.SourceText = N->getRawSource();
-  if (auto Sum = N->getRawChecksum())
-    F.ChecksumKind = Sum->Kind, F.Checksum = Sum->Value;
+  F.Name = N->getRawFilename();
+  F.Directory = N->getRawDirectory();
+  F.SourceText = N->getRawSource();
+  if (auto Sum = N->getRawChecksum()) {
+    F.ChecksumKind = Sum->Kind;
+    F.Checksum = Sum->Value;
+  }
 }
+
 void read(DICompileUnit *N, Fields &F) {
-  F.Language = LANGUAGE_OF(N), F.DwoId = N->getDWOId(), F.SplitName = N->getRawSplitDebugFilename();
-  F.Producer = N->getRawProducer(), F.CommandLine = N->getRawFlags();
-  F.Enums = N->getRawEnumTypes(), F.Elements = N->getRawRetainedTypes();
-  F.Globals = N->getRawGlobalVariables(), F.Imports = N->getRawImportedEntities();
+  F.Language = LANGUAGE_OF(N);
+  F.DwoId = N->getDWOId();
+  F.SplitName = N->getRawSplitDebugFilename();
+  F.Producer = N->getRawProducer();
+  F.CommandLine = N->getRawFlags();
+  F.Enums = N->getRawEnumTypes();
+  F.Elements = N->getRawRetainedTypes();
+  F.Globals = N->getRawGlobalVariables();
+  F.Imports = N->getRawImportedEntities();
 }
+
 void read(DIType *N, Fields &F) {
-  F.Name = N->getRawName(), F.Scope = N->getRawScope(), F.Line = N->getLine(), F.Flags = N->getFlags();
-  F.Size = N->getSizeInBits(), F.Offset = N->getOffsetInBits();
+  F.Name = N->getRawName();
+  F.Scope = N->getRawScope();
+  F.Line = N->getLine();
+  F.Flags = N->getFlags();
+  F.Size = N->getSizeInBits();
+  F.Offset = N->getOffsetInBits();
 }
+
 void read(DIBasicType *N, Fields &F) { F.Encoding = N->getEncoding(); }
+
 void read(DIDerivedType *N, Fields &F) {
-  F.Type = N->getRawBaseType(), F.Subject = N->getRawExtraData();
+  F.Type = N->getRawBaseType();
+  F.Subject = N->getRawExtraData();
   if (auto Space = N->getDWARFAddressSpace())
     F.AddressSpace = uint64_t(*Space) + 1;
 }
+
 void read(DICompositeType *N, Fields &F) {
-  F.Type = N->getRawBaseType(), F.Elements = N->getRawElements(), F.LinkageName = N->getRawIdentifier();
-  F.TemplateParameters = N->getRawTemplateParams(), F.Expression = N->getRawDataLocation();
-  F.Associated = N->getRawAssociated(), F.Allocated = N->getRawAllocated(), F.Rank = N->getRawRank();
+  F.Type = N->getRawBaseType();
+  F.Elements = N->getRawElements();
+  F.LinkageName = N->getRawIdentifier();
+  F.TemplateParameters = N->getRawTemplateParams();
+  F.Expression = N->getRawDataLocation();
+  F.Associated = N->getRawAssociated();
+  F.Allocated = N->getRawAllocated();
+  F.Rank = N->getRawRank();
 }
+
 void read(DISubroutineType *N, Fields &F) { F.Elements = N->getRawTypeArray(); }
+
 void read(DIStringType *N, Fields &F) {
   F.Expression = N->getRawStringLocationExp();
   F.Count = N->getRawStringLengthExp() ? N->getRawStringLengthExp() : N->getRawStringLength();
 }
+
 void read(DISubrange *N, Fields &F) {
-  F.Count = N->getRawCountNode(), F.Stride = N->getRawStride();
-  F.LowerBound = N->getRawLowerBound(), F.UpperBound = N->getRawUpperBound();
+  F.Count = N->getRawCountNode();
+  F.Stride = N->getRawStride();
+  F.LowerBound = N->getRawLowerBound();
+  F.UpperBound = N->getRawUpperBound();
 }
+
 void read(DIEnumerator *N, Fields &F) {
   const APInt &Value = N->getValue();
   APInt Wide = N->isUnsigned() ? Value.zextOrTrunc(64) : Value.sextOrTrunc(64);
@@ -97,40 +156,99 @@ void read(DIEnumerator *N, Fields &F) {
   if (N->isUnsigned() ? Value.isIntN(64) : Value.isSignedIntN(64))
     F.Subject = ConstantAsMetadata::get(ConstantInt::get(N->getContext(), Wide));
 }
+
 void read(DISubprogram *N, Fields &F) {
-  F.Name = N->getRawName(), F.LinkageName = N->getRawLinkageName(), F.TargetName = N->getRawTargetFuncName();
-  F.Scope = N->getRawScope(), F.Unit = N->getRawUnit(), F.Line = N->getLine(), F.ScopeLine = N->getScopeLine();
-  F.Type = N->getRawType(), F.Declaration = N->getRawDeclaration(), F.Elements = N->getRawRetainedNodes();
-  F.TemplateParameters = N->getRawTemplateParams(), F.Flags = uint64_t(N->getSPFlags()) << 32 | N->getFlags();
+  F.Name = N->getRawName();
+  F.LinkageName = N->getRawLinkageName();
+  F.TargetName = N->getRawTargetFuncName();
+  F.Scope = N->getRawScope();
+  F.Unit = N->getRawUnit();
+  F.Line = N->getLine();
+  F.ScopeLine = N->getScopeLine();
+  F.Type = N->getRawType();
+  F.Declaration = N->getRawDeclaration();
+  F.Elements = N->getRawRetainedNodes();
+  F.TemplateParameters = N->getRawTemplateParams();
+  F.Flags = uint64_t(N->getSPFlags()) << 32 | N->getFlags();
 }
-void read(DILexicalBlock *N, Fields &F) { F.Scope = N->getRawScope(), F.Line = N->getLine(), F.Column = N->getColumn(); }
-void read(DILexicalBlockFile *N, Fields &F) { F.Scope = N->getRawScope(), F.Discriminator = N->getDiscriminator(); }
-void read(DINamespace *N, Fields &F) { F.Name = N->getRawName(), F.Scope = N->getRawScope(), F.Switch = N->getExportSymbols(); }
+
+void read(DILexicalBlock *N, Fields &F) {
+  F.Scope = N->getRawScope();
+  F.Line = N->getLine();
+  F.Column = N->getColumn();
+}
+
+void read(DILexicalBlockFile *N, Fields &F) {
+  F.Scope = N->getRawScope();
+  F.Discriminator = N->getDiscriminator();
+}
+
+void read(DINamespace *N, Fields &F) {
+  F.Name = N->getRawName();
+  F.Scope = N->getRawScope();
+  F.Switch = N->getExportSymbols();
+}
+
 void read(DIModule *N, Fields &F) {
-  F.Name = N->getRawName(), F.Scope = N->getRawScope(), F.Line = N->getLineNo(), F.Switch = N->getIsDecl();
-  F.Macros = N->getRawConfigurationMacros(), F.IncludePath = N->getRawIncludePath(), F.ApiNotes = N->getRawAPINotesFile();
+  F.Name = N->getRawName();
+  F.Scope = N->getRawScope();
+  F.Line = N->getLineNo();
+  F.Switch = N->getIsDecl();
+  F.Macros = N->getRawConfigurationMacros();
+  F.IncludePath = N->getRawIncludePath();
+  F.ApiNotes = N->getRawAPINotesFile();
 }
-void read(DITemplateParameter *N, Fields &F) { F.Name = N->getRawName(), F.Type = N->getRawType(); }
+
+void read(DITemplateParameter *N, Fields &F) {
+  F.Name = N->getRawName();
+  F.Type = N->getRawType();
+}
+
 void read(DITemplateValueParameter *N, Fields &F) { F.Subject = N->getValue(); }
+
 void read(DIVariable *N, Fields &F) {
-  F.Name = N->getRawName(), F.Scope = N->getRawScope(), F.File = N->getRawFile();
-  F.Line = N->getLine(), F.Type = N->getRawType();
+  F.Name = N->getRawName();
+  F.Scope = N->getRawScope();
+  F.File = N->getRawFile();
+  F.Line = N->getLine();
+  F.Type = N->getRawType();
 }
-void read(DILocalVariable *N, Fields &F) { F.Argument = N->getArg(), F.Flags = N->getFlags(); }
+
+void read(DILocalVariable *N, Fields &F) {
+  F.Argument = N->getArg();
+  F.Flags = N->getFlags();
+}
+
 void read(DIGlobalVariable *N, Fields &F) {
-  F.LinkageName = N->getRawLinkageName(), F.Declaration = N->getRawStaticDataMemberDeclaration();
+  F.LinkageName = N->getRawLinkageName();
+  F.Declaration = N->getRawStaticDataMemberDeclaration();
   F.Flags = (N->isLocalToUnit() ? IsLocal : 0) | (N->isDefinition() ? IsDefinition : 0);
 }
-void read(DIGlobalVariableExpression *N, Fields &F) { F.Subject = N->getRawVariable(), F.Expression = N->getRawExpression(); }
+
+void read(DIGlobalVariableExpression *N, Fields &F) {
+  F.Subject = N->getRawVariable();
+  F.Expression = N->getRawExpression();
+}
+
 void read(DIImportedEntity *N, Fields &F) {
-  F.Name = N->getRawName(), F.Scope = N->getRawScope(), F.File = N->getRawFile();
-  F.Line = N->getLine(), F.Subject = N->getRawEntity();
+  F.Name = N->getRawName();
+  F.Scope = N->getRawScope();
+  F.File = N->getRawFile();
+  F.Line = N->getLine();
+  F.Subject = N->getRawEntity();
 }
+
 void read(DILocation *N, Fields &F) {
-  F.Line = N->getLine(), F.Column = N->getColumn(), F.Scope = N->getRawScope(), F.Subject = N->getRawInlinedAt();
+  F.Line = N->getLine();
+  F.Column = N->getColumn();
+  F.Scope = N->getRawScope();
+  F.Subject = N->getRawInlinedAt();
 }
+
 void read(DIScope *N, Fields &F) { F.File = N->getRawFile(); }
+
 void read(DINode *N, Fields &F) { F.Tag = N->getTag(); }
+
 void read(MDNode *N, Fields &F) { F.Distinct = N->isDistinct(); }
 
 // Reads the fields of each of these classes that the node belongs to.
@@ -144,6 +262,8 @@ template <class Class, class... Arguments> Metadata *make(LLVMContext &C, const 
 
 // Finds metadata that LLVM's verifier would follow for ever, or until the stack runs out.
 struct DepthCheck {
+  DepthCheck(unsigned MaxChain, unsigned MaxDepth) : MaxChain(MaxChain), MaxDepth(MaxDepth) {}
+
   unsigned MaxChain, MaxDepth;
   // The lengths of the chains that start at these nodes.
   DenseMap<const Metadata *, unsigned> Lengths;
@@ -160,6 +280,7 @@ struct DepthCheck {
     return Derived ? Derived->getRawBaseType() : nullptr;
   }
 
+  // Whether the chain from M ends within MaxChain links.
   bool chainEnds(const Metadata *M) {
     unsigned Length = 0;
     for (const Metadata *Link = next(M); Link && Length < MaxChain; Link = next(Link)) {
@@ -173,6 +294,7 @@ struct DepthCheck {
     return Length < MaxChain;
   }
 
+  // Puts a node that is new on the path. False if that breaks a limit.
   bool enter(const Metadata *M) {
     auto *N = dyn_cast_or_null<MDNode>(M);
     if (!N || !Visited.insert(N).second)
@@ -181,6 +303,7 @@ struct DepthCheck {
     return Path.size() < MaxDepth && chainEnds(N);
   }
 
+  // Walks depth first from Root. False if some path breaks a limit.
   bool operator()(const Metadata *Root) {
     bool Sound = enter(Root);
     while (Sound && !Path.empty()) {
@@ -327,7 +450,7 @@ Metadata *ir_debug_expression(LLVMContext &C, const uint64_t *Elements, size_t C
 }
 
 bool ir_debug_is_too_deep(Module &M, unsigned MaxChain, unsigned MaxDepth) {
-  DepthCheck Check{MaxChain, MaxDepth};
+  DepthCheck Check(MaxChain, MaxDepth);
   bool Sound = all_of(M.global_objects(), [&](GlobalObject &G) { return Check.attachments(G); });
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {

@@ -1,5 +1,9 @@
-//! Debug nodes, read into plain fields and made from them. `debug.cpp` repeats the three enums.
+//! Debug nodes, read into plain fields and made from them.
+//!
+//! `debug.cpp` declares [`Kind`] and [`Node`] again, with a member for each [`Number`] and each
+//! [`Link`] in the same order. Both sides assert the same layout.
 
+use std::mem::offset_of;
 use std::ops::{Index, IndexMut};
 
 use llvm_sys::prelude::{LLVMContextRef, LLVMMetadataRef};
@@ -114,6 +118,24 @@ pub struct Node<'c> {
     links: [Option<Metadata<'c>>; Link::Stride as usize + 1],
 }
 
+// `debug.cpp` asserts the same figures. A new kind or field changes both lists.
+const _: () = {
+    const POINTER: usize = size_of::<*const ()>();
+    assert!(Kind::Subprogram as u32 == 10);
+    assert!(Kind::Expression as u32 == 22);
+    assert!(offset_of!(Node<'_>, distinct) == 4);
+    assert!(offset_of!(Node<'_>, numbers) == 8);
+    assert!(Number::Flags as usize == 5);
+    assert!(Number::Switch as usize == 14);
+    assert!(offset_of!(Node<'_>, links) == 128);
+    assert!(Link::File as usize == 2);
+    assert!(Link::TargetName as usize == 11);
+    assert!(Link::Enums as usize == 18);
+    assert!(Link::Associated as usize == 24);
+    assert!(Link::Stride as usize == 30);
+    assert!(size_of::<Node<'_>>() == 128 + 31 * POINTER);
+};
+
 unsafe extern "C" {
     fn ir_debug_kind(node: LLVMMetadataRef) -> Kind;
     fn ir_debug_read(node: LLVMMetadataRef, fields: *mut Node<'_>);
@@ -150,6 +172,8 @@ impl<'c> Node<'c> {
 
     /// Makes the node. LLVM trusts each link to be of the class that the field calls for.
     pub fn make(&self, cx: Cx<'c>) -> Metadata<'c> {
+        // SAFETY: both sides assert the layout of `Node`, and each link is null or live metadata.
+        // That each has the right class is not checked here: it is the rule stated above.
         Metadata::wrap(unsafe { ir_debug_make(cx.raw(), self) })
     }
 }
@@ -184,11 +208,14 @@ impl IndexMut<Number> for Node<'_> {
 
 impl<'c> Metadata<'c> {
     pub fn debug_kind(self) -> Kind {
+        // SAFETY: the shim takes any metadata, and returns one of the values of `Kind`.
         unsafe { ir_debug_kind(self.raw()) }
     }
 
     pub fn debug_node(self) -> Node<'c> {
         let mut node = Node::new(self.debug_kind());
+        // SAFETY: the shim tests the class of the metadata before each read, and writes into a
+        // struct whose layout both sides assert.
         unsafe { ir_debug_read(self.raw(), &mut node) };
         node
     }
@@ -197,6 +224,7 @@ impl<'c> Metadata<'c> {
     pub fn replace_operand(self, old: Self, new: Option<Self>) {
         if let Some(index) = self.operands().position(|operand| operand == Some(old)) {
             let new = new.map_or(std::ptr::null_mut(), Self::raw);
+            // SAFETY: only a node has operands, and `index` is the position of one of them.
             unsafe { ir_debug_replace(self.raw(), index as u32, new) };
         }
     }
@@ -205,23 +233,32 @@ impl<'c> Metadata<'c> {
     pub fn expression_elements(self) -> &'c [u64] {
         assert!(self.debug_kind() == Kind::Expression);
         let mut count = 0;
+        // SAFETY: the node is a `DIExpression`, as asserted.
         let start = unsafe { ir_debug_elements(self.raw(), &mut count) };
-        if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(start, count) } }
+        if count == 0 {
+            return &[];
+        }
+        // SAFETY: `start` points to `count` elements. An expression never changes, and lives as
+        // long as its context.
+        unsafe { std::slice::from_raw_parts(start, count) }
     }
 }
 
 impl<'c> Cx<'c> {
     /// The expression with these elements, if LLVM finds it well formed.
     pub fn debug_expression(self, elements: &[u64]) -> Option<Metadata<'c>> {
+        // SAFETY: the pointer and the length are those of one slice, which LLVM copies.
         Metadata::nullable(unsafe {
-            ir_debug_expression(self.raw(), elements.as_ptr(), elements.len())
+ ir_debug_expression(self.raw(), elements.as_ptr(), elements.len())
         })
     }
 
     /// A list that may hold nulls.
     pub fn sparse_node(self, items: &[Option<Metadata<'c>>]) -> Metadata<'c> {
+        // SAFETY: an `Option<Metadata>` has the layout of a pointer that may be null, and LLVM
+        // copies the slice.
         Metadata::wrap(unsafe {
-            llvm_sys::core::LLVMMDNodeInContext2(self.raw(), raw_array(items), items.len())
+ llvm_sys::core::LLVMMDNodeInContext2(self.raw(), raw_array(items), items.len())
         })
     }
 }
