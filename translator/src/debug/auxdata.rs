@@ -2,87 +2,124 @@
 
 use ir::{Attribute, Metadata, Module, Slot, Value};
 use rustc_hash::FxHashMap;
-use spirv::{Builder, Id, Index, InstructionSet, Op, string};
+use spirv::{Id, Index, InstructionSet, Op, string};
 
 use super::{MAX_OPERANDS, add_string, import, lower, raise};
 
-/// The number of an instruction is the sum of those of these that apply.
-const ATTRIBUTE: u32 = 1;
-const VARIABLE: u32 = 2;
+/// The numbers of the instructions. The operands of each are an object, a name and any values.
+const FUNCTION_METADATA: u32 = 0;
+const FUNCTION_ATTRIBUTE: u32 = 1;
+const VARIABLE_METADATA: u32 = 2;
+const VARIABLE_ATTRIBUTE: u32 = 3;
+
 /// The attachments that travel in other ways.
 const TRANSLATED: [&str; 3] = ["dbg", "spirv.Decorations", "spirv.ParameterDecorations"];
 
 /// Adds an instruction for each attribute, and for each attachment of strings and constants.
 pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
     let set = import(host.builder(), "NonSemantic.AuxData");
-    let mut strings = FxHashMap::default();
-    let mut text = |host: &mut dyn lower::Host<'c>, text: &str| -> u32 {
-        strings.entry(text.to_owned()).or_insert_with(|| add_string(host.builder(), text)).0
-    };
-    let (declarations, definitions): (Vec<_>, _) = module
-        .functions()
-        .map(|function| *function)
-        .partition(|function| function.is_declaration());
-    for object in module.globals().map(|global| *global).chain(declarations).chain(definitions) {
-        let Some(id) = host.object(object) else { continue };
-        let base = if object.as_global().is_some() { VARIABLE } else { 0 };
-        let add = |host: &mut dyn lower::Host<'c>, number: u32, operands: &[u32]| {
-            let head = [host.void().0, host.builder().id().0, set.0, base + number, id.0];
-            // Such an instruction may not refer forward to a function.
-            let add = if base == VARIABLE { Builder::add } else { Builder::add_last };
-            add(host.builder(), Op::ExtInst, &[&head, operands].concat());
-        };
+    let mut writer = AuxDataWriter { host, set, strings: FxHashMap::default() };
+    for global in module.globals() {
+        writer.object(*global);
+    }
+    for function in module.functions().filter(|function| function.is_declaration()) {
+        writer.object(*function);
+    }
+    for function in module.functions().filter(|function| !function.is_declaration()) {
+        writer.object(*function);
+    }
+}
+
+struct AuxDataWriter<'a, 'c> {
+    host: &'a mut dyn lower::Host<'c>,
+    set: Id,
+    strings: FxHashMap<String, Id>,
+}
+
+impl<'c> AuxDataWriter<'_, 'c> {
+    fn object(&mut self, object: Value<'c>) {
+        let Some(id) = self.host.object(object) else { return };
+        let is_variable = object.as_global().is_some();
         for attribute in object.attributes(Slot::Function) {
             let operands = match attribute.string() {
-                None => vec![text(host, &attribute.to_string())],
-                Some(value) if value.is_empty() => vec![text(host, &attribute.name())],
-                Some(value) => vec![text(host, &attribute.name()), text(host, &value)],
+                None => vec![self.string(&attribute.to_string())],
+                Some(value) if value.is_empty() => vec![self.string(&attribute.name())],
+                Some(value) => vec![self.string(&attribute.name()), self.string(&value)],
             };
-            add(host, ATTRIBUTE, &operands);
+            let number = if is_variable { VARIABLE_ATTRIBUTE } else { FUNCTION_ATTRIBUTE };
+            self.add(number, id, &operands);
         }
         for (kind, node) in object.attachments() {
-            let name = module.cx().metadata_kind_name(kind);
-            let is_flat =
-                node.operands().all(|operand| operand.is_some_and(|operand| !operand.is_node()));
-            if TRANSLATED.contains(&&*name) || !is_flat || node.operands().len() >= MAX_OPERANDS {
-                continue;
+            let name = object.cx().metadata_kind_name(kind);
+            if let Some(operands) = self.attachment(&name, node, is_variable) {
+                let number = if is_variable { VARIABLE_METADATA } else { FUNCTION_METADATA };
+                self.add(number, id, &operands);
             }
-            let name = Some(text(host, &name));
-            let operands = node.operands().flatten().map(|operand| match operand.as_value() {
-                Some(value) if base == VARIABLE && value.as_function().is_some() => None,
-                Some(value) if value.is_global_object() => Some(host.object(value)?.0),
-                Some(value) => Some(host.constant(value)?.0),
-                None => Some(text(host, &operand.as_string()?)),
+        }
+    }
+
+    /// The name and the values of an attachment, if it can travel here.
+    fn attachment(&mut self, name: &str, node: Metadata<'c>, of_variable: bool) -> Option<Vec<Id>> {
+        let is_flat =
+            node.operands().all(|operand| operand.is_some_and(|operand| !operand.is_node()));
+        if TRANSLATED.contains(&name) || !is_flat || node.operands().len() >= MAX_OPERANDS {
+            return None;
+        }
+        let mut operands = vec![self.string(name)];
+        for operand in node.operands().flatten() {
+            operands.push(match operand.as_value() {
+                // The instructions for variables precede the functions, and may not refer forward.
+                Some(value) if of_variable && value.as_function().is_some() => return None,
+                Some(value) if value.is_global_object() => self.host.object(value)?,
+                Some(value) => self.host.constant(value)?,
+                None => self.string(&operand.as_string()?),
             });
-            if let Some(operands) = [name].into_iter().chain(operands).collect::<Option<Vec<_>>>() {
-                add(host, 0, &operands);
-            }
+        }
+        Some(operands)
+    }
+
+    fn string(&mut self, text: &str) -> Id {
+        let builder = self.host.builder();
+        *self.strings.entry(text.to_owned()).or_insert_with(|| add_string(builder, text))
+    }
+
+    fn add(&mut self, number: u32, object: Id, operands: &[Id]) {
+        let void = self.host.void();
+        let builder = self.host.builder();
+        let mut words = vec![void.0, builder.id().0, self.set.0, number, object.0];
+        words.extend(operands.iter().map(|operand| operand.0));
+        if matches!(number, VARIABLE_METADATA | VARIABLE_ATTRIBUTE) {
+            builder.add(Op::ExtInst, &words);
+        } else {
+            // The instruction may not refer forward to its function, so it follows all functions.
+            builder.add_last(Op::ExtInst, &words);
         }
     }
 }
 
 /// Restores the attributes and attachments that their objects do not have yet.
 pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn raise::Host<'c>) {
-    let (cx, mut keywords) = (context.cx(), FxHashMap::default());
+    let cx = context.cx();
+    let mut keywords = FxHashMap::default();
     let text = |id: u32| {
         index.def(Id(id)).filter(|def| def.op() == Op::String).map(|def| string(def.operands()).0)
     };
     for inst in index.module().instructions().filter(|inst| inst.op() == Op::ExtInst) {
-        let &[set, number @ 0..4, object, name, ref operands @ ..] = inst.operands() else {
-            continue;
-        };
-        if index.set(Id(set)) != Some(InstructionSet::AuxData) {
+        let &[set, number, object, name, ref operands @ ..] = inst.operands() else { continue };
+        let is_attribute = matches!(number, FUNCTION_ATTRIBUTE | VARIABLE_ATTRIBUTE);
+        let is_metadata = matches!(number, FUNCTION_METADATA | VARIABLE_METADATA);
+        if !(is_attribute || is_metadata) || index.set(Id(set)) != Some(InstructionSet::AuxData) {
             continue;
         }
         let object =
             host.value(object).filter(|it| it.as_global().is_some() || it.as_function().is_some());
         let Some((object, name)) = object.zip(text(name)) else { continue };
-        if number & ATTRIBUTE != 0 {
-            let value = operands.first().and_then(|&value| text(value));
+        if is_attribute {
             let keyword = *keywords.entry(name.clone()).or_insert_with(|| keyword(context, &name));
-            let attribute = keyword.filter(|_| value.is_none());
-            let attribute =
-                attribute.unwrap_or_else(|| cx.string_attribute(&name, &value.unwrap_or_default()));
+            let attribute = match operands.first().and_then(|&value| text(value)) {
+                Some(value) => cx.string_attribute(&name, &value),
+                None => keyword.unwrap_or_else(|| cx.string_attribute(&name, "")),
+            };
             if !object.has_attribute(Slot::Function, &attribute.name()) {
                 object.add_attribute(Slot::Function, attribute);
             }
@@ -91,9 +128,8 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
                 Some(text) => Some(cx.metadata_string(&text)),
                 None => host.value(id).filter(|value| value.is_constant()).map(Value::to_metadata),
             };
-            if let Some(operands) =
-                operands.iter().map(operand).collect::<Option<Vec<Metadata<'c>>>>()
-            {
+            let operands: Option<Vec<_>> = operands.iter().map(operand).collect();
+            if let Some(operands) = operands {
                 object.set_metadata(&name, cx.node(&operands));
             }
         }
@@ -102,6 +138,7 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
 
 /// The function attribute that LLVM prints as this text, such as `nounwind` or `memory(none)`.
 fn keyword<'c>(context: &'c ir::Context, text: &str) -> Option<Attribute<'c>> {
+    // LLVM's parser reads the text, so it must not be able to hold more than attributes.
     if !text.chars().all(|c| c.is_ascii_alphanumeric() || "_(),: ".contains(c)) {
         return None;
     }

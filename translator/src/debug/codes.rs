@@ -1,8 +1,11 @@
 //! The numbers that DWARF and LLVM use, and those that SPIR-V uses for the same things.
 
+use ir::space;
 use spirv::StorageClass;
 
 use super::Flavour;
+use crate::tables::Pairs;
+use crate::tables::types::SPACES;
 
 /// DWARF's tags.
 pub mod tag {
@@ -60,128 +63,149 @@ pub mod flag {
     pub const MAIN: u64 = 1 << 40;
 }
 
-/// LLVM's number for a thing, and SPIR-V's. In each direction the first match counts.
-type Pairs = &'static [(u64, u32)];
-
-const FLAGS: Pairs = &[
-    (flag::PROTECTED, 1),
-    (flag::PRIVATE, 1 << 1),
-    (flag::LOCAL, 1 << 2),
-    (flag::DEFINITION, 1 << 3),
-    (flag::DECLARATION, 1 << 4),
-    (flag::ARTIFICIAL, 1 << 5),
-    (flag::EXPLICIT, 1 << 6),
-    (flag::PROTOTYPED, 1 << 7),
-    (flag::OBJECT_POINTER, 1 << 8),
-    (flag::STATIC, 1 << 9),
-    (flag::LVALUE, 1 << 11),
-    (flag::RVALUE, 1 << 12),
-    (flag::OPTIMIZED, 1 << 13),
-    (flag::ENUM_CLASS, 1 << 14),
-    (flag::BY_VALUE, 1 << 15),
-    (flag::BY_REFERENCE, 1 << 16),
-    (flag::BIT_FIELD, 1 << 18),
-];
+/// The bits of SPIR-V's `DebugInfoFlags`, and LLVM's.
+const FLAGS: Pairs<u32, u64> = Pairs(&[
+    (1, flag::PROTECTED),
+    (1 << 1, flag::PRIVATE),
+    (1 << 2, flag::LOCAL),
+    (1 << 3, flag::DEFINITION),
+    (1 << 4, flag::DECLARATION),
+    (1 << 5, flag::ARTIFICIAL),
+    (1 << 6, flag::EXPLICIT),
+    (1 << 7, flag::PROTOTYPED),
+    (1 << 8, flag::OBJECT_POINTER),
+    (1 << 9, flag::STATIC),
+    (1 << 11, flag::LVALUE),
+    (1 << 12, flag::RVALUE),
+    (1 << 13, flag::OPTIMIZED),
+    (1 << 14, flag::ENUM_CLASS),
+    (1 << 15, flag::BY_VALUE),
+    (1 << 16, flag::BY_REFERENCE),
+    (1 << 18, flag::BIT_FIELD),
+]);
 
 pub fn lower_flags(flags: u64, flavour: Flavour) -> u32 {
     let flags = if flavour.extended { flags } else { flags & !flag::BIT_FIELD };
-    FLAGS.iter().filter(|pair| flags & pair.0 != 0).map(|pair| pair.1).sum()
+    FLAGS.iter().filter(|(_, llvm)| flags & llvm != 0).map(|(spirv, _)| spirv).sum()
 }
 
 pub fn raise_flags(flags: u32) -> u64 {
-    FLAGS.iter().filter(|pair| flags & pair.1 != 0).map(|pair| pair.0).sum()
+    FLAGS.iter().filter(|(spirv, _)| flags & spirv != 0).map(|(_, llvm)| llvm).sum()
 }
 
-/// An enumeration that both sides have.
+/// An enumeration that both SPIR-V and DWARF have, with different numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
+pub enum Enumeration {
     Encoding,
     Qualifier,
     Composite,
     Import,
     Language,
-    /// From `ir::debug::Number::AddressSpace`.
-    StorageClass,
 }
 
-/// The storage class of a pointer type that names no address space.
-const NO_STORAGE_CLASS: u32 = u32::MAX;
+/// `DW_LANG_OpenCL`.
 const OPENCL_C: u64 = 0x15;
 /// `DW_ATE_complex_float`, which only version 200 has.
-const COMPLEX: (u64, u32) = (0x03, 8);
-/// Address, boolean, float, signed, signed char, unsigned, unsigned char, and UTF as unsigned.
-const ENCODINGS: Pairs =
-    &[(1, 1), (2, 2), (4, 3), (5, 4), (6, 5), (7, 6), (8, 7), (0x10, 6), COMPLEX];
-/// OpenCL C and C99; C++17, C++14 and C++ as C++ for OpenCL; and OpenCL C++ back to C++14.
-const LANGUAGES: Pairs = &[(OPENCL_C, 3), (0x0c, 3), (0x2a, 6), (0x21, 6), (0x04, 6), (0x21, 4)];
+const COMPLEX: u64 = 0x03;
+
+const ENCODINGS: Pairs<u32, u64> = Pairs(&[
+    (1, 0x01), // address
+    (2, 0x02), // boolean
+    (3, 0x04), // float
+    (4, 0x05), // signed
+    (5, 0x06), // signed char
+    (6, 0x07), // unsigned
+    (7, 0x08), // unsigned char
+    (6, 0x10), // UTF, as unsigned
+    (8, COMPLEX),
+]);
+const QUALIFIERS: Pairs<u32, u64> =
+    Pairs(&[(0, tag::CONST), (1, tag::VOLATILE), (2, tag::RESTRICT), (3, tag::ATOMIC)]);
+const COMPOSITES: Pairs<u32, u64> = Pairs(&[(0, tag::CLASS), (1, tag::STRUCTURE), (2, tag::UNION)]);
+const IMPORTS: Pairs<u32, u64> =
+    Pairs(&[(0, tag::IMPORTED_MODULE), (1, tag::IMPORTED_DECLARATION)]);
+
+const LANGUAGES: Pairs<u32, u64> = Pairs(&[
+    (3, OPENCL_C),
+    (3, 0x0c), // C99, as OpenCL C
+    (6, 0x2a), // C++17, as C++ for OpenCL
+    (6, 0x21), // C++14, likewise
+    (6, 0x04), // C++, likewise
+    (4, 0x21), // OpenCL C++, which comes back as C++14
+]);
+
 #[rustfmt::skip]
-const EXTENDED_LANGUAGES: Pairs = &[
+const EXTENDED_LANGUAGES: Pairs<u32, u64> = Pairs(&[
     // OpenCL C, Python, Julia, Rust and D.
-    (OPENCL_C, 3), (0x14, 200), (0x1f, 201), (0x1c, 202), (0x13, 203),
+    (3, OPENCL_C), (200, 0x14), (201, 0x1f), (202, 0x1c), (203, 0x13),
     // Fortran, from 77 to 2018.
-    (0x07, 204), (0x08, 205), (0x0e, 206), (0x22, 207), (0x23, 208), (0x2d, 209),
+    (204, 0x07), (205, 0x08), (206, 0x0e), (207, 0x22), (208, 0x23), (209, 0x2d),
     // C, C99, C11 and C17.
-    (0x02, 210), (0x0c, 211), (0x1d, 212), (0x2c, 213),
-    // C++, then from 03 to 20, then the two for OpenCL.
-    (0x04, 214), (0x19, 215), (0x1a, 216), (0x21, 217), (0x2a, 218), (0x2b, 219),
-    (0x21, 4), (0x2a, 6),
-];
-const STORAGE_CLASSES: Pairs = &[
-    (0, NO_STORAGE_CLASS),
-    space(ir::space::PRIVATE, StorageClass::Function),
-    space(ir::space::GLOBAL, StorageClass::CrossWorkgroup),
-    space(ir::space::CONSTANT, StorageClass::UniformConstant),
-    space(ir::space::LOCAL, StorageClass::Workgroup),
-    space(ir::space::GENERIC, StorageClass::Generic),
-    space(ir::space::DEVICE, StorageClass::DeviceOnlyINTEL),
-    space(ir::space::HOST, StorageClass::HostOnlyINTEL),
-    space(ir::space::INPUT, StorageClass::Input),
-];
+    (210, 0x02), (211, 0x0c), (212, 0x1d), (213, 0x2c),
+    // C++, and its versions from 03 to 20.
+    (214, 0x04), (215, 0x19), (216, 0x1a), (217, 0x21), (218, 0x2a), (219, 0x2b),
+    // OpenCL C++ and C++ for OpenCL, which are only read.
+    (4, 0x21), (6, 0x2a),
+]);
 
-const fn space(space: u32, class: StorageClass) -> (u64, u32) {
-    (space as u64 + 1, class.0)
-}
-
-impl Code {
-    fn pairs(self, flavour: Flavour) -> Pairs {
+impl Enumeration {
+    fn pairs(self, flavour: Flavour) -> Pairs<u32, u64> {
         match self {
-            Self::Encoding if flavour.extended => ENCODINGS,
-            Self::Encoding => ENCODINGS.strip_suffix(&[COMPLEX]).unwrap_or(ENCODINGS),
-            Self::Qualifier => {
-                &[(tag::CONST, 0), (tag::VOLATILE, 1), (tag::RESTRICT, 2), (tag::ATOMIC, 3)]
-            }
-            Self::Composite => &[(tag::CLASS, 0), (tag::STRUCTURE, 1), (tag::UNION, 2)],
-            Self::Import => &[(tag::IMPORTED_MODULE, 0), (tag::IMPORTED_DECLARATION, 1)],
+            Self::Encoding => ENCODINGS,
+            Self::Qualifier => QUALIFIERS,
+            Self::Composite => COMPOSITES,
+            Self::Import => IMPORTS,
             Self::Language if flavour.extended => EXTENDED_LANGUAGES,
             Self::Language => LANGUAGES,
-            Self::StorageClass => STORAGE_CLASSES,
         }
     }
 
-    /// SPIR-V's number, or the one for "unknown".
-    pub fn lower(self, value: u64, flavour: Flavour) -> u32 {
-        let unknown = if self == Self::StorageClass { NO_STORAGE_CLASS } else { 0 };
-        self.pairs(flavour).iter().find(|pair| pair.0 == value).map_or(unknown, |pair| pair.1)
+    fn exists_in(self, flavour: Flavour, dwarf: u64) -> bool {
+        flavour.extended || self != Self::Encoding || dwarf != COMPLEX
     }
 
-    pub fn lookup(self, code: u32, flavour: Flavour) -> Option<u64> {
-        self.pairs(flavour).iter().find(|pair| pair.1 == code).map(|pair| pair.0)
+    /// SPIR-V's number, or 0, which means "unknown".
+    pub fn lower(self, dwarf: u64, flavour: Flavour) -> u32 {
+        self.pairs(flavour).lower(dwarf).filter(|_| self.exists_in(flavour, dwarf)).unwrap_or(0)
     }
 
-    /// LLVM's number. An unknown code gives the default, if there is a harmless one.
-    pub fn raise(self, code: u32, flavour: Flavour) -> Option<u64> {
-        self.lookup(code, flavour).or(match self {
+    /// DWARF's number, if it has one.
+    pub fn lookup(self, spirv: u32, flavour: Flavour) -> Option<u64> {
+        self.pairs(flavour).raise(spirv).filter(|&dwarf| self.exists_in(flavour, dwarf))
+    }
+
+    /// DWARF's number, or else a default, if there is a harmless one.
+    pub fn raise(self, spirv: u32, flavour: Flavour) -> Option<u64> {
+        self.lookup(spirv, flavour).or(match self {
             Self::Language => Some(OPENCL_C),
-            Self::Encoding | Self::StorageClass => Some(0),
+            Self::Encoding => Some(0),
             Self::Qualifier | Self::Composite | Self::Import => None,
         })
     }
 }
 
+/// The storage class of a pointer type that names no address space.
+const NO_STORAGE_CLASS: u32 = u32::MAX;
+
+/// The storage class for `ir::debug::Number::AddressSpace`, which is one more than the space.
+/// The space of code has none here, since that class needs an extension.
+pub fn lower_address_space(number: u64) -> u32 {
+    let space = number.checked_sub(1).and_then(|space| u32::try_from(space).ok());
+    let class = space.filter(|&space| space != space::CODE).and_then(|space| SPACES.lower(space));
+    class.map_or(NO_STORAGE_CLASS, |class| class.0)
+}
+
+/// The inverse of [`lower_address_space`]. A class that it never gives names no address space.
+pub fn raise_address_space(class: u32) -> u64 {
+    let number = SPACES.raise(StorageClass(class)).map_or(0, |space| u64::from(space) + 1);
+    if lower_address_space(number) == class { number } else { 0 }
+}
+
 /// The names of LLVM's kinds of checksum, from kind 1 on, with the digits that each has.
 pub const CHECKSUMS: [(&str, usize); 3] = [("MD5", 32), ("SHA1", 40), ("SHA256", 64)];
 
-/// What precedes a checksum where it stands in for the source text.
+/// The semantic flavours have no operand for a checksum, and put it in the place of the source
+/// text, after this marker: `//__CSK_MD5:7bb56387968a9caa6e9e35fff94eaf7b`.
 pub fn checksum_marker(name: &str) -> String {
     format!("//__CSK_{name}:")
 }

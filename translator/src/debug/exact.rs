@@ -15,7 +15,7 @@ use spirv::{Id, Inst};
 
 const PREFIX: &str = "debug.exact";
 
-/// One such string.
+/// The contents of one `debug.exact` string.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Exact {
     pub id: Id,
@@ -35,16 +35,21 @@ impl Exact {
         Self { id, digest: digest(string, stand_in), words }
     }
 
+    /// Whether both instructions still have the words that they had when the string was written.
     pub fn belongs_to(&self, string: Inst<'_>, stand_in: Inst<'_>) -> bool {
         string.result().is_some_and(|string| self.digest == digest(string, stand_in.words()))
     }
 
-    /// Reads an `OpString`.
+    /// Reads an `OpString`, if it holds an exact form.
     pub fn parse(inst: Inst<'_>) -> Option<Self> {
-        PREFIX.as_bytes().strip_prefix(&inst.operand(0)?.to_le_bytes())?;
+        // The first word rules out nearly all other strings, without decoding them.
+        if !PREFIX.as_bytes().starts_with(&inst.operand(0)?.to_le_bytes()) {
+            return None;
+        }
         let text = spirv::string(inst.operands()).0;
         let mut numbers = text.strip_prefix(PREFIX)?.split_ascii_whitespace().map(str::parse);
-        let (id, digest) = (Id(numbers.next()?.ok()?), numbers.next()?.ok()?);
+        let id = Id(numbers.next()?.ok()?);
+        let digest = numbers.next()?.ok()?;
         Some(Self { id, digest, words: numbers.collect::<Result<_, _>>().ok()? })
     }
 }
@@ -52,6 +57,9 @@ impl Exact {
 impl std::fmt::Display for Exact {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{PREFIX} {} {}", self.id.0, self.digest)?;
-        self.words.iter().try_for_each(|word| write!(f, " {word}"))
+        for word in &self.words {
+            write!(f, " {word}")?;
+        }
+        Ok(())
     }
 }

@@ -12,8 +12,9 @@ pub const ARGUMENT: u64 = 0x1005;
 /// The last of SPIR-V's numbers that the specifications have.
 pub const LAST_PUBLISHED: u32 = 9;
 
-/// In the order of SPIR-V's numbers, runs of: LLVM's first number, how many operations follow
-/// on from it, and the operands that each takes.
+/// The operations in the order of SPIR-V's numbers, from 0. Those that LLVM also numbers in
+/// sequence form a run: (LLVM's number of the first, how many there are, the operands of each).
+/// So `(0x08, 8, 1)` is the eight from `DW_OP_const1u` to `DW_OP_const8s`, with one operand each.
 #[rustfmt::skip]
 const RUNS: &[(u64, u32, usize)] = &[
     // deref, plus, minus, plus_uconst, bit_piece, swap, xderef, stack_value, constu, fragment
@@ -42,7 +43,8 @@ pub struct Operation {
 }
 
 impl Operation {
-    /// `place` says where in a run the operation is, given the numbers of the run's first.
+    /// Searches the runs. `place` takes SPIR-V's and LLVM's number of the first operation of a run,
+    /// and returns how far beyond that the wanted one is.
     fn find(place: impl Fn(u32, u64) -> Option<u64>) -> Option<Self> {
         let mut spirv = 0;
         for &(llvm, count, operands) in RUNS {
@@ -73,10 +75,14 @@ pub fn split(mut elements: &[u64]) -> Option<Vec<(Operation, &[u64])>> {
 
 /// The expression without its fragment, and the fragment's three elements if it has one.
 pub fn split_fragment(elements: &[u64]) -> (&[u64], &[u64]) {
-    let ends_in_fragment = matches!(elements, [.., FRAGMENT, _, _])
-        // The number could also be an operand.
-        && split(elements).is_none_or(|steps| steps.last().is_some_and(|(last, _)| last.llvm == FRAGMENT));
-    elements.split_at(elements.len() - if ends_in_fragment { 3 } else { 0 })
+    let [body @ .., FRAGMENT, _, _] = elements else { return (elements, &[]) };
+    // The number of `FRAGMENT` may also be an operand, as in `DW_OP_constu 4096`.
+    if let Some(steps) = split(elements)
+        && steps.last().is_none_or(|(last, _)| last.llvm != FRAGMENT)
+    {
+        return (elements, &[]);
+    }
+    elements.split_at(body.len())
 }
 
 /// The expression without the operations by which clang names an address space.
@@ -105,7 +111,10 @@ mod tests {
     fn the_runs_give_each_operation_its_number() {
         let llvm = |spirv| Operation::from_spirv(spirv).map(|operation| operation.llvm);
         assert_eq!(llvm(LAST_PUBLISHED), Some(FRAGMENT));
-        let (lit0, regx, call2, const_type) = (0x30, 0x90, 0x98, 0xa4);
+        let lit0 = 0x30;
+        let regx = 0x90;
+        let call2 = 0x98;
+        let const_type = 0xa4;
         assert_eq!([46, 142, 150, 160].map(llvm), [lit0, regx, call2, const_type].map(Some));
         assert_eq!([165, 167, 168].map(llvm), [Some(ARGUMENT), Some(0x1002), None]);
     }

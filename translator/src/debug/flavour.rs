@@ -11,26 +11,45 @@ pub struct Flavour {
     /// variables and phis, and lines and function bodies have instructions of their own.
     pub non_semantic: bool,
     /// Whether it has a specification, and so must satisfy `spirv-val`. The other sets are
-    /// defined by what their readers take.
+    /// defined by what the reference reads.
     pub published: bool,
     /// Whether it has the additions of version 200, which are mostly for Fortran.
     pub extended: bool,
 }
 
 impl Flavour {
+    pub const LEGACY: Self =
+        Self { name: "SPIRV.debug", non_semantic: false, published: false, extended: false };
+    pub const OPENCL_100: Self = Self {
+        name: "OpenCL.DebugInfo.100",
+        non_semantic: false,
+        published: true,
+        extended: false,
+    };
+    pub const SHADER_100: Self = Self {
+        name: "NonSemantic.Shader.DebugInfo.100",
+        non_semantic: true,
+        published: true,
+        extended: false,
+    };
+    pub const SHADER_200: Self = Self {
+        name: "NonSemantic.Shader.DebugInfo.200",
+        non_semantic: true,
+        published: false,
+        extended: true,
+    };
+
     pub fn of(format: DebugFormat) -> Self {
-        let (name, non_semantic, published) = match format {
-            DebugFormat::Legacy => ("SPIRV.debug", false, false),
-            DebugFormat::OpenCl100 => ("OpenCL.DebugInfo.100", false, true),
-            DebugFormat::NonSemantic100 => ("NonSemantic.Shader.DebugInfo.100", true, true),
-            DebugFormat::NonSemantic200 => ("NonSemantic.Shader.DebugInfo.200", true, false),
-        };
-        Self { name, non_semantic, published, extended: non_semantic && !published }
+        match format {
+            DebugFormat::Legacy => Self::LEGACY,
+            DebugFormat::OpenCl100 => Self::OPENCL_100,
+            DebugFormat::NonSemantic100 => Self::SHADER_100,
+            DebugFormat::NonSemantic200 => Self::SHADER_200,
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        use DebugFormat::{Legacy, NonSemantic100, NonSemantic200, OpenCl100};
-        let all = [Legacy, OpenCl100, NonSemantic100, NonSemantic200].map(Self::of);
+        let all = [Self::LEGACY, Self::OPENCL_100, Self::SHADER_100, Self::SHADER_200];
         all.into_iter().find(|flavour| flavour.name == name)
     }
 }

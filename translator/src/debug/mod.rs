@@ -1,8 +1,8 @@
 //! Debug information and auxiliary data, in both directions.
 //!
-//! [`schema`] has a row for each kind of node, which `lower` and `raise` both walk, and a
-//! [`Flavour`] holds what differs between the four instruction sets. Nothing here can make a
-//! translation fail: what cannot be said is left out.
+//! [`schema`] has a row for each kind of node, which `lower` and `raise` both walk; [`position`]
+//! names single operands; and a [`Flavour`] holds what differs between the four instruction sets.
+//! Nothing here can make a translation fail: what cannot be expressed is left out.
 
 pub mod auxdata;
 mod codes;
@@ -10,6 +10,7 @@ mod exact;
 mod expression;
 mod flavour;
 pub mod lower;
+mod position;
 pub mod raise;
 mod schema;
 
@@ -23,7 +24,11 @@ const MAX_STRING_BYTES: usize = 262_131;
 /// The operands that one instruction holds. Longer lists are cut.
 const MAX_OPERANDS: usize = 65_530;
 
-/// Compatibility: a non-semantic set takes SPIR-V 1.6 if it may, and not the extension.
+/// Imports an instruction set.
+///
+/// Compatibility: a non-semantic set raises the version to 1.6 where the maximum allows that, and
+/// needs `SPV_KHR_non_semantic_info` only below it. The Khronos test
+/// preserve-all-function-attributes.ll checks both cases.
 fn import(builder: &mut Builder, name: &str) -> Id {
     if name.starts_with("NonSemantic.") && builder.target().max_version >= Version::V1_6 {
         builder.require_version(Version::V1_6);

@@ -249,7 +249,7 @@ impl<'c> Cx<'c> {
     pub fn debug_expression(self, elements: &[u64]) -> Option<Metadata<'c>> {
         // SAFETY: the pointer and the length are those of one slice, which LLVM copies.
         Metadata::nullable(unsafe {
- ir_debug_expression(self.raw(), elements.as_ptr(), elements.len())
+            ir_debug_expression(self.raw(), elements.as_ptr(), elements.len())
         })
     }
 
@@ -258,7 +258,7 @@ impl<'c> Cx<'c> {
         // SAFETY: an `Option<Metadata>` has the layout of a pointer that may be null, and LLVM
         // copies the slice.
         Metadata::wrap(unsafe {
- llvm_sys::core::LLVMMDNodeInContext2(self.raw(), raw_array(items), items.len())
+            llvm_sys::core::LLVMMDNodeInContext2(self.raw(), raw_array(items), items.len())
         })
     }
 }

@@ -4,230 +4,327 @@ use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
 use super::Operand::{Constant, Entry, Id, Number, Parent, Size};
-use super::{Form, Lowerer, Operand, Ref};
-use crate::debug::codes::{Code, flag, lower_flags, tag};
+use super::{DebugLowerer, EntryIndex, Operand, SymbolicInst};
+use crate::debug::codes::{Enumeration, flag, lower_flags, tag};
+use crate::debug::position;
 use crate::debug::schema::op;
 
 /// The most operands that a typedef repeats of its base.
 const MAX_COPIED: usize = 64;
+/// The longest `DebugTypeVector` that `spirv-val` accepts.
 const MAX_LANES: u32 = 4;
-/// Where a composite has its tag, its scope, its size, its flags and its first member.
-const TAG: usize = 1;
-const PARENT: usize = 5;
-const SIZE: usize = 7;
-const FLAGS: usize = 8;
-const MEMBERS: usize = 9;
+/// The instructions that `spirv-val` accepts as a parent.
+const SCOPES: [u32; 4] =
+    [op::COMPILATION_UNIT, op::FUNCTION, op::LEXICAL_BLOCK, op::TYPE_COMPOSITE];
 
+/// What several stand-ins share.
 #[derive(Default)]
-pub struct Memory {
-    /// By composite.
-    forward_declarations: FxHashMap<Ref, Ref>,
-    empty_signature: Option<Ref>,
+pub struct StandIns {
+    /// The forward declaration of each composite that has needed one.
+    forward_declarations: FxHashMap<EntryIndex, EntryIndex>,
+    empty_signature: Option<EntryIndex>,
     /// The first type that is no typedef, behind each typedef.
-    bases: FxHashMap<Ref, Operand>,
+    bases: FxHashMap<EntryIndex, Operand>,
 }
 
-impl Lowerer<'_, '_> {
+fn info_none() -> SymbolicInst {
+    SymbolicInst::new(op::INFO_NONE, &[])
+}
+
+impl DebugLowerer<'_, '_> {
     /// The valid form of an entry, given those that are written. It may write others.
-    pub(super) fn conform(&mut self, entry: Ref) -> Form {
-        let mut form = self.entries[entry].form.clone();
-        if form.op == op::COMPOSITE {
-            let members = form.operands.split_off(MEMBERS);
-            form.operands.extend(members.into_iter().filter(|&member| self.is_member(member)));
-        }
-        let checked = if form.op == op::COMPOSITE { MEMBERS } else { usize::MAX };
-        for operand in form.operands.iter_mut().take(checked) {
-            *operand = self.written(*operand);
-        }
-        let nothing = Form::new(op::NONE, &[]);
-        let operands = &mut form.operands;
+    pub(super) fn conform(&mut self, entry: EntryIndex) -> SymbolicInst {
+        let form = self.with_valid_references(entry);
         match form.op {
-            op::POINTER => operands[1] = storage_class(operands[1]),
-            op::TYPEDEF => return self.typedef(entry, form),
-            op::VECTOR => return self.vector(form),
-            op::ARRAY if !operands[1..].iter().all(|count| matches!(count, Size(_))) => {
-                operands.truncate(1);
-            }
-            // The reference's readers, which drivers have, take a second count for a lower bound.
-            op::ARRAY => {
-                while operands.len() > 2 {
-                    let row = [operands[0], operands.remove(operands.len() - 1)];
-                    operands[0] = Entry(self.helper(Form::new(op::ARRAY, &row)));
-                }
-            }
-            // They crash without a word that the specification does not have.
-            op::IMPORT if !self.flavour.non_semantic => return nothing,
-            op::ENUM if operands[6] == Size(0) => return nothing,
-            op::MEMBER
-                if !self.flavour.non_semantic && !self.shows(operands[PARENT], op::COMPOSITE) =>
-            {
-                return nothing;
-            }
-            op::MEMBER if matches!(operands.last(), Some(Id(_))) => _ = operands.pop(),
-            op::INHERITANCE => return self.inheritance(form),
-            op::PARAMETER if !matches!(operands[2], Constant(_)) => {
-                operands[2] = self.written_none()
-            }
-            op::TEMPLATE if self.shows(operands[0], op::DECLARATION) => return nothing,
-            op::TEMPLATE => {
-                let parameters = operands.split_off(1);
-                operands.extend(parameters.into_iter().filter(|&it| self.shows(it, op::PARAMETER)));
-            }
-            // The specifications and the readers disagree on the numbers of these two.
-            op::PARAMETER_PACK | op::TEMPLATE_PARAMETER => return nothing,
-            op::GLOBAL => {
-                if self.shows(operands[7], op::EXPRESSION) {
-                    operands[7] = self.written_none();
-                }
-                operands.pop_if(|last| matches!(last, Entry(_)) && !self.shows(*last, op::MEMBER));
-            }
-            op::FUNCTION | op::DECLARATION => {
-                if !self.shows(operands[1], op::SIGNATURE) {
-                    operands[1] = self.empty_signature();
-                }
-                if operands.len() > if self.flavour.non_semantic { 9 } else { 10 } {
-                    operands.pop_if(|last| !self.shows(*last, op::DECLARATION));
-                }
-            }
-            op::DISCRIMINATOR => {
-                // The reference's readers refuse a block at line 0.
-                return Form::new(op::BLOCK, &[operands[0], Number(1), Number(0), operands[2]]);
-            }
-            _ => {}
+            op::TYPE_POINTER => pointer(form),
+            op::TYPEDEF => self.typedef(entry, form),
+            op::TYPE_VECTOR => self.vector(form),
+            op::TYPE_ARRAY => self.array(form),
+            op::TYPE_MEMBER => self.member(form),
+            op::TYPE_INHERITANCE => self.inheritance(form),
+            op::TYPE_TEMPLATE_PARAMETER => self.template_parameter(form),
+            op::TYPE_TEMPLATE => self.template(form),
+            op::GLOBAL_VARIABLE => self.global_variable(form),
+            op::FUNCTION | op::FUNCTION_DECLARATION => self.function_or_declaration(form),
+            op::LEXICAL_BLOCK_DISCRIMINATOR => discriminator(&form),
+            op::TYPE_ENUM if form.operands[position::ENUM_SIZE] == Size(0) => info_none(),
+            // Compatibility: the reference's reader, which drivers have, crashes on an import
+            // without the word at `position::IMPORT_PADDING`, and `spirv-val` rejects one with it.
+            op::IMPORTED_ENTITY if !self.flavour.non_semantic => info_none(),
+            // Compatibility: that reader and the specifications give these two each other's number.
+            op::TYPE_TEMPLATE_PARAMETER_PACK | op::TYPE_TEMPLATE_TEMPLATE_PARAMETER => info_none(),
+            _ => form,
         }
+    }
+
+    /// The form of an entry, without the references that `spirv-val` rejects in any instruction.
+    fn with_valid_references(&mut self, entry: EntryIndex) -> SymbolicInst {
+        let mut form = self.entries[entry].form.clone();
+        let mut members = Vec::new();
+        if form.op == op::TYPE_COMPOSITE {
+            members = form.operands.split_off(position::COMPOSITE_MEMBERS);
+            members.retain(|&member| self.is_member(member));
+        }
+        for operand in &mut form.operands {
+            *operand = self.backward_reference(*operand);
+        }
+        form.operands.extend(members);
         form
     }
 
-    fn shown(&self, operand: Operand) -> Option<&Form> {
+    /// What stands in the module for an operand, if that is an entry and has been written.
+    fn written(&self, operand: Operand) -> Option<&SymbolicInst> {
         let (Entry(entry) | Parent(entry)) = operand else { return None };
-        self.entries[entry].shown.as_ref()
+        self.entries[entry].written.as_ref()
     }
 
-    fn shows(&self, operand: Operand, op: u32) -> bool {
-        self.shown(operand).is_some_and(|form| form.op == op)
+    fn is_written_as(&self, operand: Operand, op: u32) -> bool {
+        self.written(operand).is_some_and(|form| form.op == op)
     }
 
-    /// Whether a composite can list this, now or, where that is allowed, ahead of its place.
+    /// Whether a composite may list this as a member. Only the semantic flavour may list one that
+    /// is written later.
     fn is_member(&self, member: Operand) -> bool {
         let Entry(entry) = member else { return false };
+        if let Some(written) = self.written(member) {
+            return matches!(written.op, op::TYPE_MEMBER | op::TYPE_INHERITANCE);
+        }
+        if self.flavour.non_semantic {
+            return false;
+        }
         let form = &self.entries[entry].form;
-        let parent = match (self.shown(member), form.op) {
-            (Some(shown), _) => return matches!(shown.op, op::MEMBER | op::INHERITANCE),
-            _ if self.flavour.non_semantic => return false,
-            (_, op::MEMBER) => form.operands[PARENT],
-            (_, op::INHERITANCE) => form.operands[0],
+        let parent = match form.op {
+            op::TYPE_MEMBER => form.operands[position::MEMBER_PARENT],
+            op::TYPE_INHERITANCE => form.operands[position::INHERITANCE_CHILD],
             _ => return false,
         };
-        matches!(parent, Parent(parent) if self.entries[parent].form.op == op::COMPOSITE)
+        matches!(parent, Parent(parent) if self.entries[parent].form.op == op::TYPE_COMPOSITE)
     }
 
     /// The operand, or the nearest to it that does not refer forward or to an invalid scope.
-    fn written(&mut self, operand: Operand) -> Operand {
+    fn backward_reference(&mut self, operand: Operand) -> Operand {
         let (Entry(entry) | Parent(entry)) = operand else { return operand };
         let is_parent = matches!(operand, Parent(_));
-        match self.shown(operand).map(|form| form.op) {
-            Some(op::UNIT | op::FUNCTION | op::BLOCK | op::COMPOSITE) => operand,
-            Some(_) if !is_parent => operand,
-            None if self.entries[entry].form.op == op::COMPOSITE => self.forward_declaration(entry),
+        match self.written(operand).map(|form| form.op) {
+            Some(op) if !is_parent || SCOPES.contains(&op) => operand,
+            None if self.entries[entry].form.op == op::TYPE_COMPOSITE => {
+                self.forward_declaration(entry)
+            }
             _ if is_parent => Parent(self.node(self.first_unit)),
             _ => self.written_none(),
         }
     }
 
+    /// `DebugInfoNone`, which is written now if its turn has not come.
     fn written_none(&mut self) -> Operand {
         let none = self.none_entry();
-        if self.entries[none].shown.is_none() {
+        if self.entries[none].written.is_none() {
             self.write_entry(none, None);
         }
         Entry(none)
     }
 
     /// Writes an instruction that only stand-ins use.
-    fn helper(&mut self, form: Form) -> Ref {
-        let helper = self.reserve(Form::new(op::NONE, &[]));
+    fn helper(&mut self, form: SymbolicInst) -> EntryIndex {
+        let helper = self.reserve(info_none());
         self.write_entry(helper, Some(form));
         helper
     }
 
-    fn forward_declaration(&mut self, composite: Ref) -> Operand {
-        if let Some(&known) = self.conformer.forward_declarations.get(&composite) {
+    fn forward_declaration(&mut self, composite: EntryIndex) -> Operand {
+        if let Some(&known) = self.stand_ins.forward_declarations.get(&composite) {
             return Entry(known);
         }
-        let mut form = Form::new(op::COMPOSITE, &self.entries[composite].form.operands[..MEMBERS]);
-        let scopes = [op::UNIT, op::FUNCTION, op::BLOCK, op::COMPOSITE];
-        if !scopes.iter().any(|&scope| self.shows(form.operands[PARENT], scope)) {
-            form.operands[PARENT] = Parent(self.node(self.first_unit));
+        let head = &self.entries[composite].form.operands[..position::COMPOSITE_MEMBERS];
+        let mut form = SymbolicInst::new(op::TYPE_COMPOSITE, head);
+        let parent = &mut form.operands[position::COMPOSITE_PARENT];
+        if !SCOPES.iter().any(|&scope| self.is_written_as(*parent, scope)) {
+            *parent = Parent(self.node(self.first_unit));
         }
-        form.operands[SIZE] = self.written_none();
-        form.operands[FLAGS] = Number(lower_flags(flag::DECLARATION, self.flavour));
+        form.operands[position::COMPOSITE_SIZE] = self.written_none();
+        form.operands[position::COMPOSITE_FLAGS] =
+            Number(lower_flags(flag::DECLARATION, self.flavour));
         let helper = self.helper(form);
-        self.conformer.forward_declarations.insert(composite, helper);
+        self.stand_ins.forward_declarations.insert(composite, helper);
         Entry(helper)
     }
 
+    /// The type `void()`.
     fn empty_signature(&mut self) -> Operand {
-        let form = Form::new(op::SIGNATURE, &[Number(0), Id(self.void)]);
-        let helper = self.conformer.empty_signature.unwrap_or_else(|| self.helper(form));
-        Entry(*self.conformer.empty_signature.insert(helper))
+        if let Some(known) = self.stand_ins.empty_signature {
+            return Entry(known);
+        }
+        let no_flags = Number(0);
+        let helper = self.helper(SymbolicInst::new(op::TYPE_FUNCTION, &[no_flags, Id(self.void)]));
+        self.stand_ins.empty_signature = Some(helper);
+        Entry(helper)
     }
 
     fn without_typedefs(&self, ty: Operand) -> Operand {
         let Entry(entry) = ty else { return ty };
-        self.conformer.bases.get(&entry).copied().unwrap_or(ty)
+        self.stand_ins.bases.get(&entry).copied().unwrap_or(ty)
     }
 
-    /// Only a basic type can have a typedef. For any other, the typedef is that type over again.
-    fn typedef(&mut self, entry: Ref, mut form: Form) -> Form {
-        let base = self.without_typedefs(form.operands[1]);
-        self.conformer.bases.insert(entry, base);
-        form.operands[1] = base;
-        match self.shown(base) {
-            Some(shown) if shown.op == op::BASIC => form,
-            Some(shown) if shown.op == op::COMPOSITE => Form::new(op::TEMPLATE, &[base]),
-            Some(shown) if shown.operands.len() <= MAX_COPIED => shown.clone(),
-            _ => Form::new(op::NONE, &[]),
-        }
-    }
-
-    fn vector(&self, form: Form) -> Form {
-        let (element, base) = (form.operands[0], self.without_typedefs(form.operands[0]));
-        match form.operands[1] {
-            Number(lanes @ 1..=MAX_LANES) if self.shows(base, op::BASIC) => {
-                Form::new(op::VECTOR, &[base, Number(lanes)])
+    /// `spirv-val` allows a typedef only of a basic type. Any other becomes a copy of its base. A
+    /// composite cannot be copied, since it owns its members, so a template with no parameters
+    /// stands for it.
+    fn typedef(&mut self, entry: EntryIndex, mut form: SymbolicInst) -> SymbolicInst {
+        let base = self.without_typedefs(form.operands[position::TYPEDEF_BASE]);
+        self.stand_ins.bases.insert(entry, base);
+        form.operands[position::TYPEDEF_BASE] = base;
+        match self.written(base) {
+            Some(written) if written.op == op::TYPE_BASIC => form,
+            Some(written) if written.op == op::TYPE_COMPOSITE => {
+                SymbolicInst::new(op::TYPE_TEMPLATE, &[base])
             }
-            Number(lanes @ 1..) => Form::new(op::ARRAY, &[element, Size(lanes.into())]),
-            _ => Form::new(op::ARRAY, &[element]),
+            Some(written) if written.operands.len() <= MAX_COPIED => written.clone(),
+            _ => info_none(),
         }
     }
 
-    /// A base class that cannot be one becomes a member without a name.
-    fn inheritance(&mut self, form: Form) -> Form {
-        let (child, rest) = form.operands.split_at(usize::from(!self.flavour.non_semantic));
-        let union = Number(Code::Composite.lower(tag::UNION, self.flavour));
-        let is_class = |ty: Operand| {
-            self.shown(ty)
-                .is_some_and(|form| form.op == op::COMPOSITE && form.operands[TAG] != union)
+    /// A vector that is too long, or not of a basic type, becomes an array.
+    fn vector(&self, form: SymbolicInst) -> SymbolicInst {
+        let element = form.operands[position::VECTOR_ELEMENT];
+        let base = self.without_typedefs(element);
+        match form.operands[position::VECTOR_LANES] {
+            Number(lanes @ 1..=MAX_LANES) if self.is_written_as(base, op::TYPE_BASIC) => {
+                SymbolicInst::new(op::TYPE_VECTOR, &[base, Number(lanes)])
+            }
+            Number(lanes @ 1..) => {
+                SymbolicInst::new(op::TYPE_ARRAY, &[element, Size(lanes.into())])
+            }
+            _ => SymbolicInst::new(op::TYPE_ARRAY, &[element]),
+        }
+    }
+
+    /// An array with anything but constant counts gets an unknown length.
+    ///
+    /// Compatibility: `int[2][3]` becomes an array of arrays, because the reference's reader, which
+    /// drivers have, takes a second count for a lower bound.
+    fn array(&mut self, form: SymbolicInst) -> SymbolicInst {
+        let mut element = form.operands[position::ARRAY_ELEMENT];
+        let counts = &form.operands[position::ARRAY_DIMENSIONS..];
+        let are_constant = counts.iter().all(|count| matches!(count, Size(_)));
+        let Some((&outermost, inner)) = counts.split_first().filter(|_| are_constant) else {
+            return SymbolicInst::new(op::TYPE_ARRAY, &[element]);
         };
-        match *child {
-            [child] if !self.shows(child, op::COMPOSITE) => return Form::new(op::NONE, &[]),
-            [child] if is_class(child) && is_class(rest[0]) => return form,
-            _ => {}
+        for &count in inner.iter().rev() {
+            element = Entry(self.helper(SymbolicInst::new(op::TYPE_ARRAY, &[element, count])));
+        }
+        SymbolicInst::new(op::TYPE_ARRAY, &[element, outermost])
+    }
+
+    /// A member's parent must be a composite, and its value an `OpConstant`.
+    fn member(&self, mut form: SymbolicInst) -> SymbolicInst {
+        let has_parent = !self.flavour.non_semantic;
+        if has_parent
+            && !self.is_written_as(form.operands[position::MEMBER_PARENT], op::TYPE_COMPOSITE)
+        {
+            return info_none();
+        }
+        form.operands.pop_if(|value| matches!(value, Id(_)));
+        form
+    }
+
+    /// `spirv-val` wants both sides of an inheritance to be a class or a struct, and accepts none
+    /// in the non-semantic flavour. Any other base class becomes a member without a name.
+    fn inheritance(&mut self, form: SymbolicInst) -> SymbolicInst {
+        let base_position = position::inheritance_base(self.flavour);
+        let base = form.operands[base_position];
+        let child =
+            (!self.flavour.non_semantic).then(|| form.operands[position::INHERITANCE_CHILD]);
+        if let Some(child) = child {
+            if !self.is_written_as(child, op::TYPE_COMPOSITE) {
+                return info_none();
+            }
+            if self.is_class(child) && self.is_class(base) {
+                return form;
+            }
         }
         let unit = self.node(self.first_unit);
-        let source = self.entries[unit].form.operands[2];
-        let head = [Id(self.string("")), rest[0], source, Number(0), Number(0)];
-        Form::new(op::MEMBER, &[&head, child, &rest[1..]].concat())
+        let source = self.entries[unit].form.operands[position::UNIT_SOURCE];
+        let name = Id(self.string(""));
+        let line = Number(0);
+        let column = Number(0);
+        let mut member = SymbolicInst::new(op::TYPE_MEMBER, &[name, base, source, line, column]);
+        member.operands.extend(child);
+        // Both instructions end in an offset, a size and flags.
+        member.operands.extend(&form.operands[base_position + 1..]);
+        member
+    }
+
+    fn is_class(&self, ty: Operand) -> bool {
+        let union = Number(Enumeration::Composite.lower(tag::UNION, self.flavour));
+        self.written(ty).is_some_and(|form| {
+            form.op == op::TYPE_COMPOSITE && form.operands[position::COMPOSITE_TAG] != union
+        })
+    }
+
+    /// The value of a template parameter must be an `OpConstant`.
+    fn template_parameter(&mut self, mut form: SymbolicInst) -> SymbolicInst {
+        let value = &mut form.operands[position::TEMPLATE_PARAMETER_VALUE];
+        if !matches!(value, Constant(_)) {
+            *value = self.written_none();
+        }
+        form
+    }
+
+    /// A function's declaration cannot be a template, and only plain parameters can be listed.
+    fn template(&self, mut form: SymbolicInst) -> SymbolicInst {
+        if self.is_written_as(form.operands[position::TEMPLATE_TARGET], op::FUNCTION_DECLARATION) {
+            return info_none();
+        }
+        let mut parameters = form.operands.split_off(position::TEMPLATE_PARAMETERS);
+        parameters.retain(|&parameter| self.is_written_as(parameter, op::TYPE_TEMPLATE_PARAMETER));
+        form.operands.extend(parameters);
+        form
+    }
+
+    /// A global's storage cannot be an expression, and its declaration must be a member.
+    fn global_variable(&mut self, mut form: SymbolicInst) -> SymbolicInst {
+        let storage = &mut form.operands[position::GLOBAL_STORAGE];
+        if self.is_written_as(*storage, op::EXPRESSION) {
+            *storage = self.written_none();
+        }
+        form.operands
+            .pop_if(|last| matches!(last, Entry(_)) && !self.is_written_as(*last, op::TYPE_MEMBER));
+        form
+    }
+
+    /// A function must have a type, and its declaration must be a `DebugFunctionDeclaration`.
+    fn function_or_declaration(&mut self, mut form: SymbolicInst) -> SymbolicInst {
+        let ty = &mut form.operands[position::FUNCTION_TYPE];
+        if !self.is_written_as(*ty, op::TYPE_FUNCTION) {
+            *ty = self.empty_signature();
+        }
+        if form.operands.len() > position::function_declaration(self.flavour) {
+            form.operands
+                .pop_if(|declaration| !self.is_written_as(*declaration, op::FUNCTION_DECLARATION));
+        }
+        form
     }
 }
 
-/// The other classes need an extension or a capability, or are none at all.
-fn storage_class(class: Operand) -> Operand {
+/// Keeps to the five storage classes of OpenCL C. The others need an extension or a capability.
+fn pointer(mut form: SymbolicInst) -> SymbolicInst {
     use StorageClass as S;
-    let Number(class) = class else { return class };
-    let class = match S(class) {
-        class @ (S::CrossWorkgroup | S::UniformConstant | S::Workgroup | S::Generic) => class,
-        S::DeviceOnlyINTEL | S::HostOnlyINTEL => S::CrossWorkgroup,
-        _ => S::Function,
-    };
-    Number(class.0)
+    if let Number(class) = &mut form.operands[position::POINTER_STORAGE_CLASS] {
+        let valid = match S(*class) {
+            same @ (S::CrossWorkgroup | S::UniformConstant | S::Workgroup | S::Generic) => same,
+            S::DeviceOnlyINTEL | S::HostOnlyINTEL => S::CrossWorkgroup,
+            _ => S::Function,
+        };
+        *class = valid.0;
+    }
+    form
+}
+
+/// `spirv-val` does not take a discriminator for a scope, so it becomes a lexical block.
+fn discriminator(form: &SymbolicInst) -> SymbolicInst {
+    let source = form.operands[position::DISCRIMINATOR_SOURCE];
+    let parent = form.operands[position::DISCRIMINATOR_PARENT];
+    // Compatibility: the reference's reader, which drivers have, refuses a block at line 0.
+    let line = Number(1);
+    let column = Number(0);
+    SymbolicInst::new(op::LEXICAL_BLOCK, &[source, line, column, parent])
 }

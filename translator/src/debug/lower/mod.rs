@@ -1,7 +1,12 @@
 //! Debug information, from LLVM to SPIR-V.
 //!
 //! While it emits code, the translator only leaves [`Marks`]. All else happens once the code is
-//! complete, so debug information cannot change it.
+//! complete, so debug information cannot change it:
+//!
+//! 1. `roots`, `nodes` and `operands` make an *entry* for each node: an instruction that will stand
+//!    outside the functions, and whose operands are not words yet.
+//! 2. `output` writes the entries. Where `spirv-val` would reject one, `conform` gives a stand-in.
+//! 3. `code` and `records` add scopes, lines and the places of variables to each function.
 
 mod code;
 mod conform;
@@ -40,8 +45,8 @@ pub trait Host<'c> {
     fn declares(&mut self, ty: Type<'c>) -> bool;
 }
 
-/// The position of an [`Entry`] in its table.
-type Ref = usize;
+/// The position of a [`DebugEntry`] in `DebugLowerer::entries`.
+type EntryIndex = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Operand {
@@ -54,54 +59,55 @@ enum Operand {
     Constant(Id),
     /// Any other id.
     Id(Id),
-    Entry(Ref),
+    Entry(EntryIndex),
     /// An entry that serves as a scope.
-    Parent(Ref),
+    Parent(EntryIndex),
 }
 
-/// An instruction, without its result.
+/// An instruction without its result, whose operands are not words yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Form {
+struct SymbolicInst {
     op: u32,
     operands: Vec<Operand>,
 }
 
-impl Form {
+impl SymbolicInst {
     fn new(op: u32, operands: &[Operand]) -> Self {
         Self { op, operands: operands.to_vec() }
     }
 }
 
 /// An instruction outside functions.
-struct Entry {
+struct DebugEntry {
     id: Id,
-    form: Form,
-    /// What stands in the module, once it is written.
-    shown: Option<Form>,
+    form: SymbolicInst,
+    /// What stands in the module, once it is written: `form`, or a stand-in for it.
+    written: Option<SymbolicInst>,
 }
 
-struct Lowerer<'a, 'c> {
+struct DebugLowerer<'a, 'c> {
     host: &'a mut dyn Host<'c>,
     module: &'a Module<'c>,
     flavour: Flavour,
     extra_expressions: bool,
     void: Id,
     set: Id,
-    entries: Vec<Entry>,
+    entries: Vec<DebugEntry>,
     /// The order in which the entries are written.
-    order: Vec<Ref>,
+    order: Vec<EntryIndex>,
     progress: Progress<'c>,
     sources: Sources<'c>,
-    none: Option<Ref>,
-    /// The scope of whatever has none.
+    /// The one `DebugInfoNone`, once it is needed.
+    none: Option<EntryIndex>,
+    /// Serves as the scope of each node that has none.
     first_unit: Metadata<'c>,
-    /// By subprogram.
+    /// The function of each subprogram.
     bodies: FxHashMap<Metadata<'c>, Function<'c>>,
-    /// By global variable.
+    /// The storage of each `DIGlobalVariable`.
     storage: FxHashMap<Metadata<'c>, Storage<'c>>,
     strings: FxHashMap<Cow<'c, str>, Id>,
     numbers: FxHashMap<u64, Id>,
-    conformer: conform::Memory,
+    stand_ins: conform::StandIns,
 }
 
 impl<'c> Marks<'c> {
@@ -114,7 +120,7 @@ impl<'c> Marks<'c> {
         host: &mut dyn Host<'c>,
     ) {
         let flavour = Flavour::of(options.debug_format);
-        let mut lowerer = Lowerer {
+        let mut lowerer = DebugLowerer {
             set: super::import(host.builder(), flavour.name),
             void: host.void(),
             host,
@@ -131,7 +137,7 @@ impl<'c> Marks<'c> {
             storage: FxHashMap::default(),
             strings: FxHashMap::default(),
             numbers: FxHashMap::default(),
-            conformer: conform::Memory::default(),
+            stand_ins: conform::StandIns::default(),
         };
         lowerer.roots(&self);
         let mut plan = lowerer.plan(&self);
@@ -143,22 +149,27 @@ impl<'c> Marks<'c> {
     }
 }
 
-impl Lowerer<'_, '_> {
-    /// An entry that has no place in the order yet.
-    fn reserve(&mut self, form: Form) -> Ref {
-        self.entries.push(Entry { id: self.host.builder().id(), form, shown: None });
+impl DebugLowerer<'_, '_> {
+    /// Makes an entry, without giving it a place in the order.
+    fn reserve(&mut self, form: SymbolicInst) -> EntryIndex {
+        self.entries.push(DebugEntry { id: self.host.builder().id(), form, written: None });
         self.entries.len() - 1
     }
 
-    fn add(&mut self, op: u32, operands: &[Operand]) -> Ref {
-        let entry = self.reserve(Form::new(op, operands));
+    /// Makes an entry, and puts it next in the order.
+    fn add(&mut self, op: u32, operands: &[Operand]) -> EntryIndex {
+        let entry = self.reserve(SymbolicInst::new(op, operands));
         self.order.push(entry);
         entry
     }
 
-    fn none_entry(&mut self) -> Ref {
-        let none = self.none.unwrap_or_else(|| self.add(op::NONE, &[]));
-        *self.none.insert(none)
+    fn none_entry(&mut self) -> EntryIndex {
+        if let Some(none) = self.none {
+            return none;
+        }
+        let none = self.add(op::INFO_NONE, &[]);
+        self.none = Some(none);
+        none
     }
 
     fn none(&mut self) -> Operand {

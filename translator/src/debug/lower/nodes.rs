@@ -1,6 +1,8 @@
 //! Gives each node an entry, after the nodes that it refers to, without recursion.
 //!
-//! Cycles are cut at composites: one may be referred to as soon as it has reached its members.
+//! Cycles are cut at composites. In `struct List { List *next; }` the struct needs its member, the
+//! member its pointer type, and that the struct. So a composite *announces* itself before its
+//! members, and from then on other entries may refer to it although it is not finished.
 
 use std::borrow::Cow;
 
@@ -8,7 +10,7 @@ use ir::Metadata;
 use ir::debug::{Kind, Link, Node};
 use rustc_hash::FxHashMap;
 
-use super::{Form, Lowerer, Operand, Ref};
+use super::{DebugLowerer, EntryIndex, Operand, SymbolicInst};
 use crate::debug::expression::{LAST_PUBLISHED, split};
 use crate::debug::schema::op;
 
@@ -17,7 +19,7 @@ use crate::debug::schema::op;
 pub enum Step<'c> {
     Ready(Operand),
     /// `DebugInfoNone`.
-    Nothing,
+    InfoNone,
     Text(Cow<'c, str>),
     Value(ir::Value<'c>),
     /// A file, a line and a column.
@@ -32,38 +34,48 @@ pub enum Step<'c> {
 /// Why a node is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// As an operand. A type's `DebugTypeTemplate` stands for it.
+    /// As an operand. If the node is a type with a `DebugTypeTemplate`, the operand names that.
     Operand,
+    /// As the operand that names a scope.
     Parent,
     /// As the operand of its own `DebugTypeTemplate`.
     Target,
-    /// As no operand.
+    /// Only so that it is written next, as a function's variables are. It adds no operand.
     Follower,
-    /// As no operand, and not the node but its `DebugTypeTemplate`.
+    /// Only so that its `DebugTypeTemplate` is written next. It adds no operand.
     Template,
 }
 
 /// An entry in the making.
 struct Frame<'c> {
-    /// The last comes first.
+    /// The steps that remain, as a stack: the next is at the end.
     steps: Vec<Step<'c>>,
+    /// Whether other entries may refer to this one.
     is_available: bool,
-    /// `Progress::announcements` when the work on it was last taken up.
-    entered: usize,
+    /// The value of `Progress::announcements` when another entry last waited for this one.
+    entered: Option<usize>,
+}
+
+/// What an entry stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key<'c> {
+    Node(Metadata<'c>),
+    /// The `DebugTypeTemplate` of a node that has template parameters.
+    Template(Metadata<'c>),
 }
 
 #[derive(Default)]
 pub struct Progress<'c> {
-    /// By node, and whether the entry is the node's template.
-    entries: FxHashMap<(Metadata<'c>, bool), Ref>,
-    frames: FxHashMap<Ref, Frame<'c>>,
+    entries: FxHashMap<Key<'c>, EntryIndex>,
+    /// The entries that are not finished.
+    frames: FxHashMap<EntryIndex, Frame<'c>>,
     announcements: usize,
 }
 
-impl<'c> Lowerer<'_, 'c> {
+impl<'c> DebugLowerer<'_, 'c> {
     /// The entry for a node; that of `DebugInfoNone` if the flavour cannot express it.
-    pub(super) fn node(&mut self, root: Metadata<'c>) -> Ref {
-        let root = self.open(root, false);
+    pub(super) fn node(&mut self, root: Metadata<'c>) -> EntryIndex {
+        let root = self.open(Key::Node(root));
         if !self.progress.frames.contains_key(&root) {
             return root;
         }
@@ -81,18 +93,23 @@ impl<'c> Lowerer<'_, 'c> {
         root
     }
 
-    fn open(&mut self, node: Metadata<'c>, template: bool) -> Ref {
-        if let Some(&entry) = self.progress.entries.get(&(node, template)) {
+    /// Finds an entry, or makes it with the steps that will finish it.
+    fn open(&mut self, key: Key<'c>) -> EntryIndex {
+        if let Some(&entry) = self.progress.entries.get(&key) {
             return entry;
         }
+        let (Key::Node(node) | Key::Template(node)) = key;
         let fields = node.debug_node();
-        let plan =
-            if template { Some(template_steps(node, &fields)) } else { self.steps(node, &fields) };
+        let plan = match key {
+            Key::Node(_) => self.steps(node, &fields),
+            Key::Template(_) => Some(template_steps(node, &fields)),
+        };
         let entry = match plan {
             Some((op, mut steps)) => {
-                let entry = self.reserve(Form { op, operands: Vec::with_capacity(steps.len()) });
+                let entry =
+                    self.reserve(SymbolicInst { op, operands: Vec::with_capacity(steps.len()) });
                 steps.reverse();
-                let frame = Frame { steps, is_available: false, entered: usize::MAX };
+                let frame = Frame { steps, is_available: false, entered: None };
                 self.progress.frames.insert(entry, frame);
                 entry
             }
@@ -103,36 +120,35 @@ impl<'c> Lowerer<'_, 'c> {
             }
             None => self.none_entry(),
         };
-        self.progress.entries.insert((node, template), entry);
+        self.progress.entries.insert(key, entry);
         entry
     }
 
     /// Takes a step for `entry`, or returns another entry that must be worked on first.
-    fn take(&mut self, entry: Ref, step: Step<'c>) -> Option<Ref> {
+    fn take(&mut self, entry: EntryIndex, step: Step<'c>) -> Option<EntryIndex> {
         let operand = match step {
             Step::Ready(operand) => operand,
-            Step::Nothing => self.none(),
+            Step::InfoNone => self.none(),
             Step::Text(text) => Operand::Id(self.string(text)),
             Step::Value(value) => self.value(value).unwrap_or_else(|| self.none()),
             Step::Source(file, line, column) => {
                 Operand::Entry(self.source(file, line, column).entry)
             }
-            Step::Announce | Step::Place => {
+            Step::Announce => {
                 self.frame(entry).is_available = true;
-                match step {
-                    Step::Place => self.order.push(entry),
-                    _ => self.progress.announcements += 1,
-                }
+                self.progress.announcements += 1;
+                return None;
+            }
+            Step::Place => {
+                self.frame(entry).is_available = true;
+                self.order.push(entry);
                 return None;
             }
             Step::Node(node, role) => {
-                let other = self.open(node, role == Role::Template);
-                // Work that is under way can go on if a composite has been announced since.
-                let announcements = self.progress.announcements;
-                if let Some(frame) = self.progress.frames.get_mut(&other)
-                    && !frame.is_available
-                    && std::mem::replace(&mut frame.entered, announcements) != announcements
-                {
+                let key =
+                    if role == Role::Template { Key::Template(node) } else { Key::Node(node) };
+                let other = self.open(key);
+                if self.enter(other) {
                     self.frame(entry).steps.push(step);
                     return Some(other);
                 }
@@ -150,16 +166,33 @@ impl<'c> Lowerer<'_, 'c> {
         None
     }
 
-    fn frame(&mut self, entry: Ref) -> &mut Frame<'c> {
+    /// Says whether an entry must be worked on before another refers to it. One that is already
+    /// under way is entered again only after an announcement, which may have cut the cycle that
+    /// it waits in. Otherwise the reference to it is a forward one.
+    fn enter(&mut self, entry: EntryIndex) -> bool {
+        let now = Some(self.progress.announcements);
+        let Some(frame) = self.progress.frames.get_mut(&entry) else { return false };
+        if frame.is_available || frame.entered == now {
+            return false;
+        }
+        frame.entered = now;
+        true
+    }
+
+    fn frame(&mut self, entry: EntryIndex) -> &mut Frame<'c> {
         self.progress.frames.get_mut(&entry).expect("an entry that takes a step has a frame")
     }
 
-    fn finished_template(&self, node: Metadata<'c>, entry: Ref) -> Option<Ref> {
-        let is_type = self.entries[entry].form.op == op::COMPOSITE;
-        let template = is_type.then(|| self.progress.entries.get(&(node, true)))??;
-        Some(*template).filter(|template| !self.progress.frames.contains_key(template))
+    /// The `DebugTypeTemplate` of a composite, if it has one and that is finished.
+    fn finished_template(&self, node: Metadata<'c>, entry: EntryIndex) -> Option<EntryIndex> {
+        if self.entries[entry].form.op != op::TYPE_COMPOSITE {
+            return None;
+        }
+        let template = self.progress.entries.get(&Key::Template(node)).copied();
+        template.filter(|template| !self.progress.frames.contains_key(template))
     }
 
+    /// Whether the flavour has each operation of an expression, and each operand fits a word.
     pub(super) fn can_express(&self, elements: &[u64]) -> bool {
         split(elements).is_some_and(|steps| {
             steps.iter().all(|(operation, operands)| {
@@ -169,7 +202,7 @@ impl<'c> Lowerer<'_, 'c> {
         })
     }
 
-    fn expression(&mut self, elements: &[u64]) -> Ref {
+    fn expression(&mut self, elements: &[u64]) -> EntryIndex {
         let mut operations = Vec::new();
         for (operation, operands) in split(elements).unwrap_or_default() {
             let numbers = [operation.spirv].into_iter().chain(operands.iter().map(|&n| n as u32));
@@ -185,5 +218,5 @@ fn template_steps<'c>(node: Metadata<'c>, fields: &Node<'c>) -> (u32, Vec<Step<'
     let mut steps = vec![Step::Node(node, Role::Target)];
     steps.extend(parameters.map(|parameter| Step::Node(parameter, Role::Operand)));
     steps.push(Step::Place);
-    (op::TEMPLATE, steps)
+    (op::TYPE_TEMPLATE, steps)
 }

@@ -1,4 +1,4 @@
-//! What each slot of a node's row becomes.
+//! What each field of a node's row becomes.
 
 use ir::Metadata;
 use ir::debug::{Kind, Link, Node, Number};
@@ -6,33 +6,39 @@ use spirv::{Capability, Extension};
 
 use super::nodes::{Role, Step};
 use super::sources::path_of;
-use super::{Lowerer, Operand};
-use crate::debug::MAX_OPERANDS;
-use crate::debug::codes::{flag, lower_flags, tag};
-use crate::debug::schema::{Class, Row, Slot, op};
+use super::{DebugLowerer, Operand};
+use crate::debug::codes::{flag, lower_address_space, lower_flags, tag};
+use crate::debug::schema::{Class, Field, NodeRow, op};
+use crate::debug::{MAX_OPERANDS, position};
 
 /// The version of the instruction sets.
 const VERSION: u32 = 0x1_0000;
+/// The enumerators that one instruction holds, at two operands each.
+const MAX_ENUMERATORS: usize = (MAX_OPERANDS - position::ENUM_ENUMERATORS) / 2;
 
 fn number<'c>(value: u64) -> Step<'c> {
     Step::Ready(Operand::Number(value as u32))
 }
 
-/// A node or a constant.
+/// The step for a field that holds a node or a constant.
 fn reference(to: Option<Metadata<'_>>) -> Step<'_> {
-    to.map_or(Step::Nothing, |to| to.as_value().map_or(Step::Node(to, Role::Operand), Step::Value))
+    let Some(to) = to else { return Step::InfoNone };
+    to.as_value().map_or(Step::Node(to, Role::Operand), Step::Value)
 }
 
 fn integer(bound: Option<Metadata<'_>>) -> Option<i64> {
     bound?.as_value()?.as_signed()
 }
 
-impl<'c> Lowerer<'_, 'c> {
-    fn row(&mut self, fields: &Node<'c>) -> Option<&'static Row> {
-        let row = Row::of_node(fields, self.flavour)?;
+impl<'c> DebugLowerer<'_, 'c> {
+    /// The row that writes a node, if the flavour and the allowed extensions have one.
+    fn row(&mut self, fields: &Node<'c>) -> Option<&'static NodeRow> {
+        let row = NodeRow::of_node(fields, self.flavour)?;
         if row.op == op::MODULE_INTEL {
             let builder = self.host.builder();
-            builder.target().allows(Extension::INTEL_debug_module).then_some(())?;
+            if !builder.target().allows(Extension::INTEL_debug_module) {
+                return None;
+            }
             builder.require_capability(Capability::DebugInfoModuleINTEL);
         }
         Some(row)
@@ -45,28 +51,34 @@ impl<'c> Lowerer<'_, 'c> {
         fields: &Node<'c>,
     ) -> Option<(u32, Vec<Step<'c>>)> {
         let row = self.row(fields)?;
-        // Only here may a composite name members that come later, and it must.
-        let precedes_members = self.flavour.published && !self.flavour.non_semantic;
-        let (mut steps, mut required) = (Vec::with_capacity(16), 0);
-        for (slot, optional) in row.slots(self.flavour) {
-            if row.op == op::COMPOSITE && slot.is_list() {
+        // In `OpenCL.DebugInfo.100` a member names its composite, which must come first, and the
+        // composite refers forward to its members. In the other flavours the members come first.
+        let precedes_members =
+            row.op == op::TYPE_COMPOSITE && self.flavour.published && !self.flavour.non_semantic;
+        let mut steps = Vec::with_capacity(16);
+        let mut required = 0;
+        for (field, optional) in row.fields(self.flavour) {
+            if row.op == op::TYPE_COMPOSITE && field.is_list() {
                 steps.push(Step::Announce);
-                steps.extend(precedes_members.then_some(Step::Place));
+                if precedes_members {
+                    steps.push(Step::Place);
+                }
             }
-            self.slot(slot, node, fields, &mut steps);
+            self.field(field, node, fields, &mut steps);
             let is_absent = match steps.last() {
                 Some(Step::Text(text)) => text.is_empty(),
-                last => matches!(last, Some(Step::Nothing)),
+                last => matches!(last, Some(Step::InfoNone)),
             };
             if !(optional && is_absent) {
                 required = steps.len();
             }
         }
         steps.truncate(required);
-        // Compatibility: the reference's readers expect a stray word after the tag.
-        if row.op == op::IMPORT && !self.flavour.non_semantic && !self.flavour.published {
-            steps.insert(2, number(0));
+        // Compatibility: the reference's reader, which drivers have, expects one more word here.
+        if row.op == op::IMPORTED_ENTITY && !self.flavour.non_semantic && !self.flavour.published {
+            steps.insert(position::IMPORT_PADDING, number(0));
         }
+        // The module of Intel's extension has literals in every flavour.
         if row.op == op::MODULE_INTEL {
             for step in &mut steps {
                 if let Step::Ready(Operand::Number(number)) = *step {
@@ -74,7 +86,9 @@ impl<'c> Lowerer<'_, 'c> {
                 }
             }
         }
-        steps.extend((row.op != op::COMPOSITE || !precedes_members).then_some(Step::Place));
+        if !precedes_members {
+            steps.push(Step::Place);
+        }
         if row.op == op::FUNCTION {
             let retained = fields.list(Link::Elements).flatten();
             steps.push(Step::Announce);
@@ -82,113 +96,126 @@ impl<'c> Lowerer<'_, 'c> {
         }
         let parameters = fields[Link::TemplateParameters];
         if parameters.is_some_and(|list| list.operand_count() > 0 || !self.flavour.published)
-            && matches!(row.op, op::COMPOSITE | op::FUNCTION | op::DECLARATION)
+            && matches!(row.op, op::TYPE_COMPOSITE | op::FUNCTION | op::FUNCTION_DECLARATION)
         {
             steps.push(Step::Node(node, Role::Template));
         }
         Some((row.op, steps))
     }
 
-    fn slot(
+    /// Adds the steps for the operands of one field.
+    fn field(
         &mut self,
-        slot: Slot,
+        field: Field,
         node: Metadata<'c>,
         fields: &Node<'c>,
         steps: &mut Vec<Step<'c>>,
     ) {
-        let (flavour, cx) = (self.flavour, self.module.cx());
-        let is_composite = fields.kind == Kind::CompositeType;
-        let void = Step::Ready(Operand::Id(self.void));
-        let step = match slot {
-            // Compatibility: what the reference writes for a field that is absent.
-            Slot::Text(Link::LinkageName) | Slot::Ref(Link::Type, Class::Type)
-                if is_composite
-                    && !flavour.published
-                    && slot.link().is_some_and(|link| fields[link].is_none()) =>
-            {
-                if matches!(slot, Slot::Text(_)) { Step::Nothing } else { void }
-            }
-            Slot::Source
-                if !flavour.published
-                    && matches!(fields.kind, Kind::TypeParameter | Kind::ValueParameter) =>
-            {
-                Step::Nothing
-            }
-            Slot::Flags(0) if !flavour.published => Step::Nothing,
+        if !self.flavour.published
+            && let Some(step) = self.reference_quirk(field, fields)
+        {
+            steps.push(step);
+            return;
+        }
+        let step = match field {
+            Field::List(link, _) => return steps.extend(fields.list(link).map(reference)),
+            Field::Dimensions => return self.dimensions(fields, steps),
+            Field::Enumerators => return enumerators(fields, steps),
+            Field::Types => return self.signature_types(fields, steps),
 
-            Slot::Text(link) => Step::Text(fields.text(link)),
-            Slot::Source => {
-                let (line, column) = (fields[Number::Line], fields[Number::Column]);
-                Step::Source(fields[Link::File], line as u32, column as u32)
+            Field::Text(link) => Step::Text(fields.text(link)),
+            Field::Source => {
+                let line = fields[Number::Line] as u32;
+                let column = fields[Number::Column] as u32;
+                Step::Source(fields[Link::File], line, column)
             }
-            Slot::Parent => self.parent(node, fields),
-            Slot::Number(field) => number(fields[field]),
-            Slot::Bits(field) => Step::Ready(Operand::Size(fields[field])),
-            Slot::Coded(field, code) => number(code.lower(fields[field], flavour).into()),
-            Slot::Flags(0) => number(0),
-            Slot::Flags(_) => number(lower_flags(flags(fields), flavour).into()),
-            Slot::Ref(link, _) => reference(fields[link]),
-            Slot::Switch => Step::Value(cx.const_bool(fields[Number::Switch] != 0)),
-            Slot::Value => {
-                let value = fields[Link::Subject].and_then(Metadata::as_value);
-                let is_parameter = fields.kind == Kind::ValueParameter;
-                let is_static = fields[Number::Flags] & flag::STATIC != 0;
-                let value =
-                    value.filter(|_| is_parameter || is_static).and_then(|value| self.value(value));
-                // With no value at all, a parameter would pass for a type.
-                let null = is_parameter.then(|| Step::Value(cx.pointer(ir::space::PRIVATE).zero()));
-                value.map(Step::Ready).or(null).unwrap_or(Step::Nothing)
+            Field::Parent => self.parent(node, fields),
+            Field::Number(which) => number(fields[which]),
+            Field::Bits(which) => Step::Ready(Operand::Size(fields[which])),
+            Field::Coded(which, enumeration) => {
+                number(enumeration.lower(fields[which], self.flavour).into())
             }
-            Slot::Version => number(VERSION.into()),
-            Slot::DwarfVersion => {
-                let mut flags = self.module.named_metadata("llvm.module.flags").into_iter();
-                let flag = flags
-                    .find(|flag| flag.string_at(1).is_some_and(|name| name == "Dwarf Version"));
-                number(flag.and_then(|flag| flag.int_at(2)).unwrap_or(0).into())
+            Field::StorageClass => number(lower_address_space(fields[Number::AddressSpace]).into()),
+            Field::Flags(0) => number(0),
+            Field::Flags(_) => number(lower_flags(flags(fields), self.flavour).into()),
+            Field::Ref(link, _) => reference(fields[link]),
+            Field::Switch => Step::Value(self.module.cx().const_bool(fields[Number::Switch] != 0)),
+            Field::Value => self.constant_of(fields),
+            Field::Version => number(VERSION.into()),
+            Field::DwarfVersion => number(self.dwarf_version().into()),
+            Field::Unused => Step::InfoNone,
+            Field::Lanes => number(lanes(fields).unwrap_or(0) as u64),
+            Field::Storage => self.storage_of(node),
+            Field::Body => {
+                self.bodies.get(&node).map_or(Step::InfoNone, |body| Step::Value(**body))
             }
-            Slot::Unused => Step::Nothing,
-            Slot::Lanes => {
-                let range = fields.list(Link::Elements).flatten().next();
-                number(
-                    range.and_then(|range| integer(range.debug_node()[Link::Count])).unwrap_or(0)
-                        as u64,
-                )
-            }
-            Slot::Storage => self.storage_of(node),
-            Slot::Body => self.bodies.get(&node).map_or(Step::Nothing, |body| Step::Value(**body)),
-            Slot::Argument => match fields[Number::Argument] {
-                0 => Step::Nothing,
-                argument if flavour.published => number(argument),
+            Field::Argument => match fields[Number::Argument] {
+                0 => Step::InfoNone,
+                argument if self.flavour.published => number(argument),
                 argument => Step::Ready(Operand::Literal(argument as u32)),
             },
-            Slot::List(link, _) => return steps.extend(fields.list(link).map(reference)),
-            Slot::Dimensions => return self.dimensions(fields, steps),
-            Slot::Enumerators => {
-                let all = fields.list(Link::Elements).flatten().take(MAX_OPERANDS / 2 - 4);
-                for enumerator in
-                    all.map(Metadata::debug_node).filter(|e| e.kind == Kind::Enumerator)
-                {
-                    if let Some(value) = enumerator[Link::Subject].and_then(Metadata::as_int) {
-                        steps.push(Step::Ready(Operand::Size(value)));
-                        steps.push(Step::Text(enumerator.text(Link::Name)));
-                    }
-                }
-                return;
-            }
-            Slot::Types => {
-                let mut types = fields.list(Link::Elements);
-                let result = types.next().filter(|result| result.is_some() || !flavour.published);
-                steps.push(result.map_or(void, reference));
-                return steps.extend(types.map(reference));
-            }
-            Slot::If(_) | Slot::Optional => unreachable!("`Row::slots` leaves these out"),
+            Field::If(_) | Field::Optional => unreachable!("`NodeRow::fields` leaves these out"),
         };
         steps.push(step);
     }
 
+    /// Compatibility: the flavours without a specification write an absent field as the reference
+    /// does, since its reader, which drivers have, is all that defines them.
+    fn reference_quirk(&self, field: Field, fields: &Node<'c>) -> Option<Step<'c>> {
+        let composite_lacks =
+            |link: Link| fields.kind == Kind::CompositeType && fields[link].is_none();
+        let is_parameter = matches!(fields.kind, Kind::TypeParameter | Kind::ValueParameter);
+        match field {
+            Field::Text(Link::LinkageName) if composite_lacks(Link::LinkageName) => {
+                Some(Step::InfoNone)
+            }
+            Field::Ref(Link::Type, Class::Type) if composite_lacks(Link::Type) => {
+                Some(Step::Ready(Operand::Id(self.void)))
+            }
+            Field::Source if is_parameter => Some(Step::InfoNone),
+            Field::Flags(0) => Some(Step::InfoNone),
+            _ => None,
+        }
+    }
+
+    /// The constant of a static member or of a template parameter.
+    fn constant_of(&mut self, fields: &Node<'c>) -> Step<'c> {
+        let is_parameter = fields.kind == Kind::ValueParameter;
+        let is_static = fields[Number::Flags] & flag::STATIC != 0;
+        if (is_parameter || is_static)
+            && let Some(value) = fields[Link::Subject].and_then(Metadata::as_value)
+            && let Some(operand) = self.value(value)
+        {
+            Step::Ready(operand)
+        } else if is_parameter {
+            // With no value at all, the parameter would be read as a type parameter.
+            Step::Value(self.module.cx().pointer(ir::space::PRIVATE).zero())
+        } else {
+            Step::InfoNone
+        }
+    }
+
+    fn dwarf_version(&self) -> u32 {
+        let mut flags = self.module.named_metadata("llvm.module.flags").into_iter();
+        let flag = flags.find(|flag| flag.string_at(1).is_some_and(|name| name == "Dwarf Version"));
+        flag.and_then(|flag| flag.int_at(2)).unwrap_or(0)
+    }
+
+    /// The result and the parameters. A `void` result is `OpTypeVoid` by the specifications, and
+    /// `DebugInfoNone` in the flavours that follow the reference.
+    fn signature_types(&self, fields: &Node<'c>, steps: &mut Vec<Step<'c>>) {
+        let void = Step::Ready(Operand::Id(self.void));
+        let mut types = fields.list(Link::Elements);
+        let result = types.next().filter(|result| result.is_some() || !self.flavour.published);
+        steps.push(result.map_or(void, reference));
+        steps.extend(types.map(reference));
+    }
+
+    /// The scope of a node. Its unit stands in for a scope that the flavour cannot name.
     fn parent(&mut self, node: Metadata<'c>, fields: &Node<'c>) -> Step<'c> {
         let is_global = fields.kind == Kind::GlobalVariable;
-        let listed_by = is_global.then(|| self.storage.get(&node)?.unit).flatten();
+        let listed_by =
+            if is_global { self.storage.get(&node).and_then(|storage| storage.unit) } else { None };
         let unit =
             Step::Node(fields[Link::Unit].or(listed_by).unwrap_or(self.first_unit), Role::Parent);
         let Some(scope) = fields[Link::Scope] else { return unit };
@@ -208,27 +235,34 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    /// The counts; then, unless those say it all, the lower bounds. A variable or an expression
-    /// is a count if there is no lower bound, and otherwise the upper bound.
+    /// The dimensions of an array: all counts, and then all lower bounds. A published flavour
+    /// writes only the counts if they are constants and all start at 0.
+    ///
+    /// A variable or an expression in the place of a count is the count if the lower bound is
+    /// `DebugInfoNone`, and otherwise the upper bound.
     fn dimensions(&mut self, fields: &Node<'c>, steps: &mut Vec<Step<'c>>) {
         let wide = |value: i64| Step::Value(self.module.cx().int(64).const_signed(value));
-        let (mut counts, mut lower_bounds, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut counts = Vec::new();
+        let mut lower_bounds = Vec::new();
+        let mut sizes = Vec::new();
         for range in fields.list(Link::Elements).flatten().map(Metadata::debug_node) {
-            let [count, lower, upper] =
-                [Link::Count, Link::LowerBound, Link::UpperBound].map(|link| range[link]);
+            let count = range[Link::Count];
+            let lower = range[Link::LowerBound];
+            let upper = range[Link::UpperBound];
             // Only Fortran gives upper bounds, and it counts from 1.
-            let start = if lower.is_some() { integer(lower) } else { Some(upper.is_some().into()) };
+            let default_start = if upper.is_some() { 1 } else { 0 };
+            let start = if lower.is_some() { integer(lower) } else { Some(default_start) };
             let known =
                 integer(count).or_else(|| integer(upper)?.checked_sub(start?)?.checked_add(1));
             sizes.extend(known.filter(|&known| start == Some(0) && (1..1 << 32).contains(&known)));
             counts.push(match known {
-                Some(-1) if self.flavour.published => Step::Nothing,
+                Some(-1) if self.flavour.published => Step::InfoNone,
                 Some(known) => wide(known),
                 None if count.is_some() => reference(count.filter(|_| start == Some(0))),
                 None => reference(upper.filter(|_| integer(upper).is_none())),
             });
             lower_bounds.push(match start {
-                Some(0) if upper.is_none() => Step::Nothing,
+                Some(0) if upper.is_none() => Step::InfoNone,
                 Some(start) => wide(start),
                 None => reference(lower),
             });
@@ -241,24 +275,53 @@ impl<'c> Lowerer<'_, 'c> {
     }
 }
 
+/// The value and the name of each enumerator.
+fn enumerators<'c>(fields: &Node<'c>, steps: &mut Vec<Step<'c>>) {
+    for element in fields.list(Link::Elements).flatten().take(MAX_ENUMERATORS) {
+        let enumerator = element.debug_node();
+        if enumerator.kind == Kind::Enumerator
+            && let Some(value) = enumerator[Link::Subject].and_then(Metadata::as_int)
+        {
+            steps.push(Step::Ready(Operand::Size(value)));
+            steps.push(Step::Text(enumerator.text(Link::Name)));
+        }
+    }
+}
+
+fn lanes(vector: &Node<'_>) -> Option<i64> {
+    let range = vector.list(Link::Elements).flatten().next()?;
+    integer(range.debug_node()[Link::Count])
+}
+
 /// A node's flags, with those that its tag or its place implies.
 fn flags(fields: &Node<'_>) -> u64 {
     let own = fields[Number::Flags];
-    own | match fields[Number::Tag] {
+    let implied = match fields[Number::Tag] {
         tag::REFERENCE => flag::LVALUE,
         tag::RVALUE_REFERENCE => flag::RVALUE,
         tag::MEMBER | tag::VARIABLE | tag::SUBPROGRAM if own & flag::ACCESS == 0 => {
-            let declared = fields[Link::Declaration].filter(|_| fields.kind == Kind::Subprogram);
-            let declared = declared.map_or(0, |declared| declared.debug_node()[Number::Flags]);
-            let scope =
-                fields[Link::Scope].filter(|scope| scope.debug_kind() == Kind::CompositeType);
-            match scope.filter(|_| matches!(fields.kind, Kind::DerivedType | Kind::Subprogram)) {
-                Some(_) if declared & flag::ACCESS != 0 => declared & flag::ACCESS,
-                Some(scope) if scope.debug_node()[Number::Tag] == tag::CLASS => flag::PRIVATE,
-                Some(_) => flag::PUBLIC,
-                None => 0,
-            }
+            default_access(fields)
         }
         _ => 0,
+    };
+    own | implied
+}
+
+/// The access of a member or a method that states none: that of its declaration, or else private
+/// in a class and public in a struct or a union.
+fn default_access(fields: &Node<'_>) -> u64 {
+    let Some(scope) = fields[Link::Scope] else { return 0 };
+    let can_be_member = matches!(fields.kind, Kind::DerivedType | Kind::Subprogram);
+    if !can_be_member || scope.debug_kind() != Kind::CompositeType {
+        return 0;
     }
+    if fields.kind == Kind::Subprogram
+        && let Some(declaration) = fields[Link::Declaration]
+    {
+        let declared = declaration.debug_node()[Number::Flags] & flag::ACCESS;
+        if declared != 0 {
+            return declared;
+        }
+    }
+    if scope.debug_node()[Number::Tag] == tag::CLASS { flag::PRIVATE } else { flag::PUBLIC }
 }

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use ir::{Opcode, Type, Value, ValueKind};
 use spirv::{Id, Op};
 
-use super::{Form, Lowerer, Operand, Ref};
+use super::{DebugLowerer, EntryIndex, Operand, SymbolicInst};
 use crate::debug::exact::Exact;
 use crate::debug::schema::op;
 use crate::debug::{MAX_OPERANDS, MAX_STRING_BYTES, add_string, string_words};
 
-impl<'c> Lowerer<'_, 'c> {
+impl<'c> DebugLowerer<'_, 'c> {
     pub(super) fn string(&mut self, text: impl Into<Cow<'c, str>>) -> Id {
         let builder = self.host.builder();
         *self.strings.entry(text.into()).or_insert_with_key(|text| add_string(builder, text))
@@ -23,8 +23,10 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
+    /// An integer constant, of 32 bits if that is enough.
     fn number(&mut self, number: u64) -> Id {
-        let (host, cx) = (&mut self.host, self.module.cx());
+        let host = &mut self.host;
+        let cx = self.module.cx();
         *self.numbers.entry(number).or_insert_with(|| {
             let ty = cx.int(if number >> 32 == 0 { 32 } else { 64 });
             host.constant(ty.const_int(number)).expect("SPIR-V has these integers")
@@ -39,11 +41,12 @@ impl<'c> Lowerer<'_, 'c> {
             None if ty.is_pointer() => ty.space().is_some_and(|space| space <= ir::space::GENERIC),
             None => scalar.is_float() && scalar.scalar_bits() == 32,
         };
-        is_universal && ty.lanes().is_none_or(|lanes| (2..=4).contains(&lanes))
-            || self.host.declares(ty)
+        let is_short = ty.lanes().is_none_or(|lanes| (2..=4).contains(&lanes));
+        (is_universal && is_short) || self.host.declares(ty)
     }
 
-    /// A constant, a variable or a function, if it can be had without harm.
+    /// The operand for a constant, a variable or a function, unless naming it would ask more of a
+    /// device than the code does.
     pub(super) fn value(&mut self, value: Value<'c>) -> Option<Operand> {
         use ValueKind::{Aggregate, Data, Expression, Float, Function, Global, Int, Null, Undef};
         let ty = value.ty();
@@ -51,11 +54,8 @@ impl<'c> Lowerer<'_, 'c> {
             Function | Global => self.host.object(value).map(Operand::Id),
             Int | Float if self.is_harmless(ty) => {
                 let is_number = !ty.is_bool() && !ty.is_vector();
-                self.host.constant(value).map(if is_number {
-                    Operand::Constant
-                } else {
-                    Operand::Id
-                })
+                let id = self.host.constant(value)?;
+                Some(if is_number { Operand::Constant(id) } else { Operand::Id(id) })
             }
             Null | Undef | Data if self.is_harmless(ty) => {
                 self.host.constant(value).map(Operand::Id)
@@ -63,7 +63,8 @@ impl<'c> Lowerer<'_, 'c> {
             Aggregate if self.is_harmless(ty) && value.operands().all(is_plain) => {
                 self.host.constant(value).map(Operand::Id)
             }
-            // A debugger reads the bits by the variable's type.
+            // In these two cases an integer with the same bits will do, since a debugger reads the
+            // bits by the variable's type.
             Expression if value.is(Opcode::IntToPtr) && is_plain(value.operand(0)) => {
                 self.value(value.operand(0))
             }
@@ -76,8 +77,8 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    /// The instruction's number and operands.
-    fn encode(&mut self, form: &Form, words: &mut Vec<u32>) {
+    /// Appends the instruction's number and operands.
+    fn encode(&mut self, form: &SymbolicInst, words: &mut Vec<u32>) {
         words.push(form.op);
         for &operand in form.operands.iter().take(MAX_OPERANDS) {
             words.push(match operand {
@@ -92,11 +93,16 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    /// The words of the `OpExtInst` for `shown`. If that is a stand-in, `exact` goes in a string.
-    pub(super) fn words(&mut self, id: Id, shown: &Form, exact: Option<&Form>) -> Vec<u32> {
-        let mut words = Vec::with_capacity(4 + shown.operands.len());
+    /// The words of the `OpExtInst` for `written`. If that is a stand-in, `exact` goes in a string.
+    pub(super) fn words(
+        &mut self,
+        id: Id,
+        written: &SymbolicInst,
+        exact: Option<&SymbolicInst>,
+    ) -> Vec<u32> {
+        let mut words = Vec::with_capacity(4 + written.operands.len());
         words.extend([self.void.0, id.0, self.set.0]);
-        self.encode(shown, &mut words);
+        self.encode(written, &mut words);
         if let Some(exact) = exact {
             let mut exact_words = Vec::new();
             self.encode(exact, &mut exact_words);
@@ -109,29 +115,37 @@ impl<'c> Lowerer<'_, 'c> {
         words
     }
 
-    pub(super) fn write(&mut self, id: Id, shown: &Form, exact: Option<&Form>) {
-        let words = self.words(id, shown, exact);
+    pub(super) fn write(&mut self, id: Id, written: &SymbolicInst, exact: Option<&SymbolicInst>) {
+        let words = self.words(id, written, exact);
         self.host.builder().add(Op::ExtInst, &words);
     }
 
     /// Writes an entry, or a stand-in for it.
-    pub(super) fn write_entry(&mut self, entry: Ref, stand_in: Option<Form>) {
-        let (id, form) = (self.entries[entry].id, self.entries[entry].form.clone());
-        let stand_in = stand_in.filter(|stand_in| *stand_in != form);
-        self.write(id, stand_in.as_ref().unwrap_or(&form), stand_in.as_ref().and(Some(&form)));
-        self.entries[entry].shown = Some(stand_in.unwrap_or(form));
+    pub(super) fn write_entry(&mut self, entry: EntryIndex, stand_in: Option<SymbolicInst>) {
+        let id = self.entries[entry].id;
+        let form = self.entries[entry].form.clone();
+        if let Some(stand_in) = stand_in
+            && stand_in != form
+        {
+            self.write(id, &stand_in, Some(&form));
+            self.entries[entry].written = Some(stand_in);
+        } else {
+            self.write(id, &form, None);
+            self.entries[entry].written = Some(form);
+        }
     }
 
     pub(super) fn write_entries(&mut self) {
         for entry in std::mem::take(&mut self.order) {
-            match self.entries[entry].form.op {
-                // A stand-in has needed it earlier.
-                _ if self.entries[entry].shown.is_some() => {}
-                op::SOURCE => self.write_source(entry),
-                _ => {
-                    let stand_in = self.flavour.published.then(|| self.conform(entry));
-                    self.write_entry(entry, stand_in);
-                }
+            // An entry is written before its turn if a stand-in needs it.
+            if self.entries[entry].written.is_some() {
+                continue;
+            }
+            if self.entries[entry].form.op == op::SOURCE {
+                self.write_source(entry);
+            } else {
+                let stand_in = self.flavour.published.then(|| self.conform(entry));
+                self.write_entry(entry, stand_in);
             }
         }
     }

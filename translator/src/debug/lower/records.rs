@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use super::marks::{MarkedRecord, Marks};
-use super::{Form, Lowerer, Operand, Ref};
+use super::{DebugLowerer, EntryIndex, Operand, SymbolicInst};
 use crate::debug::expression::{
     ARGUMENT, DEREF, argument_count, split_fragment, without_address_space,
 };
@@ -14,37 +14,42 @@ use crate::debug::schema::op;
 /// The entries that a record needs.
 #[derive(Clone, Copy)]
 pub struct Statement {
-    variable: Ref,
+    variable: EntryIndex,
     pub value: Option<Operand>,
-    expression: Ref,
-    /// The expression that makes a `DebugValue` of a declaration.
-    indirect: Option<Ref>,
+    expression: EntryIndex,
+    /// For a declaration at a computed address: its expression with a load added, so that a
+    /// `DebugValue` can stand in for the `DebugDeclare`.
+    indirect: Option<EntryIndex>,
 }
 
 /// What is wanted of an expression.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
     Whole,
-    /// Only which part of the variable it is about.
+    /// Only the `DW_OP_LLVM_fragment`, for a value that is optimised out.
     Fragment,
-    /// The whole, and then a load.
+    /// The whole, and then `DW_OP_deref`.
     Indirect,
 }
 
 /// What is worked out once for many records.
 #[derive(Default)]
-struct Known<'c> {
+struct RecordCache<'c> {
     dominators: Option<(Function<'c>, Dominators<'c>)>,
-    /// Whether the flavour can say an expression.
+    /// Whether the flavour can express each expression.
     expressible: FxHashMap<Metadata<'c>, bool>,
-    parts: FxHashMap<(Metadata<'c>, Part), Ref>,
+    parts: FxHashMap<(Metadata<'c>, Part), EntryIndex>,
 }
 
-impl<'c> Known<'c> {
-    /// LLVM lets a record name a value that does not dominate it.
+impl<'c> RecordCache<'c> {
+    /// Whether a value may be named at an instruction. LLVM lets a record name a value that does
+    /// not dominate it, and SPIR-V does not.
     fn dominates(&mut self, value: Value<'c>, before: Value<'c>) -> bool {
-        let (function, block) = (before.function(), before.block());
-        if !value.is_instruction() || [Some(block), function.entry()].contains(&Some(value.block()))
+        let function = before.function();
+        let block = before.block();
+        if !value.is_instruction()
+            || value.block() == block
+            || Some(value.block()) == function.entry()
         {
             return true;
         }
@@ -54,36 +59,39 @@ impl<'c> Known<'c> {
     }
 }
 
-impl<'c> Lowerer<'_, 'c> {
-    /// One for each record. Compatibility: the entries of declarations come first.
+impl<'c> DebugLowerer<'_, 'c> {
+    /// Makes the entries of each record: first those of all declarations, and then those of all
+    /// values, as the reference does. See [`super::roots`] for why the order matters.
     pub(super) fn statements(&mut self, marks: &Marks<'c>) -> Vec<Statement> {
-        let (mut statements, mut known) = (vec![None; marks.records.len()], Known::default());
+        let mut statements = vec![None; marks.records.len()];
+        let mut cache = RecordCache::default();
         for declares in [true, false] {
             for (marked, statement) in marks.records.iter().zip(&mut statements) {
                 if marked.record.is_declare == declares {
-                    *statement = Some(self.statement(marked, &mut known));
+                    *statement = Some(self.statement(marked, &mut cache));
                 }
             }
         }
         statements.into_iter().flatten().collect()
     }
 
-    fn statement(&mut self, marked: &MarkedRecord<'c>, known: &mut Known<'c>) -> Statement {
+    fn statement(&mut self, marked: &MarkedRecord<'c>, cache: &mut RecordCache<'c>) -> Statement {
         let record = marked.record;
         let variable = self.node(record.variable);
         let arguments = argument_count(record.expression.expression_elements());
-        // An instruction names one value, which readers of the non-semantic sets repeat.
-        let can_express = *known.expressible.entry(record.expression).or_insert_with(|| {
+        // An instruction names only one value. For `!DIArgList(%x, %x)`, readers of the
+        // non-semantic sets repeat it; the others cannot.
+        let can_express = *cache.expressible.entry(record.expression).or_insert_with(|| {
             self.can_express(self.elements(record.expression))
                 && (arguments <= 1 || self.flavour.non_semantic)
         });
         let value = marked.value.filter(|_| can_express).and_then(|value| match marked.id {
-            Some(id) => known.dominates(value, marked.before).then_some(Operand::Id(id)),
+            Some(id) => cache.dominates(value, marked.before).then_some(Operand::Id(id)),
             None if record.is_declare && (value.is_undef() || value.is_zero()) => None,
             None => self.value(value),
         });
         let mut entry_of = |part| {
-            *known
+            *cache
                 .parts
                 .entry((record.expression, part))
                 .or_insert_with(|| self.part(record.expression, part))
@@ -97,7 +105,8 @@ impl<'c> Lowerer<'_, 'c> {
         Statement { variable, value, expression, indirect }
     }
 
-    /// The elements, without the choice of the only value if that has no operation.
+    /// The elements of an expression. A leading `DW_OP_LLVM_arg 0` only picks the one value, and is
+    /// dropped if the flavour lacks that operation.
     fn elements(&self, expression: Metadata<'c>) -> &'c [u64] {
         match expression.expression_elements() {
             [ARGUMENT, 0, rest @ ..] if !self.extra_expressions => rest,
@@ -105,7 +114,7 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    fn part(&mut self, expression: Metadata<'c>, part: Part) -> Ref {
+    fn part(&mut self, expression: Metadata<'c>, part: Part) -> EntryIndex {
         let (body, fragment) = split_fragment(self.elements(expression));
         let elements = match part {
             Part::Whole => [body, fragment].concat(),
@@ -123,25 +132,30 @@ impl<'c> Lowerer<'_, 'c> {
         marked: &MarkedRecord<'c>,
         statement: Statement,
         source: Option<Op>,
-    ) -> (Form, Option<Form>) {
+    ) -> (SymbolicInst, Option<SymbolicInst>) {
         let Statement { variable, value, expression, indirect } = statement;
         let form = |op, value, expression| {
-            Form::new(op, &[Operand::Entry(variable), value, Operand::Entry(expression)])
+            SymbolicInst::new(op, &[Operand::Entry(variable), value, Operand::Entry(expression)])
         };
         let is_declare = marked.record.is_declare;
-        let exact = match value {
-            _ if is_declare => form(op::DECLARE, value.unwrap_or_else(|| self.none()), expression),
-            Some(value) => form(op::VALUE, value, expression),
-            None => return (form(op::VALUE, self.undefined(marked), expression), None),
+        let exact = if is_declare {
+            form(op::DECLARE, value.unwrap_or_else(|| self.none()), expression)
+        } else if let Some(value) = value {
+            form(op::VALUE, value, expression)
+        } else {
+            return (form(op::VALUE, self.undefined(marked), expression), None);
         };
+        // `spirv-val` lets a `DebugDeclare` name only a variable or a parameter.
         let is_variable = matches!(source, Some(Op::Variable | Op::FunctionParameter));
-        // An entry point would have to list a variable that is named here.
+        // If a record named a global, the entry point would have to list it in its interface.
         let is_global = marked.value.is_some_and(|value| value.as_global().is_some());
-        let stand_in = match (value, indirect) {
-            _ if !self.flavour.published => return (exact, None),
-            (Some(_), _) if !is_global && (!is_declare || is_variable) => return (exact, None),
-            (Some(address), Some(indirect)) => form(op::VALUE, address, indirect),
-            _ => form(op::VALUE, self.undefined(marked), expression),
+        let is_valid = value.is_some() && !is_global && (!is_declare || is_variable);
+        if is_valid || !self.flavour.published {
+            return (exact, None);
+        }
+        let stand_in = match value.zip(indirect) {
+            Some((address, indirect)) => form(op::VALUE, address, indirect),
+            None => form(op::VALUE, self.undefined(marked), expression),
         };
         (stand_in, Some(exact))
     }

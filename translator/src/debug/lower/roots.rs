@@ -1,22 +1,25 @@
 //! The nodes from which all others are reached.
 //!
-//! Compatibility: they are taken in the reference's order, which tests of the text format check.
+//! Compatibility: they are taken in the reference's order: units, types, subprograms, other scopes,
+//! globals, and then what the records need. Khronos tests check the order of the instructions, such
+//! as DebugInfo/DebugInfoLLVMArg.ll and DebugInfo/NonSemantic/DebugFunction.cl.
 
 use ir::debug::{Kind, Link, Number};
 use ir::{Global, Metadata, Module};
 use rustc_hash::FxHashSet;
 
 use super::nodes::{Role, Step};
-use super::{Lowerer, Marks, Operand};
+use super::{DebugLowerer, Marks, Operand};
 use crate::debug::PRODUCER_PREFIX;
 use crate::debug::codes::flag;
 use crate::debug::expression::without_address_space;
 use crate::debug::schema::op;
 
-/// The subprograms of declared functions, which the passes may replace.
+/// Named metadata that lists the subprograms of declared functions.
 const DECLARATIONS: &str = "spirv.dbg.declarations";
 
-/// Afterwards the debug information of a declaration does not depend on the function.
+/// Lists the subprograms of declared functions in named metadata. Afterwards a pass may replace or
+/// erase such a function without losing its debug information.
 pub fn retain_declarations(module: &Module<'_>) {
     if module.has_named_metadata("llvm.dbg.cu") && !module.has_named_metadata(DECLARATIONS) {
         let declarations = module.functions().filter(|function| function.is_declaration());
@@ -77,7 +80,9 @@ impl<'c> Found<'c> {
                 | Kind::StringType => (Some(&mut self.types), &[Scope, Type], &[Elements]),
                 _ => (None, &[Scope, Type], &[]),
             };
-            found.into_iter().for_each(|found| found.push(node));
+            if let Some(found) = found {
+                found.push(node);
+            }
             let start = stack.len();
             stack.extend(links.iter().filter_map(|&link| fields[link]));
             stack.extend(lists.iter().flat_map(|&list| fields.list(list).flatten()));
@@ -86,12 +91,14 @@ impl<'c> Found<'c> {
     }
 }
 
-impl<'c> Lowerer<'_, 'c> {
+impl<'c> DebugLowerer<'_, 'c> {
+    /// Makes the entries of all nodes that the units, the globals and the functions lead to.
     pub(super) fn roots(&mut self, marks: &Marks<'c>) {
         let mut found = Found::default();
         for &unit in &marks.units {
-            let globals = unit.debug_node().list(Link::Globals).flatten();
-            globals.for_each(|expression| self.note_storage(expression, Some(unit), None));
+            for expression in unit.debug_node().list(Link::Globals).flatten() {
+                self.note_storage(expression, Some(unit), None);
+            }
             found.search(unit);
         }
         let dbg = self.module.cx().metadata_kind("dbg");
@@ -102,20 +109,35 @@ impl<'c> Lowerer<'_, 'c> {
             }
         }
         for function in self.module.functions().filter(|function| !function.is_declaration()) {
-            self.bodies.extend(function.subprogram().map(|subprogram| (subprogram, function)));
+            if let Some(subprogram) = function.subprogram() {
+                self.bodies.insert(subprogram, function);
+            }
         }
-        marks.nodes.iter().for_each(|&node| found.search(node));
-        self.module.named_metadata(DECLARATIONS).into_iter().for_each(|node| found.search(node));
+        for &node in &marks.nodes {
+            found.search(node);
+        }
+        for node in self.module.named_metadata(DECLARATIONS) {
+            found.search(node);
+        }
 
         if !marks.records.is_empty() {
             self.none();
         }
-        marks.units.iter().for_each(|&unit| self.unit(unit));
-        found.types.iter().for_each(|&node| _ = self.node(node));
-        found.subprograms.iter().for_each(|&node| self.subprogram(node));
-        found.scopes.iter().chain(&found.globals).for_each(|&node| _ = self.node(node));
+        for &unit in &marks.units {
+            self.unit(unit);
+        }
+        for &ty in &found.types {
+            self.node(ty);
+        }
+        for &subprogram in &found.subprograms {
+            self.subprogram(subprogram);
+        }
+        for &node in found.scopes.iter().chain(&found.globals) {
+            self.node(node);
+        }
     }
 
+    /// Notes a `DIGlobalVariableExpression` that a unit lists, or that is attached to a global.
     fn note_storage(
         &mut self,
         node: Metadata<'c>,
@@ -131,9 +153,10 @@ impl<'c> Lowerer<'_, 'c> {
         }
     }
 
-    /// A variable that holds only a part of the source's, or holds it elsewhere, is left out.
+    /// The global that holds a source variable, or else the expression for its value. A global with
+    /// an expression of its own, such as one fragment of the variable, is left out.
     pub(super) fn storage_of(&self, variable: Metadata<'c>) -> Step<'c> {
-        let Some(storage) = self.storage.get(&variable) else { return Step::Nothing };
+        let Some(storage) = self.storage.get(&variable) else { return Step::InfoNone };
         let elements = storage.expression.map_or(&[][..], Metadata::expression_elements);
         let is_plain = without_address_space(elements).is_empty();
         match (storage.global, storage.expression) {
@@ -141,7 +164,7 @@ impl<'c> Lowerer<'_, 'c> {
             (None, Some(expression)) if !is_plain && self.flavour.non_semantic => {
                 Step::Node(expression, Role::Operand)
             }
-            _ => Step::Nothing,
+            _ => Step::InfoNone,
         }
     }
 
@@ -158,9 +181,12 @@ impl<'c> Lowerer<'_, 'c> {
             self.add(op::STORAGE_PATH, &[Operand::Id(path)]);
         }
         self.node(unit);
-        fields.list(Link::Imports).flatten().for_each(|import| _ = self.node(import));
+        for import in fields.list(Link::Imports).flatten() {
+            self.node(import);
+        }
     }
 
+    /// Makes the entry of a subprogram, and the `DebugEntryPoint` of a kernel or a main program.
     fn subprogram(&mut self, subprogram: Metadata<'c>) {
         let function = self.node(subprogram);
         if !self.flavour.non_semantic {
@@ -168,8 +194,9 @@ impl<'c> Lowerer<'_, 'c> {
         }
         let fields = subprogram.debug_node();
         let is_kernel = self.bodies.get(&subprogram).is_some_and(|body| body.is_kernel());
-        if let Some(unit) =
-            fields[Link::Unit].filter(|_| is_kernel || fields[Number::Flags] & flag::MAIN != 0)
+        let is_main = fields[Number::Flags] & flag::MAIN != 0;
+        if (is_kernel || is_main)
+            && let Some(unit) = fields[Link::Unit]
         {
             let [producer, command_line] = [Link::Producer, Link::CommandLine]
                 .map(|link| Operand::Id(self.string(unit.debug_node().text(link))));

@@ -5,27 +5,27 @@ use ir::debug::{Kind, Link, Node, Number};
 use rustc_hash::FxHashMap;
 use spirv::Id;
 
-use super::{Form, Lowerer, Operand, Ref};
-use crate::debug::MAX_STRING_BYTES;
+use super::{DebugLowerer, EntryIndex, Operand, SymbolicInst};
 use crate::debug::codes::{CHECKSUMS, checksum_marker};
 use crate::debug::schema::op;
+use crate::debug::{MAX_STRING_BYTES, position};
 
 #[derive(Default)]
 pub struct Sources<'c> {
     by_file: FxHashMap<Option<Metadata<'c>>, Source>,
     by_path: FxHashMap<Id, Source>,
-    texts: FxHashMap<Ref, Text>,
+    texts: FxHashMap<EntryIndex, Text>,
 }
 
 /// A `DebugSource`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Source {
-    pub entry: Ref,
+    pub entry: EntryIndex,
     pub path: Id,
 }
 
 struct Text {
-    /// The strings after the first.
+    /// The strings after the first, each for a `DebugSourceContinued`.
     continued: Vec<Id>,
     line_lengths: Vec<usize>,
     /// Whether each position in the file is within the text, as `spirv-val` demands.
@@ -33,23 +33,28 @@ struct Text {
 }
 
 pub fn path_of(file: &Node<'_>) -> String {
-    let (name, directory) = (file.text(Link::Name), file.text(Link::Directory));
+    let name = file.text(Link::Name);
+    let directory = file.text(Link::Directory);
     let is_absolute = matches!(name.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
     if is_absolute || name.is_empty() || directory.is_empty() {
         return name.into_owned();
     }
-    format!("{directory}{}{name}", if directory.ends_with(['/', '\\']) { "" } else { "/" })
+    let separator = if directory.ends_with(['/', '\\']) { "" } else { "/" };
+    format!("{directory}{separator}{name}")
 }
 
-impl<'c> Lowerer<'_, 'c> {
-    /// The source of a file, in which something stands at this line and up to this column.
+impl<'c> DebugLowerer<'_, 'c> {
+    /// The `DebugSource` of a file. Also notes whether its text reaches to a line and a column that
+    /// the caller refers to.
     pub(super) fn source(&mut self, file: Option<Metadata<'c>>, line: u32, column: u32) -> Source {
         let source = self.sources.by_file.get(&file).copied().unwrap_or_else(|| {
             let source = self.new_source(&file.map_or(Node::new(Kind::File), Metadata::debug_node));
             self.sources.by_file.insert(file, source);
             source
         });
-        if let Some(text) = self.sources.texts.get_mut(&source.entry).filter(|_| line != 0) {
+        if line != 0
+            && let Some(text) = self.sources.texts.get_mut(&source.entry)
+        {
             let length = text.line_lengths.get(line as usize - 1);
             text.fits &= length.is_some_and(|&length| column as usize <= length + 1);
         }
@@ -63,22 +68,24 @@ impl<'c> Lowerer<'_, 'c> {
         }
         let kind = (file[Number::ChecksumKind] as usize).checked_sub(1);
         let checksum = kind.and_then(|kind| Some((kind, CHECKSUMS.get(kind)?.0)));
-        let text = match checksum {
-            _ if self.flavour.non_semantic => file.text(Link::SourceText),
-            Some((_, name)) => (checksum_marker(name) + &file.text(Link::Checksum)).into(),
-            None => "".into(),
+        let text = if self.flavour.non_semantic {
+            file.text(Link::SourceText)
+        } else if let Some((_, name)) = checksum {
+            (checksum_marker(name) + &file.text(Link::Checksum)).into()
+        } else {
+            "".into()
         };
         let mut operands = vec![Operand::Id(path)];
-        match checksum {
-            _ if !self.flavour.extended => {}
-            Some((kind, _)) => {
+        if self.flavour.extended {
+            if let Some((kind, _)) = checksum {
                 let digits = self.string(file.text(Link::Checksum));
                 operands.extend([Operand::Number(kind as u32), Operand::Id(digits)]);
+            } else if !text.is_empty() {
+                operands.extend([self.none(); 2]);
             }
-            None if text.is_empty() => {}
-            None => operands.extend([self.none(); 2]),
         }
-        let (mut rest, mut pieces) = (&*text, Vec::new());
+        let mut rest = &*text;
+        let mut pieces = Vec::new();
         while !rest.is_empty() {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(MAX_STRING_BYTES));
@@ -95,8 +102,9 @@ impl<'c> Lowerer<'_, 'c> {
         source
     }
 
-    /// A text that does not fit gets a `DebugSource` to itself, which readers find by its path.
-    pub(super) fn write_source(&mut self, entry: Ref) {
+    /// Writes a `DebugSource`. If some position lies outside its text, which `spirv-val` rejects,
+    /// the text moves to a second `DebugSource` that nothing refers to. Readers find it by its path.
+    pub(super) fn write_source(&mut self, entry: EntryIndex) {
         let Some(text) = self.sources.texts.remove(&entry) else {
             return self.write_entry(entry, None);
         };
@@ -105,10 +113,10 @@ impl<'c> Lowerer<'_, 'c> {
         self.write_entry(holder, None);
         for piece in text.continued {
             let id = self.host.builder().id();
-            self.write(id, &Form::new(op::SOURCE_CONTINUED, &[Operand::Id(piece)]), None);
+            self.write(id, &SymbolicInst::new(op::SOURCE_CONTINUED, &[Operand::Id(piece)]), None);
         }
         if apart {
-            self.entries[entry].form.operands.truncate(1);
+            self.entries[entry].form.operands.truncate(position::SOURCE_TEXT);
             self.write_entry(entry, None);
         }
     }

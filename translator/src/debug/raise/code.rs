@@ -1,39 +1,80 @@
 //! Scopes, lines and the places of variables, within functions.
 
 use ir::debug::{Kind, Link, Node, Number, Record};
-use ir::{Block, Function, Metadata, Value};
+use ir::{Block, Function, Metadata};
 use spirv::{Id, Inst, Op};
 
-use super::nodes::Made;
-use super::{Host, Raiser};
+use super::nodes::Raised;
+use super::table::DebugInst;
+use super::{DebugRaiser, Host};
 use crate::debug::expression::{argument_count, split_fragment};
+use crate::debug::position;
 use crate::debug::schema::{Class, op};
 
 /// The most values that one record may name.
 const MAX_ARGUMENTS: u64 = 128;
 
-/// What holds at a point in a function.
+/// The scope and the line that hold at a point in a function.
 #[derive(Clone, Copy, Default)]
 pub struct Position<'c> {
-    /// The id of the function's subprogram, or 0.
-    function: u32,
-    /// The scope, and where it is inlined.
-    scope: Option<(Made<'c>, Option<Metadata<'c>>)>,
-    line: (u32, u32),
-    /// Whether lines name a path and not a source, which marks the reference's output.
+    /// The id of the function's subprogram, if it has one.
+    function: Option<u32>,
+    scope: Option<CurrentScope<'c>>,
+    line: u32,
+    column: u32,
+    /// Whether a `DebugLine` names a path in place of a `DebugSource`, as only the reference's do.
     is_from_reference: bool,
-    /// The offset and the opcode of the next instruction that is code, if it has been sought.
-    next_code: Option<(usize, Op)>,
+    /// The next instruction that is not debug information, once it has been sought.
+    next_code: Option<NextCode>,
+}
+
+#[derive(Clone, Copy)]
+struct CurrentScope<'c> {
+    scope: Raised<'c>,
+    inlined_at: Option<Metadata<'c>>,
+}
+
+#[derive(Clone, Copy)]
+struct NextCode {
+    offset: usize,
+    is_phi: bool,
+}
+
+/// The operands of a `DebugDeclare` or a `DebugValue`.
+struct RecordIds {
+    is_declare: bool,
+    variable: u32,
+    value: u32,
+    /// `None` if indexes follow. The value is then only a part of the variable, and is not used.
+    expression: Option<u32>,
+}
+
+impl RecordIds {
+    fn of(debug: DebugInst<'_>) -> Self {
+        let is_whole = debug.operands.len() <= position::RECORD_INDEXES;
+        Self {
+            is_declare: debug.op == op::DECLARE,
+            variable: debug.word(position::RECORD_VARIABLE),
+            value: debug.word(position::RECORD_VALUE),
+            expression: is_whole.then(|| debug.word(position::RECORD_EXPRESSION)),
+        }
+    }
 }
 
 impl Position<'_> {
     /// Scopes and lines end with their block.
     pub fn end_block(&mut self) {
-        (self.scope, self.line) = (None, (0, 0));
+        self.scope = None;
+        self.set_line(0, 0);
+    }
+
+    fn set_line(&mut self, line: u32, column: u32) {
+        self.line = line;
+        self.column = column;
     }
 }
 
-impl<'m, 'c> Raiser<'m, 'c> {
+impl<'m, 'c> DebugRaiser<'m, 'c> {
     /// Attaches the subprogram of a function.
     pub fn begin_function(
         &mut self,
@@ -41,20 +82,24 @@ impl<'m, 'c> Raiser<'m, 'c> {
         function: Function<'c>,
         host: &mut dyn Host<'c>,
     ) -> Position<'c> {
-        let subprogram = self.table.subprograms.get(&id).copied();
-        let made = subprogram.and_then(|subprogram| self.node(subprogram, host));
-        let made = made.filter(|made| made.op == op::FUNCTION);
-        let Some(made) = made.filter(|made| !self.functions.contains_key(&made.function)) else {
-            return Position::default();
-        };
-        function.set_subprogram(made.node);
-        self.functions.insert(made.function, function);
-        Position { function: made.function, ..Position::default() }
+        if let Some(&subprogram) = self.table.subprograms.get(&id)
+            && let Some(raised) = self.node(subprogram, host)
+            && raised.op == op::FUNCTION
+            && let Some(subprogram) = raised.function
+            // LLVM does not let two functions share a subprogram.
+            && !self.functions.contains_key(&subprogram)
+        {
+            function.set_subprogram(raised.node);
+            self.functions.insert(subprogram, function);
+            return Position { function: Some(subprogram), ..Position::default() };
+        }
+        Position::default()
     }
 
     pub fn location(&self, position: &Position<'c>) -> Option<Metadata<'c>> {
-        let ((scope, inlined_at), (line, column)) = (position.scope?, position.line);
-        Some(self.locate(scope.node, line, column).with(Link::Subject, inlined_at).make(self.cx))
+        let CurrentScope { scope, inlined_at } = position.scope?;
+        let location = self.locate(scope.node, position.line, position.column);
+        Some(location.with(Link::Subject, inlined_at).make(self.cx))
     }
 
     fn locate(&self, scope: Metadata<'c>, line: u32, column: u32) -> Node<'c> {
@@ -62,8 +107,8 @@ impl<'m, 'c> Raiser<'m, 'c> {
         node.with_number(Number::Line, line.into()).with_number(Number::Column, column.into())
     }
 
-    /// Follows a line, or an extended instruction, at the end of `block`. Returns whether code
-    /// comes next, and so needs the location.
+    /// Applies an `OpLine`, an `OpNoLine` or an extended instruction at the end of `block`. Returns
+    /// whether real code comes next, for which the caller must set the location.
     pub fn instruction(
         &mut self,
         inst: Inst<'m>,
@@ -71,45 +116,57 @@ impl<'m, 'c> Raiser<'m, 'c> {
         block: Option<Block<'c>>,
         host: &mut dyn Host<'c>,
     ) -> bool {
-        if position.next_code.is_none_or(|(offset, _)| offset < inst.end()) {
-            let mut following = self.table.index.module().instructions_from(inst.end());
-            let is_code = |next: &Inst<'_>| {
-                !matches!(next.op(), Op::Line | Op::NoLine) && self.table.entry(*next).is_none()
-            };
-            position.next_code = following.find(is_code).map(|next| (next.offset(), next.op()));
+        if position.next_code.is_none_or(|next| next.offset < inst.end()) {
+            position.next_code = self.code_after(inst);
         }
-        match (inst.op(), inst.operands(), self.table.entry(inst)) {
-            (Op::Line, &[_, line, column], _) => position.line = (line, column),
-            (Op::NoLine, ..) => position.line = (0, 0),
-            (.., Some(entry)) => match (entry.op, [0, 1, 2].map(|at| entry.word(at))) {
-                (op::LINE, [file, ..]) => {
-                    position.line =
-                        (self.table.number_at(entry, 1), self.table.number_at(entry, 3));
-                    position.is_from_reference =
-                        self.table.index.def(Id(file)).is_some_and(|def| def.op() == Op::String);
+        match (inst.op(), inst.operands()) {
+            (Op::Line, &[_, line, column]) => position.set_line(line, column),
+            (Op::NoLine, _) => position.set_line(0, 0),
+            _ => self.extended_instruction(inst, position, block, host),
+        }
+        position.next_code.is_some_and(|next| next.offset == inst.end())
+    }
+
+    fn code_after(&self, inst: Inst<'m>) -> Option<NextCode> {
+        let mut following = self.table.index.module().instructions_from(inst.end());
+        let next = following
+            .find(|next| !next.op().is_line() && self.table.debug_inst(*next).is_none())?;
+        Some(NextCode { offset: next.offset(), is_phi: next.op() == Op::Phi })
+    }
+
+    fn extended_instruction(
+        &mut self,
+        inst: Inst<'m>,
+        position: &mut Position<'c>,
+        block: Option<Block<'c>>,
+        host: &mut dyn Host<'c>,
+    ) {
+        let Some(debug) = self.table.debug_inst(inst) else { return };
+        match debug.op {
+            op::LINE => {
+                position.line = self.table.number_at(debug, position::LINE_FIRST_LINE);
+                position.column = self.table.number_at(debug, position::LINE_FIRST_COLUMN);
+                let source = self.table.index.def(Id(debug.word(position::LINE_SOURCE)));
+                position.is_from_reference = source.is_some_and(|def| def.op() == Op::String);
+            }
+            op::NO_LINE => position.set_line(0, 0),
+            op::SCOPE => {
+                let scope = debug.word(position::SCOPE_SCOPE);
+                let inlined_at = debug.word(position::SCOPE_INLINED_AT);
+                position.scope = self.scope(scope, inlined_at, position.function, host);
+            }
+            op::NO_SCOPE => position.scope = None,
+            // LLVM has no records among phis.
+            op::DECLARE | op::VALUE if position.next_code.is_some_and(|next| !next.is_phi) => {
+                if let Some(record) = self.record(RecordIds::of(debug), position, host)
+                    && let Some(block) = block
+                    && block.terminator().is_none()
+                {
+                    block.append_record(&record);
                 }
-                (op::NO_LINE, _) => position.line = (0, 0),
-                (op::NO_SCOPE, _) => position.scope = None,
-                (op::SCOPE, [scope, inlined_at, _]) => {
-                    position.scope = self.scope(scope, inlined_at, position.function, host)
-                }
-                // LLVM has no records among phis.
-                _ if position.next_code.is_none_or(|(_, next)| next == Op::Phi) => {}
-                (number @ (op::DECLARE | op::VALUE), operands) => {
-                    // With indices, it is about a part of the variable only.
-                    let operands =
-                        if entry.operands.len() > 3 { [operands[0], 0, 0] } else { operands };
-                    let record = self.record(number == op::DECLARE, operands, position, host);
-                    block
-                        .filter(|block| block.terminator().is_none())
-                        .zip(record)
-                        .inspect(|(block, record)| block.append_record(record));
-                }
-                _ => {}
-            },
+            }
             _ => {}
         }
-        position.next_code.is_some_and(|(offset, _)| offset == inst.end())
     }
 
     /// `None` for a scope that does not lead to the function.
@@ -117,66 +174,82 @@ impl<'m, 'c> Raiser<'m, 'c> {
         &mut self,
         scope: u32,
         inlined_at: u32,
-        function: u32,
+        function: Option<u32>,
         host: &mut dyn Host<'c>,
-    ) -> Option<(Made<'c>, Option<Metadata<'c>>)> {
-        let scope = self.node(scope, host).filter(Made::is_local_scope)?;
-        let inlined_at = self.node(inlined_at, host).filter(|made| made.is(Class::Location));
-        let belongs = function == 0 || inlined_at.unwrap_or(scope).function == function;
-        belongs.then(|| (scope, inlined_at.map(|made| made.node)))
+    ) -> Option<CurrentScope<'c>> {
+        let scope = self.node(scope, host).filter(Raised::is_local_scope)?;
+        let inlined_at = self.node(inlined_at, host).filter(|raised| raised.is(Class::Location));
+        let belongs = function.is_none() || inlined_at.unwrap_or(scope).function == function;
+        belongs.then(|| CurrentScope { scope, inlined_at: inlined_at.map(|raised| raised.node) })
     }
 
+    /// The record for a `DebugDeclare` or a `DebugValue`. If its value or its expression is of no
+    /// use, the variable is optimised out.
     fn record(
         &mut self,
-        is_declare: bool,
-        [variable, value, expression]: [u32; 3],
+        ids: RecordIds,
         position: &Position<'c>,
         host: &mut dyn Host<'c>,
     ) -> Option<Record<'c>> {
-        let variable = self.node(variable, host).filter(|made| made.kind == Kind::LocalVariable)?;
-        let location = match position.scope {
-            Some((scope, _)) if scope.function == variable.function => self.location(position)?,
-            _ if position.function == variable.function => {
-                let fields = variable.node.debug_node();
-                self.locate(fields[Link::Scope]?, fields[Number::Line] as u32, 0).make(self.cx)
-            }
-            _ => return None,
-        };
-        let expression = self.expression_for(expression, variable, host);
-        let value =
-            expression.filter(|_| self.table.is_value(value)).and_then(|_| host.value(value));
+        let variable =
+            self.node(ids.variable, host).filter(|raised| raised.kind == Kind::LocalVariable)?;
+        let location = self.record_location(variable, position)?;
+        let expression = ids.expression.and_then(|id| self.expression_for(id, variable, host));
+        let value = if expression.is_some() { self.value(ids.value, host) } else { None };
         let expression = expression.or_else(|| self.cx.debug_expression(&[]))?;
-        let is_address = |value: &Value<'_>| value.ty().is_pointer() || value.ty().is_int();
-        let value = match value.filter(|value| value.ty().is_sized()) {
-            value if is_declare => {
-                value.filter(is_address).unwrap_or(self.cx.pointer(ir::space::PRIVATE).zero())
-            }
-            value => value.unwrap_or(self.cx.int(32).undef()),
+        let value = value.filter(|value| value.ty().is_sized());
+        let mut value = if ids.is_declare {
+            let address = value.filter(|value| value.ty().is_pointer() || value.ty().is_int());
+            address.unwrap_or(self.cx.pointer(ir::space::PRIVATE).zero())
+        } else {
+            value.unwrap_or(self.cx.int(32).undef())
         };
         let values = match argument_count(expression.expression_elements()) {
             0 => value.to_metadata(),
             count @ 1..=MAX_ARGUMENTS => {
-                // The reference writes the first of several values, and forgets the others.
-                let value = if count > 1 && position.is_from_reference {
-                    value.ty().undef()
-                } else {
-                    value
-                };
+                // For `a + b` the reference writes only `a`, which would come back as `a + a`.
+                if count > 1 && position.is_from_reference {
+                    value = value.ty().undef();
+                }
                 Metadata::debug_value_list(&vec![value; count as usize])
             }
             _ => return None,
         };
-        Some(Record { is_declare, values, variable: variable.node, expression, location })
+        Some(Record {
+            is_declare: ids.is_declare,
+            values,
+            variable: variable.node,
+            expression,
+            location,
+        })
     }
 
-    /// An expression, if it is one and any fragment that it names is a part of the variable.
+    /// LLVM wants a record's location to be in the subprogram of its variable. If the current
+    /// one is not, the place where the variable is declared may do.
+    fn record_location(
+        &self,
+        variable: Raised<'c>,
+        position: &Position<'c>,
+    ) -> Option<Metadata<'c>> {
+        if position.scope.is_some_and(|current| current.scope.function == variable.function) {
+            return self.location(position);
+        }
+        if position.function != variable.function {
+            return None;
+        }
+        let fields = variable.node.debug_node();
+        Some(self.locate(fields[Link::Scope]?, fields[Number::Line] as u32, 0).make(self.cx))
+    }
+
+    /// The expression of an id, for a variable. LLVM's verifier wants a fragment to be a proper part
+    /// of its variable, so one that covers all of it is removed, and one beyond its end gives `None`.
     pub(super) fn expression_for(
         &mut self,
         id: u32,
-        variable: Made<'c>,
+        variable: Raised<'c>,
         host: &mut dyn Host<'c>,
     ) -> Option<Metadata<'c>> {
-        let expression = self.node(id, host).filter(|made| made.is(Class::Expression))?.node;
+        let expression = self.node(id, host).filter(|raised| raised.is(Class::Expression))?.node;
         match split_fragment(expression.expression_elements()) {
             (body, &[_, 0, size]) if size == variable.size => self.cx.debug_expression(body),
             (_, &[_, offset, size]) if variable.size != 0 && offset + size > variable.size => None,

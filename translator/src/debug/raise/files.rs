@@ -4,16 +4,21 @@ use ir::Metadata;
 use ir::debug::{Kind, Link, Node, Number};
 use spirv::Id;
 
-use super::Raiser;
-use super::table::Entry;
+use super::DebugRaiser;
+use super::table::DebugInst;
 use crate::debug::codes::{CHECKSUMS, checksum_marker};
+use crate::debug::position;
 use crate::debug::schema::op;
 
-impl<'c> Raiser<'_, 'c> {
+/// By how many bytes the text of a source may exceed the size of the module. Continuations can
+/// repeat one string, and so could make the text of a small module huge.
+const MAX_EXCESS_TEXT: usize = 1 << 26;
+
+impl<'c> DebugRaiser<'_, 'c> {
     /// The file of a `DebugSource`, or of a path.
     pub(super) fn file(&mut self, id: u32) -> Option<Metadata<'c>> {
-        let source = self.table.get(id).filter(|entry| entry.op == op::SOURCE);
-        let path = source.map_or(id, |source| source.word(0));
+        let source = self.table.get(id).filter(|debug| debug.op == op::SOURCE);
+        let path = source.map_or(id, |source| source.word(position::SOURCE_PATH));
         if let Some(&known) = self.files.get(&path) {
             return known;
         }
@@ -36,43 +41,62 @@ impl<'c> Raiser<'_, 'c> {
         let mut file = Node::new(Kind::File).with(Link::Name, self.string(name)?);
         file[Link::Directory] = self.string(directory);
         if let Some(&id) = self.table.sources.get(&path_id) {
-            self.describe(&mut file, id);
+            self.add_text_and_checksum(&mut file, id);
         }
         Some(file.make(self.cx))
     }
 
-    fn describe(&self, file: &mut Node<'c>, id: u32) -> Option<()> {
-        let (table, source) = (&self.table, self.table.get(id)?);
-        let has_checksum = source.flavour.extended && source.operands.len() > 2;
-        let mut text =
-            table.text(source.word(if has_checksum { 3 } else { 1 })).unwrap_or_default();
-        let following = table.index.module().instructions_from(table.index.def(Id(id))?.end());
-        let is_continuation = |entry: &Entry<'_>| entry.op == op::SOURCE_CONTINUED;
-        for piece in following.map_while(|inst| table.entry(inst).filter(is_continuation)) {
-            // A piece that is repeated could make a small module's text huge.
-            if text.len() < 4 * table.index.module().words().len() + (1 << 26) {
-                text.extend(table.text(piece.word(0)));
+    fn add_text_and_checksum(&self, file: &mut Node<'c>, id: u32) {
+        let Some(source) = self.table.get(id) else { return };
+        let has_checksum =
+            source.flavour.extended && source.operands.len() > position::SOURCE_CHECKSUM;
+        let first =
+            if has_checksum { position::SOURCE_TEXT_AFTER_CHECKSUM } else { position::SOURCE_TEXT };
+        let mut text = self.table.text(source.word(first)).unwrap_or_default();
+        self.append_continuations(id, &mut text);
+        if !source.flavour.non_semantic {
+            for (kind, (name, _)) in CHECKSUMS.iter().enumerate() {
+                if let Some((_, digits)) = text.split_once(&checksum_marker(name)) {
+                    self.set_checksum(file, kind, digits);
+                    break;
+                }
+            }
+            return;
+        }
+        file[Link::SourceText] = self.string(&text);
+        if has_checksum
+            && let Some((kind, _)) =
+                self.table.constant(source.word(position::SOURCE_CHECKSUM_KIND))
+            && let Some(digits) = self.table.text(source.word(position::SOURCE_CHECKSUM))
+        {
+            self.set_checksum(file, kind as usize, &digits);
+        }
+    }
+
+    /// Appends the text of each `DebugSourceContinued` that follows a `DebugSource`.
+    fn append_continuations(&self, source: u32, text: &mut String) {
+        let Some(source) = self.table.index.def(Id(source)) else { return };
+        let module = self.table.index.module();
+        let limit = size_of_val(module.words()) + MAX_EXCESS_TEXT;
+        let is_continuation = |debug: &DebugInst<'_>| debug.op == op::SOURCE_CONTINUED;
+        for inst in module.instructions_from(source.end()) {
+            let Some(piece) = self.table.debug_inst(inst).filter(is_continuation) else { break };
+            if text.len() < limit {
+                text.extend(self.table.text(piece.word(position::STRING)));
             }
         }
-        let checksum = if source.flavour.non_semantic {
-            file[Link::SourceText] = self.string(&text);
-            let kind = table.constant(source.word(1)).filter(|_| has_checksum);
-            kind.and_then(|(kind, _)| Some((kind as usize, table.text(source.word(2))?)))
-        } else {
-            CHECKSUMS.iter().enumerate().find_map(|(kind, (name, _))| {
-                Some((kind, text.split_once(&checksum_marker(name))?.1.to_owned()))
-            })
-        };
-        let (kind, text) = checksum?;
-        let digits = text.split(|c: char| !c.is_ascii_hexdigit()).next()?;
-        if digits.len() == CHECKSUMS.get(kind)?.1 {
+    }
+
+    /// Sets the checksum that `text` starts with, if it has as many digits as its kind needs.
+    fn set_checksum(&self, file: &mut Node<'c>, kind: usize, text: &str) {
+        let digits = text.split(|c: char| !c.is_ascii_hexdigit()).next().unwrap_or_default();
+        if CHECKSUMS.get(kind).is_some_and(|&(_, length)| digits.len() == length) {
             file[Number::ChecksumKind] = kind as u64 + 1;
             file[Link::Checksum] = self.string(digits);
         }
-        Some(())
     }
 
-    /// LLVM has no empty strings in its nodes.
+    /// A string for a field. LLVM's nodes hold an empty one as null.
     pub(super) fn string(&self, text: &str) -> Option<Metadata<'c>> {
         (!text.is_empty()).then(|| self.cx.metadata_string(text))
     }

@@ -1,39 +1,44 @@
 //! Makes each node after those that it refers to, without recursion.
 //!
-//! The links through which a sound module has cycles are left as gaps and filled later. A cycle
-//! through any other link is damage, and is cut.
+//! A valid module has cycles through certain links: a struct lists its members, and each member
+//! names the struct as its scope. Such a link holds a placeholder at first, and is set later. A
+//! cycle through any other link is damage, and is cut.
 
 use std::collections::hash_map;
 
 use ir::Metadata;
 use ir::debug::{Kind, Link, MAX_SCOPE_DEPTH, Node, Number};
 
-use super::table::Entry;
-use super::{Host, Raiser};
+use super::table::DebugInst;
+use super::{DebugRaiser, Host};
 use crate::debug::expression::Operation;
-use crate::debug::schema::{Class, Slot, op};
+use crate::debug::position;
+use crate::debug::schema::{Class, Field, op};
 
 /// A node, and what others need to know of it.
 #[derive(Clone, Copy)]
-pub struct Made<'c> {
+pub struct Raised<'c> {
     pub node: Metadata<'c>,
     pub op: u32,
     pub kind: Kind,
     /// The bits of a type or a variable.
     pub size: u64,
+    /// The id of its compilation unit.
     pub unit: u32,
-    /// The id of the function that it is or is in, or 0. For a location, the outermost caller.
-    pub function: u32,
+    /// The id of the subprogram that it is or is in. For a location, that of the outermost caller.
+    pub function: Option<u32>,
+    /// How many scopes or inlined calls lie between it and its function or unit.
     depth: u32,
 }
 
-/// A link that is filled later.
-pub struct Gap<'c> {
+/// A link that is set after its node is made.
+pub struct DeferredLink<'c> {
     pub node: Metadata<'c>,
     pub id: u32,
     pub link: Link,
-    /// What it holds until then. Being distinct, that keeps the node apart from all others.
-    pub filler: Metadata<'c>,
+    /// What the link holds until then. It is a distinct node, so that LLVM does not merge two
+    /// unfinished nodes that look alike.
+    pub placeholder: Metadata<'c>,
 }
 
 /// A node in the making.
@@ -41,19 +46,27 @@ pub struct Draft<'c> {
     pub id: u32,
     pub op: u32,
     pub fields: Node<'c>,
-    pub parent: Option<Made<'c>>,
+    pub parent: Option<Raised<'c>>,
     /// The size that its operands imply.
     pub size: u64,
-    pub gaps: Vec<Link>,
+    pub deferred: Vec<Link>,
 }
 
-impl Made<'_> {
+/// A step of the depth-first walk over the ids.
+enum Task {
+    Visit(u32),
+    /// The dependencies of the node have been made.
+    Make(u32),
+}
+
+impl Raised<'_> {
     pub fn is_local_scope(&self) -> bool {
-        matches!(self.op, op::FUNCTION | op::DISCRIMINATOR) || self.kind == Kind::Block
+        matches!(self.op, op::FUNCTION | op::LEXICAL_BLOCK_DISCRIMINATOR)
+            || self.kind == Kind::Block
     }
 
     fn is_member(&self) -> bool {
-        matches!(self.op, op::MEMBER | op::INHERITANCE)
+        matches!(self.op, op::TYPE_MEMBER | op::TYPE_INHERITANCE)
     }
 
     pub fn is(&self, class: Class) -> bool {
@@ -69,7 +82,7 @@ impl Made<'_> {
             Class::Signature => kind == SubroutineType,
             Class::Element => self.is_member() || kind == Subprogram,
             Class::StaticMember => self.is_member(),
-            Class::Declaration => self.op == op::DECLARATION,
+            Class::Declaration => self.op == op::FUNCTION_DECLARATION,
             Class::Parameter => matches!(kind, TypeParameter | ValueParameter),
             Class::Subrange => kind == Subrange,
             Class::Computed | Class::Bound => {
@@ -89,140 +102,161 @@ impl Made<'_> {
     }
 }
 
-/// The link of a slot that is left as a gap.
-pub fn gap_of(number: u32, slot: Slot) -> Option<Link> {
-    slot.link().filter(|_| {
-        matches!((number, slot), (op::COMPOSITE, Slot::List(..)) | (op::FUNCTION, Slot::Ref(..)))
+/// The link of a field that may close a cycle, and so is deferred.
+pub fn deferred_link(number: u32, field: Field) -> Option<Link> {
+    field.link().filter(|_| {
+        matches!(
+            (number, field),
+            (op::TYPE_COMPOSITE, Field::List(..)) | (op::FUNCTION, Field::Ref(..))
+        )
     })
 }
 
-impl<'c> Raiser<'_, 'c> {
+impl<'c> DebugRaiser<'_, 'c> {
     /// The node of an id, which is made if need be.
-    pub(super) fn node(&mut self, root: u32, host: &mut dyn Host<'c>) -> Option<Made<'c>> {
+    pub(super) fn node(&mut self, root: u32, host: &mut dyn Host<'c>) -> Option<Raised<'c>> {
         let root = self.table.target(root);
-        if let Some(&known) = self.made.get(&root) {
+        if let Some(&known) = self.raised.get(&root) {
             return known;
         }
-        let mut stack = vec![(root, false)];
-        while let Some((id, is_ready)) = stack.pop() {
-            if is_ready {
-                let made = self.make(id, host);
-                self.made.insert(id, made);
-            } else if let hash_map::Entry::Vacant(vacant) = self.made.entry(id) {
-                vacant.insert(None);
-                stack.push((id, true));
-                self.needs(id, &mut stack);
+        let mut stack = vec![Task::Visit(root)];
+        while let Some(task) = stack.pop() {
+            match task {
+                Task::Visit(id) => {
+                    if let hash_map::Entry::Vacant(vacant) = self.raised.entry(id) {
+                        vacant.insert(None);
+                        stack.push(Task::Make(id));
+                        self.push_dependencies(id, &mut stack);
+                    }
+                }
+                Task::Make(id) => {
+                    let raised = self.make(id, host);
+                    self.raised.insert(id, raised);
+                }
             }
         }
-        self.made[&root]
+        self.raised[&root]
     }
 
-    fn needs(&self, id: u32, stack: &mut Vec<(u32, bool)>) -> Option<()> {
-        let (row, flavour, operands) = self.table.row(id)?;
-        let mut need = |id: u32| stack.push((self.table.target(id), false));
-        self.table.owners.get(&id).into_iter().for_each(|&owner| need(owner));
-        for (slot, words) in (Entry { op: row.op, flavour, operands: &operands }).slots(row) {
+    /// Pushes the nodes that must be made before this one, so that the first is on top.
+    fn push_dependencies(&self, id: u32, stack: &mut Vec<Task>) {
+        let Some(inst) = self.table.node_inst(id) else { return };
+        if let Some(&owner) = self.table.owners.get(&id) {
+            stack.push(Task::Visit(self.table.target(owner)));
+        }
+        for (field, words) in inst.fields() {
             let refers = matches!(
-                slot,
-                Slot::Parent | Slot::Ref(..) | Slot::List(..) | Slot::Dimensions | Slot::Types
+                field,
+                Field::Parent | Field::Ref(..) | Field::List(..) | Field::Dimensions | Field::Types
             );
-            if refers && gap_of(row.op, slot).is_none() {
-                words.iter().rev().for_each(|&word| need(word));
+            if refers && deferred_link(inst.row.op, field).is_none() {
+                stack.extend(words.iter().rev().map(|&word| Task::Visit(self.table.target(word))));
             }
         }
-        Some(())
     }
 
     /// A node that has been made, if it is of the class.
-    pub(super) fn known(&self, id: u32, class: Class) -> Option<Made<'c>> {
-        let made = |id| self.made.get(&self.table.target(id)).copied().flatten();
-        // Other producers let a template's parameter stand for its type.
-        let parameter = self.table.get(id).filter(|entry| entry.op == op::PARAMETER);
-        let actual =
-            || made(parameter.filter(|_| matches!(class, Class::Type | Class::KnownType))?.word(1));
-        actual().or_else(|| made(id)).filter(|made| made.is(class))
+    pub(super) fn known(&self, id: u32, class: Class) -> Option<Raised<'c>> {
+        let lookup = |id| self.raised.get(&self.table.target(id)).copied().flatten();
+        // Other producers write a template's parameter `T` where its actual type is meant.
+        if matches!(class, Class::Type | Class::KnownType)
+            && let Some(debug) = self.table.get(id)
+            && debug.op == op::TYPE_TEMPLATE_PARAMETER
+            && let Some(actual) = lookup(debug.word(position::TEMPLATE_PARAMETER_TYPE))
+        {
+            return actual.is(class).then_some(actual);
+        }
+        lookup(id).filter(|raised| raised.is(class))
     }
 
-    fn make(&mut self, id: u32, host: &mut dyn Host<'c>) -> Option<Made<'c>> {
+    fn make(&mut self, id: u32, host: &mut dyn Host<'c>) -> Option<Raised<'c>> {
         let unit = self.table.units[0];
-        if let Some(entry) = self.table.get(id).filter(|entry| entry.op == op::EXPRESSION) {
-            let node = self.expression(entry)?;
-            return Some(Made {
+        if let Some(debug) = self.table.get(id).filter(|debug| debug.op == op::EXPRESSION) {
+            let node = self.expression(debug)?;
+            return Some(Raised {
                 node,
                 kind: Kind::Expression,
-                op: entry.op,
+                op: debug.op,
                 size: 0,
                 unit,
-                function: 0,
+                function: None,
                 depth: 0,
             });
         }
-        let Draft { op, mut fields, parent, size, gaps, .. } = self.draft(id, host)?;
-        let mut made = Made {
+        let Draft { op, mut fields, parent, size, deferred, .. } = self.draft(id, host)?;
+        let mut raised = Raised {
             node: self.cx.node(&[]),
             kind: fields.kind,
             op,
             size: if fields[Number::Size] == 0 { size } else { fields[Number::Size] },
             unit: parent.map_or(unit, |parent| parent.unit),
-            function: parent.map_or(0, |parent| parent.function),
+            function: parent.and_then(|parent| parent.function),
             depth: parent.map_or(0, |parent| parent.depth + 1),
         };
         match op {
-            op::UNIT => made.unit = id,
+            op::COMPILATION_UNIT => raised.unit = id,
             op::FUNCTION => {
-                (made.function, made.depth) = (id, 0);
-                fields[Link::Unit] = Some(self.made.get(&made.unit).copied()??.node);
+                raised.function = Some(id);
+                raised.depth = 0;
+                fields[Link::Unit] = Some(self.raised.get(&raised.unit).copied()??.node);
             }
             op::INLINED_AT => {
-                let outer = self
-                    .table
-                    .get(id)?
-                    .operands
-                    .last()
-                    .and_then(|&last| self.known(last, Class::Location));
-                if let Some(outer) = outer.filter(|outer| Some(outer.node) == fields[Link::Subject])
+                // The last operand may be the call that this one is inlined in.
+                if let Some(&last) = self.table.get(id)?.operands.last()
+                    && let Some(outer) = self.known(last, Class::Location)
+                    && fields[Link::Subject] == Some(outer.node)
                 {
-                    (made.function, made.depth) = (outer.function, made.depth.max(outer.depth + 1));
+                    raised.function = outer.function;
+                    raised.depth = raised.depth.max(outer.depth + 1);
                 }
             }
             _ => {}
         }
-        if made.depth >= MAX_SCOPE_DEPTH {
+        if raised.depth >= MAX_SCOPE_DEPTH {
             return None;
         }
-        let fillers: Vec<_> =
-            gaps.iter().map(|&link| *fields[link].insert(self.cx.distinct_node(&[]))).collect();
-        made.node = fields.make(self.cx);
-        let gap = |(link, filler)| Gap { node: made.node, id, link, filler };
-        self.gaps.extend(gaps.into_iter().zip(fillers).map(gap));
-        Some(made)
+        for &link in &deferred {
+            fields[link] = Some(self.cx.distinct_node(&[]));
+        }
+        raised.node = fields.make(self.cx);
+        for link in deferred {
+            let placeholder = fields[link].expect("the loop above has set each of these links");
+            self.deferred.push(DeferredLink { node: raised.node, id, link, placeholder });
+        }
+        Some(raised)
     }
 
-    /// Fills all gaps but those for the lists of units and functions.
-    pub(super) fn fill_gaps(&mut self, host: &mut dyn Host<'c>) {
-        while let Some(gap) = self.gaps.pop() {
-            let Some((row, flavour, operands)) = self.table.row(gap.id) else { continue };
-            let mut slots = (Entry { op: row.op, flavour, operands: &operands }).slots(row);
-            let value = match slots.find(|&(slot, _)| gap_of(row.op, slot) == Some(gap.link)) {
-                _ if gap.link == Link::TemplateParameters => {
-                    let template =
-                        self.table.templates.get(&gap.id).and_then(|&id| self.table.get(id));
-                    let parameters = template.map(|template| template.operands[1..].to_vec());
-                    Some(self.list_of(&parameters.unwrap_or_default(), Class::Parameter, host))
-                }
-                Some((Slot::List(_, class), words)) => Some(self.list_of(words, class, host)),
-                Some((Slot::Ref(_, class), &[word])) => {
-                    let node =
-                        self.node(word, host).filter(|made| made.is(class)).map(|made| made.node);
-                    node.or_else(|| (class == Class::Signature).then(|| self.empty_signature()))
+    /// Sets the deferred links, except the lists of units and functions, which grow until the end.
+    pub(super) fn set_deferred_links(&mut self, host: &mut dyn Host<'c>) {
+        while let Some(pending) = self.deferred.pop() {
+            let Some(inst) = self.table.node_inst(pending.id) else { continue };
+            let field = inst
+                .fields()
+                .find(|&(field, _)| deferred_link(inst.row.op, field) == Some(pending.link));
+            let value = match field {
+                Some((Field::List(_, class), words)) => Some(self.list_of(words, class, host)),
+                Some((Field::Ref(_, class), &[word])) => match self.node(word, host) {
+                    Some(raised) if raised.is(class) => Some(raised.node),
+                    _ if class == Class::Signature => Some(self.empty_signature()),
+                    _ => None,
+                },
+                _ if pending.link == Link::TemplateParameters => {
+                    Some(self.template_parameters(pending.id, host))
                 }
                 _ => {
-                    self.open_lists.push(gap);
+                    self.open_lists.push(pending);
                     continue;
                 }
             };
-            gap.node.replace_operand(gap.filler, value);
+            pending.node.replace_operand(pending.placeholder, value);
         }
+    }
+
+    fn template_parameters(&mut self, id: u32, host: &mut dyn Host<'c>) -> Metadata<'c> {
+        let template = self.table.templates.get(&id).and_then(|&id| self.table.get(id));
+        let parameters =
+            template.map(|template| template.operands[position::TEMPLATE_PARAMETERS..].to_vec());
+        self.list_of(&parameters.unwrap_or_default(), Class::Parameter, host)
     }
 
     pub(super) fn empty_signature(&self) -> Metadata<'c> {
@@ -230,18 +264,21 @@ impl<'c> Raiser<'_, 'c> {
     }
 
     fn list_of(&mut self, ids: &[u32], class: Class, host: &mut dyn Host<'c>) -> Metadata<'c> {
-        let items = ids.iter().filter_map(|&id| self.node(id, host)).filter(|made| made.is(class));
-        let items: Vec<_> = items.map(|made| made.node).collect();
+        let items =
+            ids.iter().filter_map(|&id| self.node(id, host)).filter(|raised| raised.is(class));
+        let items: Vec<_> = items.map(|raised| raised.node).collect();
         self.cx.node(&items)
     }
 
-    fn expression(&self, entry: Entry<'_>) -> Option<Metadata<'c>> {
+    fn expression(&self, debug: DebugInst<'_>) -> Option<Metadata<'c>> {
         let mut elements = Vec::new();
-        for &id in entry.operands {
+        for &id in debug.operands {
             let step = self.table.get(id).filter(|step| step.op == op::OPERATION)?;
-            let operation = Operation::from_spirv(self.table.number_at(step, 0))?;
+            let operation =
+                Operation::from_spirv(self.table.number_at(step, position::OPERATION_CODE))?;
             elements.push(operation.llvm);
-            let operands = step.operands.get(1..=operation.operands)?;
+            let operands =
+                step.operands.get(position::OPERATION_OPERANDS..)?.get(..operation.operands)?;
             elements.extend(
                 operands.iter().map(|&word| u64::from(self.table.number(step.flavour, word))),
             );

@@ -2,53 +2,65 @@
 
 use std::borrow::Cow;
 
+use ir::debug::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Id, Index, Inst, Op, string};
 
 use crate::debug::exact::Exact;
-use crate::debug::schema::{Row, Slot, op};
-use crate::debug::{Flavour, PRODUCER_PREFIX};
+use crate::debug::schema::{Field, NodeRow, op};
+use crate::debug::{Flavour, PRODUCER_PREFIX, position};
 
-/// The registered number of the LLVM/SPIR-V translator.
+/// The generator number in the header of the reference's modules, and of ours.
 const TRANSLATOR: u32 = 6;
 
 /// A debug instruction.
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct DebugInst<'a> {
     pub op: u32,
     pub flavour: Flavour,
     pub operands: &'a [u32],
 }
 
-impl<'a> Entry<'a> {
-    /// 0, which is no id, if the operand is missing.
+impl DebugInst<'_> {
+    /// An operand. A missing one reads as 0, which is no id, so that looking it up finds nothing.
     pub fn word(self, position: usize) -> u32 {
         self.operands.get(position).copied().unwrap_or(0)
     }
+}
 
-    /// Each slot of the row with its operands, as far as there are any.
-    pub fn slots(self, row: &Row) -> impl Iterator<Item = (Slot, &'a [u32])> + use<'a> {
-        let mut rest = self.operands;
-        row.slots(self.flavour).map_while(move |(slot, _)| {
-            let taken;
-            (taken, rest) = rest.split_at_checked(if slot.is_list() { rest.len() } else { 1 })?;
-            Some((slot, taken))
+/// An instruction that describes a node, with the row that reads it.
+pub struct NodeInst<'m> {
+    pub row: &'static NodeRow,
+    pub flavour: Flavour,
+    /// In the order of the row.
+    operands: Cow<'m, [u32]>,
+}
+
+impl NodeInst<'_> {
+    /// Each field of the row with its operands, as far as there are any.
+    pub fn fields(&self) -> impl Iterator<Item = (Field, &[u32])> {
+        let mut rest = &*self.operands;
+        self.row.fields(self.flavour).map_while(move |(field, _)| {
+            let count = if field.is_list() { rest.len() } else { 1 };
+            Some((field, rest.split_off(..count)?))
         })
     }
 }
 
-pub struct Table<'m> {
+pub struct DebugTable<'m> {
     pub index: &'m Index<'m>,
     sets: Vec<(u32, Flavour)>,
-    /// The number and the operands of each instruction that the module has in another form.
+    /// The exact number and operands of each instruction for which the module has a stand-in.
     exact: FxHashMap<u32, Vec<u32>>,
     /// The id and the number of each instruction outside functions.
     pub order: Vec<(u32, u32)>,
     pub units: Vec<u32>,
     pub producers: Vec<String>,
-    /// The first instruction of each of these numbers.
-    pub firsts: FxHashMap<u32, u32>,
-    /// By target.
+    /// The first `DebugBuildIdentifier`.
+    pub build_identifier: Option<u32>,
+    /// The first `DebugStoragePath`.
+    pub storage_path: Option<u32>,
+    /// The `DebugTypeTemplate` of each type or function that has one.
     pub templates: FxHashMap<u32, u32>,
     /// The composite that lists each member.
     pub owners: FxHashMap<u32, u32>,
@@ -58,13 +70,14 @@ pub struct Table<'m> {
     pub mains: FxHashSet<u32>,
     /// A `DebugEntryPoint` of each unit.
     pub entry_points: FxHashMap<u32, u32>,
-    /// The source that says most about each path, by the id of that.
+    /// The first `DebugSource` with a text or a checksum, by the id of its path.
     pub sources: FxHashMap<u32, u32>,
-    /// Whether the numbers of parameters are literals, where they should be constants.
+    /// Whether the numbers of parameters are literals. The reference writes them so even in the
+    /// non-semantic flavours, where they should be constants.
     pub literal_arguments: bool,
 }
 
-impl<'m> Table<'m> {
+impl<'m> DebugTable<'m> {
     pub fn new(index: &'m Index<'m>) -> Option<Self> {
         let module = index.module();
         let imports = module.head().take_while(|inst| inst.op() != Op::MemoryModel);
@@ -74,16 +87,28 @@ impl<'m> Table<'m> {
                 Some((inst.result()?.0, Flavour::named(&string(inst.operands()).0)?))
             })
             .collect();
-        sets.first()?;
-        let (exact, order, units, producers, firsts, templates) = Default::default();
-        let (owners, subprograms, mains, entry_points, sources, literal_arguments) =
-            Default::default();
-        #[rustfmt::skip]
+        if sets.is_empty() {
+            return None;
+        }
         let mut table = Self {
-            index, sets, exact, order, units, producers, firsts, templates, owners, subprograms,
-            mains, entry_points, sources, literal_arguments,
+            index,
+            sets,
+            exact: FxHashMap::default(),
+            order: Vec::new(),
+            units: Vec::new(),
+            producers: Vec::new(),
+            build_identifier: None,
+            storage_path: None,
+            templates: FxHashMap::default(),
+            owners: FxHashMap::default(),
+            subprograms: FxHashMap::default(),
+            mains: FxHashSet::default(),
+            entry_points: FxHashMap::default(),
+            sources: FxHashMap::default(),
+            literal_arguments: false,
         };
-        let (mut kernels, mut in_function) = (Vec::new(), false);
+        let mut kernels = Vec::new();
+        let mut in_function = false;
         for inst in module.instructions() {
             match inst.op() {
                 Op::EntryPoint => kernels.extend(inst.operand(1)),
@@ -94,14 +119,14 @@ impl<'m> Table<'m> {
                 }
                 Op::Function | Op::FunctionEnd => in_function = inst.op() == Op::Function,
                 Op::ExtInst | Op::ExtInstWithForwardRefsKHR
-                    if !in_function || inst.operand(1) == Some(op::DEFINITION) =>
+                    if !in_function || inst.operand(1) == Some(op::FUNCTION_DEFINITION) =>
                 {
                     table.note(inst);
                 }
                 _ => {}
             }
         }
-        // Only the non-semantic sets can say which functions are entry points.
+        // The semantic sets have no `DebugEntryPoint`, so there each kernel counts as one.
         if table.sets.iter().all(|(_, flavour)| !flavour.non_semantic) {
             table.mains.extend(kernels.iter().filter_map(|kernel| table.subprograms.get(kernel)));
         }
@@ -116,40 +141,55 @@ impl<'m> Table<'m> {
         }
     }
 
-    fn note(&mut self, inst: Inst<'m>) -> Option<()> {
-        let id = inst.result()?.0;
-        let entry = self.get(id)?;
-        let (number, flavour, count) = (entry.op, entry.flavour, entry.operands.len());
-        let [first, second] = [0, 1].map(|position| entry.word(position));
+    /// Enters what an instruction says about others.
+    fn note(&mut self, inst: Inst<'m>) {
+        let Some(Id(id)) = inst.result() else { return };
+        let Some(debug) = self.get(id) else { return };
+        let number = debug.op;
+        let count = debug.operands.len();
         match number {
-            op::UNIT => self.units.push(id),
-            op::TEMPLATE if count > 1 => _ = self.templates.insert(first, id),
-            op::COMPOSITE if flavour.non_semantic => {
-                let members = entry.operands.get(9..).unwrap_or_default().to_vec();
+            op::COMPILATION_UNIT => self.units.push(id),
+            op::TYPE_TEMPLATE if count > position::TEMPLATE_PARAMETERS => {
+                self.templates.insert(debug.word(position::TEMPLATE_TARGET), id);
+            }
+            op::TYPE_COMPOSITE if debug.flavour.non_semantic => {
+                let members =
+                    debug.operands.get(position::COMPOSITE_MEMBERS..).unwrap_or_default().to_vec();
                 self.owners.extend(members.into_iter().map(|member| (member, id)));
             }
-            op::FUNCTION if !flavour.non_semantic => _ = self.subprograms.insert(entry.word(9), id),
-            op::DEFINITION => _ = self.subprograms.insert(second, self.target(first)),
+            op::FUNCTION if !debug.flavour.non_semantic => {
+                self.subprograms.insert(debug.word(position::FUNCTION_BODY), id);
+            }
+            op::FUNCTION_DEFINITION => {
+                let subprogram = self.target(debug.word(position::DEFINITION_FUNCTION));
+                self.subprograms.insert(debug.word(position::DEFINITION_BODY), subprogram);
+            }
             op::ENTRY_POINT => {
-                self.mains.insert(self.target(first));
-                self.entry_points.entry(second).or_insert(id);
+                let subprogram = self.target(debug.word(position::ENTRY_POINT_FUNCTION));
+                let unit = debug.word(position::ENTRY_POINT_UNIT);
+                self.mains.insert(subprogram);
+                self.entry_points.entry(unit).or_insert(id);
             }
-            op::SOURCE if count > 1 => _ = self.sources.entry(first).or_insert(id),
-            op::LOCAL if count > 7 => {
-                self.literal_arguments |= self.constant(entry.word(7)).is_none()
+            op::SOURCE if count > position::SOURCE_TEXT => {
+                self.sources.entry(debug.word(position::SOURCE_PATH)).or_insert(id);
             }
-            op::BUILD_IDENTIFIER | op::STORAGE_PATH => _ = self.firsts.entry(number).or_insert(id),
+            op::LOCAL_VARIABLE if count > position::LOCAL_ARGUMENT => {
+                self.literal_arguments |=
+                    self.constant(debug.word(position::LOCAL_ARGUMENT)).is_none();
+            }
+            op::BUILD_IDENTIFIER => self.build_identifier = self.build_identifier.or(Some(id)),
+            op::STORAGE_PATH => self.storage_path = self.storage_path.or(Some(id)),
             _ => {}
         }
         self.order.push((id, number));
-        Some(())
     }
 
-    pub fn get(&self, id: u32) -> Option<Entry<'_>> {
-        self.entry(self.index.def(Id(id))?)
+    pub fn get(&self, id: u32) -> Option<DebugInst<'_>> {
+        self.debug_inst(self.index.def(Id(id))?)
     }
 
-    pub fn entry(&self, inst: Inst<'m>) -> Option<Entry<'_>> {
+    /// An instruction in its exact form, if it is debug information.
+    pub fn debug_inst(&self, inst: Inst<'m>) -> Option<DebugInst<'_>> {
         let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [_, id, set, words @ ..]) =
             (inst.op(), inst.words())
         else {
@@ -157,42 +197,61 @@ impl<'m> Table<'m> {
         };
         let flavour = self.sets.iter().find(|known| known.0 == *set)?.1;
         let (&op, operands) = self.exact.get(id).map_or(words, Vec::as_slice).split_first()?;
-        Some(Entry { op, flavour, operands })
+        Some(DebugInst { op, flavour, operands })
     }
 
-    /// The row that reads an entry, and its operands in the order of that.
-    pub fn row(&self, id: u32) -> Option<(&'static Row, Flavour, Cow<'m, [u32]>)> {
+    /// The instruction of an id, if it describes a node, without the quirks of its producer.
+    pub fn node_inst(&self, id: u32) -> Option<NodeInst<'m>> {
         let inst = self.index.def(Id(id))?;
-        let Entry { op: mut number, flavour, operands } = self.entry(inst)?;
-        let mut words = match self.exact.contains_key(&id) {
-            true => Cow::Owned(operands.to_vec()),
-            false => Cow::Borrowed(&inst.operands()[2..]),
+        let DebugInst { op: mut number, flavour, operands } = self.debug_inst(inst)?;
+        let mut operands = match inst.operands() {
+            [_set, _number, written @ ..] if !self.exact.contains_key(&id) => {
+                Cow::Borrowed(written)
+            }
+            _ => Cow::Owned(operands.to_vec()),
         };
+        let mut kind = None;
         match number {
-            // Compatibility: the reference writes a stray word after the tag.
-            op::IMPORT if words.len() == 8 => _ = words.to_mut().remove(2),
-            // Producers disagree on these two numbers.
-            op::PARAMETER_PACK | op::TEMPLATE_PARAMETER => {
-                let is_named = self.text(*words.get(1)?).is_some();
-                number = if is_named { op::TEMPLATE_PARAMETER } else { op::PARAMETER_PACK };
+            // Compatibility: the reference writes a word that no specification has.
+            op::IMPORTED_ENTITY if operands.len() == position::IMPORT_LENGTH + 1 => {
+                operands.to_mut().remove(position::IMPORT_PADDING);
+            }
+            // Compatibility: the reference and the specifications give these two each other's
+            // number. Only a template template parameter has a string as its second operand.
+            op::TYPE_TEMPLATE_PARAMETER_PACK | op::TYPE_TEMPLATE_TEMPLATE_PARAMETER => {
+                let is_named =
+                    self.text(*operands.get(position::TEMPLATE_TEMPLATE_NAME)?).is_some();
+                number = if is_named {
+                    op::TYPE_TEMPLATE_TEMPLATE_PARAMETER
+                } else {
+                    op::TYPE_TEMPLATE_PARAMETER_PACK
+                };
+            }
+            op::TYPE_TEMPLATE_PARAMETER => {
+                let has_value = self.is_value(*operands.get(position::TEMPLATE_PARAMETER_VALUE)?);
+                kind = Some(if has_value { Kind::ValueParameter } else { Kind::TypeParameter });
+            }
+            op::LEXICAL_BLOCK => {
+                let has_name = operands.len() > position::BLOCK_LENGTH;
+                kind = Some(if has_name { Kind::Namespace } else { Kind::Block });
             }
             _ => {}
         }
-        let is_type = number == op::PARAMETER && !self.is_value(*words.get(2)?);
-        let is_namespace = number == op::BLOCK && words.len() > 4;
-        Some((Row::of_instruction(number, is_type || is_namespace)?, flavour, words))
+        Some(NodeInst { row: NodeRow::of_instruction(number, kind)?, flavour, operands })
     }
 
     /// What a template stands for; any other id stands for itself.
     pub fn target(&self, id: u32) -> u32 {
-        self.get(id).filter(|entry| entry.op == op::TEMPLATE).map_or(id, |entry| entry.word(0))
+        self.get(id)
+            .filter(|debug| debug.op == op::TYPE_TEMPLATE)
+            .map_or(id, |debug| debug.word(position::TEMPLATE_TARGET))
     }
 
     /// Whether an id names something other than debug information.
     pub fn is_value(&self, id: u32) -> bool {
         self.index
             .def(Id(id))
-            .is_some_and(|def| def.result_type().is_some() && self.entry(def).is_none())
+            .is_some_and(|def| def.result_type().is_some() && self.debug_inst(def).is_none())
     }
 
     pub fn text(&self, id: u32) -> Option<String> {
@@ -227,17 +286,17 @@ impl<'m> Table<'m> {
         self.constant(id).map(|(bits, width)| (bits << (64 - width)) as i64 >> (64 - width))
     }
 
-    /// A line, a column or the like.
+    /// A number such as a line: a literal in the semantic flavours, and a constant in the others.
     pub fn number(&self, flavour: Flavour, word: u32) -> u32 {
         if flavour.non_semantic { self.bits(word) as u32 } else { word }
     }
 
-    pub fn number_at(&self, entry: Entry<'_>, position: usize) -> u32 {
-        self.number(entry.flavour, entry.word(position))
+    pub fn number_at(&self, debug: DebugInst<'_>, position: usize) -> u32 {
+        self.number(debug.flavour, debug.word(position))
     }
 
     pub fn dwarf_version(&self) -> u32 {
-        self.get(self.units[0]).map_or(0, |unit| self.number_at(unit, 1))
+        self.get(self.units[0]).map_or(0, |unit| self.number_at(unit, position::UNIT_DWARF_VERSION))
     }
 
     /// Whether the operands of an array go on to its lower bounds, as the reference's do. It
@@ -246,10 +305,10 @@ impl<'m> Table<'m> {
         let is_plain = |&count: &u32| {
             self.constant(count).is_some_and(|(bits, width)| bits != 0 && width == 32)
         };
-        let is_none = |&bound: &u32| self.get(bound).is_some_and(|entry| entry.op == op::NONE);
+        let is_none = |&bound: &u32| self.get(bound).is_some_and(|debug| debug.op == op::INFO_NONE);
         let is_translated = self.index.module().generator() >> 16 == TRANSLATOR;
+        let is_from_reference = is_translated && !dimensions.iter().all(is_plain);
         dimensions.len().is_multiple_of(2)
-            && (is_translated && !dimensions.iter().all(is_plain)
-                || dimensions.last().is_some_and(is_none))
+            && (is_from_reference || dimensions.last().is_some_and(is_none))
     }
 }
