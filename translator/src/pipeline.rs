@@ -156,7 +156,7 @@ fn write_metadata(module: &Module<'_>, config: &Config) -> Result<()> {
 
 /// Afterwards no instruction has `!tbaa`, `!range`, `tail` or `exact`, and none is a `freeze`.
 ///
-/// Compatibility: SPIR-V cannot hold these, and the Khronos tests check that `-s` drops them.
+/// The emitter drops these too, so the output of `-s` promises no more than the SPIR-V does.
 fn drop_unused_hints(module: &Module<'_>) {
     let kinds = ["tbaa", "range"].map(|name| module.cx().metadata_kind(name));
     for instruction in module.functions().flat_map(ir::Function::instructions) {
