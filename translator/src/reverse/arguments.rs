@@ -1,170 +1,222 @@
 //! The `!kernel_arg_*` attachments, from which a runtime learns what a kernel takes.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use error::Result;
-use ir::{Function, Metadata, space};
-use spirv::{Decoration, Dim, FunctionParameterAttribute as Parameter, Id, Inst, Op};
+use ir::{Function, Metadata, Value, space};
+use passes::spirv_call::Handle;
+use passes::spirv_call::handle::Image;
+use spirv::{Decoration, FunctionParameterAttribute as Parameter, Id, Inst, Op};
 
-use super::{Reverse, id_of};
+use super::{Reverse, ids, invalid};
 use crate::tables::metadata::{BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED};
 
+const SPACE: &str = "kernel_arg_addr_space";
+const ACCESS: &str = "kernel_arg_access_qual";
 const TYPE: &str = "kernel_arg_type";
-const QUALIFIER: &str = "kernel_arg_type_qual";
+const QUALIFIERS: &str = "kernel_arg_type_qual";
+const BASE_TYPE: &str = "kernel_arg_base_type";
+const NAME: &str = "kernel_arg_name";
 
 /// In the order in which they print.
 pub const ATTACHMENTS: [&str; 9] = [
-    "kernel_arg_addr_space",
-    "kernel_arg_access_qual",
+    SPACE,
+    ACCESS,
     TYPE,
-    QUALIFIER,
-    "kernel_arg_base_type",
-    "kernel_arg_name",
+    QUALIFIERS,
+    BASE_TYPE,
+    NAME,
     BUFFER_LOCATION,
     RUNTIME_ALIGNED,
     PARAMETER_DECORATIONS,
 ];
 
-/// The name of a type is cut short at this depth, and after this many bytes.
+/// The name of a type is cut short at this depth, after this many bytes, and after this many
+/// parameters of a function.
 const MAX_DEPTH: u32 = 32;
 const MAX_NAME: usize = 4096;
+const MAX_PARAMS: usize = 256;
 
-/// The module's strings. Some are `attachment.kernel.item,item,`.
-pub type TypeStrings = BTreeSet<String>;
+/// The module's strings. Those of the form `attachment.kernel.item,item,` hold an attachment as
+/// the source had it.
+pub struct TypeStrings(BTreeSet<String>);
+
+impl TypeStrings {
+    /// The list for one attachment of a kernel. Names of kernels and of types may both hold dots,
+    /// so the number of items must fit too.
+    fn list(&self, attachment: &str, kernel: Function<'_>) -> Option<&str> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let prefix = format!("{attachment}.{}.", kernel.name());
+        let mut lists = self.0.range(prefix.clone()..).map_while(|text| text.strip_prefix(&prefix));
+        lists.find(|list| items(list).count() == kernel.params().len())
+    }
+}
+
+/// What the attachments say about one parameter.
+struct Argument<'c> {
+    value: Value<'c>,
+    space: u32,
+    access: &'static str,
+    type_name: String,
+    qualifiers: String,
+    buffer_location: Option<u32>,
+    is_runtime_aligned: bool,
+}
 
 impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn argument_type_strings(&self) -> TypeStrings {
-        let strings = self.outline.strings.iter().filter(|_| self.options.kernel_arg_type_strings);
-        strings.map(|inst| spirv::string(inst.operands()).0).collect()
+        if !self.options.kernel_arg_type_strings {
+            return TypeStrings(BTreeSet::new());
+        }
+        let strings = self.outline.strings.iter();
+        TypeStrings(strings.map(|inst| spirv::string(inst.operands()).0).collect())
     }
 
     pub(super) fn describe_arguments(
-        &mut self,
+        &self,
         kernel: Function<'c>,
-        params: &[u32],
+        params: &[Id],
         strings: &TypeStrings,
     ) -> Result<()> {
-        let (cx, outline) = (self.cx, self.outline);
-        let mut columns: [Vec<Metadata<'c>>; 8] = Default::default();
-        let (mut has_location, mut has_alignment) = (false, false);
+        let cx = self.cx;
+        let mut arguments = Vec::with_capacity(params.len());
         for (&id, param) in params.iter().zip(kernel.params()) {
-            let ty = self.def(self.type_id(id).unwrap_or_default())?;
-            let has = |wanted: Parameter| {
-                outline.decorations(id).contains(&(Decoration::FuncParamAttr, &[wanted.0][..]))
-            };
-            let access = match ty.op() {
-                Op::TypeImage => Some(ty.operand(7).unwrap_or(0)),
-                Op::TypePipe => ty.operand(0),
-                _ => None,
-            };
-            let space =
-                access.map(|_| space::GLOBAL).or(param.ty().space()).unwrap_or(space::PRIVATE);
-            let access = access
-                .and_then(|access| ["read_only", "write_only", "read_write"].get(access as usize));
-            let mut name =
-                String::from(if has(Parameter::Zext) && ty.op() == Op::TypeInt { "u" } else { "" });
-            let named = self.pointee(id).filter(|_| has(Parameter::ByVal)).unwrap_or(id_of(ty));
-            self.write_type(&mut name, named, MAX_DEPTH);
-            let qualifiers = [
-                (outline.has(id, Decoration::Volatile), "volatile"),
-                (has(Parameter::NoAlias), "restrict"),
-                (ty.op() == Op::TypePipe, "pipe"),
-            ];
-            let qualifiers: Vec<_> =
-                qualifiers.iter().filter(|row| row.0).map(|row| row.1).collect();
-            let location = outline.literal(id, Decoration::BufferLocationINTEL);
-            let is_aligned = outline.has(id, Decoration::RuntimeAlignedINTEL)
-                || has(Parameter::RuntimeAlignedINTEL);
-            has_location |= location.is_some();
-            has_alignment |= is_aligned;
-            let name = cx.metadata_string(&name);
-            let row = [
-                cx.metadata_i32(space),
-                cx.metadata_string(access.unwrap_or(&"none")),
-                name,
-                cx.metadata_string(&qualifiers.join(" ")),
-                name,
-                cx.metadata_string(&if self.options.kernel_arg_names {
-                    param.name()
-                } else {
-                    "".into()
-                }),
-                cx.metadata_i32(location.unwrap_or(u32::MAX)),
-                cx.const_bool(is_aligned).to_metadata(),
-            ];
-            columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
+            arguments.push(self.describe_argument(id, param)?);
         }
-        let wanted = [true; 5].into_iter().chain([
-            self.options.kernel_arg_names,
-            has_location,
-            has_alignment,
-        ]);
-        for ((name, mut column), _) in
-            ATTACHMENTS.into_iter().zip(columns).zip(wanted).filter(|row| row.1)
-        {
-            if let Some(list) = listed(strings, name, kernel) {
-                column = items(list).map(|item| cx.metadata_string(item)).collect();
-            }
+        let attach = |name, describe: &dyn Fn(&Argument<'c>) -> Metadata<'c>| {
+            let column: Vec<_> = match strings.list(name, kernel) {
+                Some(list) => items(list).map(|item| cx.metadata_string(item)).collect(),
+                None => arguments.iter().map(describe).collect(),
+            };
             kernel.set_metadata(name, cx.node(&column));
+        };
+        attach(SPACE, &|arg| cx.metadata_i32(arg.space));
+        attach(ACCESS, &|arg| cx.metadata_string(arg.access));
+        attach(TYPE, &|arg| cx.metadata_string(&arg.type_name));
+        attach(QUALIFIERS, &|arg| cx.metadata_string(&arg.qualifiers));
+        attach(BASE_TYPE, &|arg| cx.metadata_string(&arg.type_name));
+        if self.options.kernel_arg_names {
+            attach(NAME, &|arg| cx.metadata_string(&arg.value.name()));
+        }
+        if arguments.iter().any(|arg| arg.buffer_location.is_some()) {
+            // The attachment has -1 for a parameter without a location.
+            attach(BUFFER_LOCATION, &|arg| {
+                cx.metadata_i32(arg.buffer_location.unwrap_or(u32::MAX))
+            });
+        }
+        if arguments.iter().any(|arg| arg.is_runtime_aligned) {
+            attach(RUNTIME_ALIGNED, &|arg| cx.const_bool(arg.is_runtime_aligned).to_metadata());
         }
         Ok(())
     }
 
-    /// Appends the name that OpenCL C has for a type.
-    fn write_type(&self, out: &mut String, id: u32, depth: u32) {
-        let Some(def) = self.index.def(Id(id)).filter(|_| depth > 0 && out.len() < MAX_NAME) else {
-            return;
+    fn describe_argument(&self, id: Id, value: Value<'c>) -> Result<Argument<'c>> {
+        let decorations = self.outline.decorations(id);
+        let type_id = self.type_id(id).ok_or_else(|| invalid("a parameter must have a type"))?;
+        let ty = self.def(type_id)?;
+        let access = match ty.op() {
+            Op::TypeImage => Some(ty.operand(7).unwrap_or(0)),
+            Op::TypePipe => ty.operand(0),
+            _ => None,
         };
-        let inner = |out: &mut String, id| self.write_type(out, id, depth - 1);
+        let space = match access {
+            Some(_) => space::GLOBAL,
+            None => value.ty().space().unwrap_or(space::PRIVATE),
+        };
+
+        let mut type_name = String::new();
+        // OpenCL's SPIR-V has no signed types. Only the extension of a narrow integer tells.
+        if ty.op() == Op::TypeInt && decorations.has_attribute(Parameter::Zext) {
+            type_name.push('u');
+        }
+        let by_value = self.pointee(id).filter(|_| decorations.has_attribute(Parameter::ByVal));
+        self.write_type(&mut type_name, by_value.unwrap_or(type_id), MAX_DEPTH);
+
+        let mut qualifiers = Vec::new();
+        if decorations.has(Decoration::Volatile) {
+            qualifiers.push("volatile");
+        }
+        if decorations.has_attribute(Parameter::NoAlias) {
+            qualifiers.push("restrict");
+        }
+        if ty.op() == Op::TypePipe {
+            qualifiers.push("pipe");
+        }
+
+        Ok(Argument {
+            value,
+            space,
+            access: match access {
+                Some(0) => "read_only",
+                Some(1) => "write_only",
+                Some(2) => "read_write",
+                _ => "none",
+            },
+            type_name,
+            qualifiers: qualifiers.join(" "),
+            buffer_location: decorations.literal(Decoration::BufferLocationINTEL),
+            is_runtime_aligned: decorations.has(Decoration::RuntimeAlignedINTEL)
+                || decorations.has_attribute(Parameter::RuntimeAlignedINTEL),
+        })
+    }
+
+    /// Appends the name that OpenCL C has for a type.
+    fn write_type(&self, out: &mut String, id: Id, depth: u32) {
+        if depth == 0 || out.len() >= MAX_NAME {
+            return;
+        }
+        let Some(def) = self.index.def(id) else { return };
         match (def.op(), def.operands()) {
             (Op::TypePointer, &[_, pointee, ..]) => {
-                inner(out, pointee);
-                if self.def(pointee).is_ok_and(|pointee| pointee.op() != Op::TypeFunction) {
+                self.write_type(out, Id(pointee), depth - 1);
+                if self.index.def(Id(pointee)).is_some_and(|def| def.op() != Op::TypeFunction) {
                     out.push('*');
                 }
             }
             (Op::TypeFunction, [result, params @ ..]) => {
-                inner(out, *result);
+                self.write_type(out, Id(*result), depth - 1);
                 out.push_str(" (*)(");
-                for (position, &param) in params.iter().enumerate().take(256) {
-                    out.push_str(if position > 0 { "," } else { "" });
-                    inner(out, param);
+                for (position, param) in ids(params).enumerate().take(MAX_PARAMS) {
+                    if position > 0 {
+                        out.push(',');
+                    }
+                    self.write_type(out, param, depth - 1);
                 }
                 out.push_str(if params.is_empty() { "void)" } else { ")" });
             }
             (Op::TypeVector | Op::TypeMatrix, &[element, lanes, ..]) => {
-                inner(out, element);
-                _ = write!(out, "{lanes}");
+                self.write_type(out, Id(element), depth - 1);
+                out.push_str(&lanes.to_string());
             }
             (Op::TypeInt, &[bits, ..]) if !matches!(bits, 8 | 16 | 32 | 64) => {
-                _ = write!(out, "int{bits}_t")
+                out.push_str(&format!("int{bits}_t"));
             }
-            (Op::TypeStruct, _) => match self.outline.name(id) {
-                name if name.starts_with("struct.") || name.starts_with("union.") => {
+            (Op::TypeStruct, _) => {
+                let name = self.outline.name(id);
+                if name.starts_with("struct.") || name.starts_with("union.") {
                     out.push_str(&name.replacen('.', " ", 1));
+                } else {
+                    out.push_str(&name);
                 }
-                name => out.push_str(&name),
-            },
-            (Op::TypeOpaque, name) => out.push_str(&spirv::string(name).0),
-            (Op::TypeImage, &[_, dim, depth, arrayed, multisampled, ..]) => {
-                out.push_str(match Dim(dim) {
-                    Dim::Buffer => "image1d_buffer",
-                    Dim(0) => "image1d",
-                    Dim(2) => "image3d",
-                    _ => "image2d",
-                });
-                let parts =
-                    [(arrayed, "_array"), (multisampled, "_msaa"), (depth, "_depth"), (1, "_t")];
-                out.extend(parts.iter().filter(|part| part.0 == 1).map(|part| part.1));
             }
-            _ => out.push_str(plain_name(def)),
+            (Op::TypeOpaque, name) => out.push_str(&spirv::string(name).0),
+            (Op::TypeImage, [_sampled_type, numbers @ ..]) => {
+                let mut numbers = numbers.to_vec();
+                // The last, the access qualifier, is optional.
+                numbers.resize(7, 0);
+                out.extend(Image::from_numbers(&numbers).map(Image::kernel_arg_type));
+            }
+            _ => out.push_str(fixed_name(def)),
         }
     }
 }
 
-fn plain_name(def: Inst<'_>) -> &'static str {
+/// The name of a type that is not put together from its operands' names.
+fn fixed_name(def: Inst<'_>) -> &'static str {
     match (def.op(), def.operands()) {
+        (Op::TypeVoid, _) => "void",
         (Op::TypeBool, _) => "bool",
         (Op::TypeInt | Op::TypeFloat, [..=8, ..]) => "char",
         (Op::TypeInt, [16, ..]) => "short",
@@ -175,33 +227,26 @@ fn plain_name(def: Inst<'_>) -> &'static str {
         (Op::TypeFloat, [32, ..]) => "float",
         (Op::TypeFloat, _) => "double",
         (Op::TypeArray, _) => "array",
+        // Compatibility: a runtime gets this from the reference too, through `clGetKernelArgInfo`.
+        // No Khronos test needs it.
         (Op::TypeUntypedPointerKHR, _) => "int*",
-        (Op::TypePipe, _) => "pipe",
-        (Op::TypeSampler, _) => "sampler_t",
-        (Op::TypeQueue, _) => "opencl.queue_t",
-        (Op::TypeEvent, _) => "opencl.event_t",
-        (Op::TypeDeviceEvent, _) => "opencl.clk_event_t",
-        (Op::TypeReserveId, _) => "opencl.reserve_id_t",
-        (op, _) if op != Op::TypeVoid => op.name().unwrap_or_default().trim_start_matches("Type"),
-        _ => "void",
+        (op, _) => match Handle::of_op(op) {
+            Some(handle) => handle.kernel_arg_type(),
+            None => op.name().unwrap_or_default().trim_start_matches("Type"),
+        },
     }
-}
-
-/// The list that replaces an attachment. Names of kernels and of types may both hold dots, so
-/// the number of items must fit too.
-fn listed<'s>(strings: &'s TypeStrings, attachment: &str, kernel: Function<'_>) -> Option<&'s str> {
-    strings.first()?;
-    let prefix = format!("{attachment}.{}.", kernel.name());
-    let mut lists = strings.range(prefix.clone()..).map_while(|text| text.strip_prefix(&prefix));
-    lists.find(|list| items(list).count() == kernel.params().len())
 }
 
 /// The items of a list in which each ends in a comma. Commas in brackets belong to their item.
 fn items(list: &str) -> impl Iterator<Item = &str> {
-    let mut open = 0;
-    list.split_inclusive(move |c| {
-        open += i32::from(matches!(c, '<' | '(')) - i32::from(matches!(c, '>' | ')'));
-        c == ',' && open == 0
-    })
-    .map(|item| item.strip_suffix(',').unwrap_or(item))
+    let mut open_brackets = 0;
+    let ends_item = move |character| {
+        match character {
+            '<' | '(' => open_brackets += 1,
+            '>' | ')' => open_brackets -= 1,
+            _ => {}
+        }
+        character == ',' && open_brackets == 0
+    };
+    list.split_inclusive(ends_item).map(|item| item.strip_suffix(',').unwrap_or(item))
 }

@@ -4,9 +4,10 @@
 use error::{Error, Kind, Result};
 use ir::{Attribute, Function, Slot, Type, Value};
 use smallvec::SmallVec;
-use spirv::{Decoration, FunctionParameterAttribute as Parameter, function_control as control};
+use spirv::{Decoration, FunctionParameterAttribute as Parameter, Id, function_control as control};
 
-use super::{Reverse, first, id_of, invalid, outline};
+use super::outline::{Decorations, SourceFunction};
+use super::{Reverse, first, invalid};
 use crate::tables::attributes::*;
 use crate::tables::{Pairs, float_control};
 
@@ -17,106 +18,118 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn add_function_attributes(
         &mut self,
         function: Function<'c>,
-        source: &outline::Function<'m>,
-        wrapper: Option<&outline::Function<'m>>,
+        source: &SourceFunction<'m>,
+        wrapper: Option<&SourceFunction<'m>>,
     ) -> Result<()> {
-        let (id, cx) = (id_of(source.inst), self.cx);
-        let keywords = controls(first::<1>(source.inst.operands())?[0])?.chain(["nounwind"]);
-        let keywords = keywords.filter_map(|name| cx.flag_attribute(name));
-        let mut all: Attributes<'c> = keywords.map(|keyword| (Slot::Function, keyword)).collect();
+        let mut all = Attributes::new();
+        let [mask] = first(source.inst.operands())?;
+        for keyword in control_keywords(mask)?.chain(["nounwind"]) {
+            if let Some(attribute) = self.cx.flag_attribute(keyword) {
+                all.push((Slot::Function, attribute));
+            }
+        }
         for source in wrapper.into_iter().chain([source]) {
-            for ((index, &id), param) in (0..).zip(&source.params).zip(function.params()) {
-                self.slot_attributes(&mut all, id, Slot::Param(index), param.ty())?;
+            for (index, (&id, param)) in (0..).zip(source.params.iter().zip(function.params())) {
+                self.push_slot_attributes(&mut all, id, Slot::Param(index), param.ty())?;
             }
         }
-        self.slot_attributes(&mut all, id, Slot::Result, function.result_type())?;
-        let mut bits = None;
-        for &(decoration, operands) in self.outline.decorations(id) {
-            if decoration == Decoration::ReferencedIndirectlyINTEL {
-                all.push((Slot::Function, cx.string_attribute(REFERENCED_INDIRECTLY, "")));
-            } else if let &[width, operand] = operands {
-                let is_it =
-                    |s: &float_control::Setting| (s.decoration, s.operand) == (decoration, operand);
-                bits = float_control::raise(width, is_it)
-                    .map(|more| more | bits.unwrap_or(0))
-                    .or(bits);
-            }
+        self.push_slot_attributes(&mut all, source.id, Slot::Result, function.result_type())?;
+        let decorations = self.outline.decorations(source.id);
+        if decorations.has(Decoration::ReferencedIndirectlyINTEL) {
+            all.push((Slot::Function, self.cx.string_attribute(REFERENCED_INDIRECTLY, "")));
         }
-        all.extend(
-            bits.map(|bits| (Slot::Function, self.numbered(float_control::ATTRIBUTE, Some(&bits)))),
-        );
-        self.string_attributes(&mut all, id, &VC_FUNCTION);
+        if let Some(bits) = float_control_bits(decorations) {
+            all.push((Slot::Function, self.number_attribute(float_control::ATTRIBUTE, Some(bits))));
+        }
+        self.push_string_attributes(&mut all, decorations, &VC_FUNCTION);
         function.add_attributes(&all);
         Ok(())
     }
 
-    pub(super) fn add_variable_attributes(&mut self, id: u32, variable: Value<'c>) {
+    pub(super) fn add_variable_attributes(
+        &self,
+        decorations: Decorations<'m>,
+        variable: Value<'c>,
+    ) {
         let mut all = Attributes::new();
-        if self.outline.has(id, Decoration::VectorComputeVariableINTEL) {
-            self.string_attributes(&mut all, id, &VC_VARIABLE);
+        if decorations.has(Decoration::VectorComputeVariableINTEL) {
+            self.push_string_attributes(&mut all, decorations, &VC_VARIABLE);
         }
-        let single = self.outline.find(id, Decoration::SingleElementVectorINTEL);
-        all.extend(single.map(|operands| (Slot::Function, self.single_element(operands))));
-        all.into_iter().for_each(|(slot, attribute)| variable.add_attribute(slot, attribute));
+        if let Some(operands) = decorations.find(Decoration::SingleElementVectorINTEL) {
+            all.push((Slot::Function, self.single_element_attribute(operands)));
+        }
+        for (slot, attribute) in all {
+            variable.add_attribute(slot, attribute);
+        }
     }
 
     /// A string attribute whose value is a number, or empty.
-    pub(super) fn numbered(&self, name: &str, number: Option<&u32>) -> Attribute<'c> {
-        self.cx.string_attribute(name, &number.map(u32::to_string).unwrap_or_default())
+    pub(super) fn number_attribute(&self, name: &str, number: Option<u32>) -> Attribute<'c> {
+        self.cx.string_attribute(name, &number.map(|number| number.to_string()).unwrap_or_default())
     }
 
-    fn single_element(&self, operands: &[u32]) -> Attribute<'c> {
-        self.numbered(VC_SINGLE_ELEMENT, operands.first().or(Some(&0)))
+    fn single_element_attribute(&self, operands: &[u32]) -> Attribute<'c> {
+        self.number_attribute(VC_SINGLE_ELEMENT, Some(operands.first().copied().unwrap_or(0)))
     }
 
-    fn string_attributes(&self, all: &mut Attributes<'c>, id: u32, rows: &Pairs<Decoration, &str>) {
-        for &(decoration, operands) in self.outline.decorations(id) {
-            all.extend(
-                rows.raise(decoration)
-                    .map(|name| (Slot::Function, self.numbered(name, operands.first()))),
-            );
+    /// The attribute of each decoration that has a row.
+    fn push_string_attributes(
+        &self,
+        all: &mut Attributes<'c>,
+        decorations: Decorations<'m>,
+        rows: &Pairs<Decoration, &str>,
+    ) {
+        for (decoration, operands) in decorations.iter() {
+            if let Some(name) = rows.raise(decoration) {
+                all.push((Slot::Function, self.number_attribute(name, operands.first().copied())));
+            }
         }
     }
 
     /// The attributes of a parameter or of a result.
-    fn slot_attributes(
+    fn push_slot_attributes(
         &mut self,
         all: &mut Attributes<'c>,
-        id: u32,
+        id: Id,
         slot: Slot,
         ty: Type<'c>,
     ) -> Result<()> {
         let decorations = self.outline.decorations(id);
         let is_pointer = slot != Slot::Result && ty.is_pointer();
-        // LLVM refuses `readonly` beside `readnone`.
-        let is_unread =
-            decorations.contains(&(Decoration::FuncParamAttr, &[Parameter::NoReadWrite.0]));
-        for &(decoration, operands) in decorations {
-            let attribute = match self.resolve((decoration, operands))? {
+        for (decoration, operands) in decorations.iter() {
+            let attribute = match self.literal_form((decoration, operands))? {
+                // LLVM refuses `readonly` beside `readnone`.
                 (Decoration::FuncParamAttr, Some(kind))
-                    if is_unread && kind == Parameter::NoWrite.0 =>
+                    if Parameter(kind) == Parameter::NoWrite
+                        && decorations.has_attribute(Parameter::NoReadWrite) =>
                 {
                     None
                 }
                 (Decoration::FuncParamAttr, Some(kind)) => {
                     self.parameter_attribute(Parameter(kind), id, slot, ty)?
                 }
-                (Decoration::Alignment, Some(bytes @ 1..)) if is_pointer => Some(self.align(bytes)),
+                (Decoration::Alignment, Some(bytes @ 1..)) if is_pointer => {
+                    Some(self.align_attribute(bytes))
+                }
                 (Decoration::MaxByteOffset, Some(bytes @ 1..)) if is_pointer => {
                     Some(self.cx.int_attribute("dereferenceable", bytes.into()))
                 }
-                (Decoration::SingleElementVectorINTEL, _) => Some(self.single_element(operands)),
-                _ => {
-                    VC_PARAMETER.raise(decoration).map(|name| self.numbered(name, operands.first()))
+                (Decoration::SingleElementVectorINTEL, _) => {
+                    Some(self.single_element_attribute(operands))
                 }
+                _ => VC_PARAMETER
+                    .raise(decoration)
+                    .map(|name| self.number_attribute(name, operands.first().copied())),
             };
-            all.extend(attribute.map(|attribute| (slot, attribute)));
+            if let Some(attribute) = attribute {
+                all.push((slot, attribute));
+            }
         }
         Ok(())
     }
 
-    /// With the greatest power of two that divides `bytes`, which is not 0.
-    pub(super) fn align(&self, bytes: u32) -> Attribute<'c> {
+    /// `align`, with the greatest power of two that divides `bytes`, which is not 0.
+    pub(super) fn align_attribute(&self, bytes: u32) -> Attribute<'c> {
         self.cx.int_attribute("align", 1 << bytes.trailing_zeros())
     }
 
@@ -124,30 +137,33 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn parameter_attribute(
         &mut self,
         kind: Parameter,
-        id: u32,
+        id: Id,
         slot: Slot,
         ty: Type<'c>,
     ) -> Result<Option<Attribute<'c>>> {
         let Some(name) = PARAMETERS.raise(kind) else { return Ok(None) };
-        Ok(match kind {
-            Parameter::Zext | Parameter::Sext => {
-                self.cx.flag_attribute(name).filter(|_| ty.is_int())
-            }
-            _ if !ty.is_pointer() || slot == Slot::Result && kind != Parameter::NoAlias => None,
-            Parameter::NoCapture => Some(self.cx.int_attribute(name, 0)),
-            Parameter::ByVal | Parameter::Sret => {
-                let pointee =
-                    self.pointee(id).map(|id| self.ty(id)).transpose()?.filter(|ty| ty.is_sized());
-                let why = || invalid(format!("a {kind} parameter must point to a sized type"));
-                Some(self.cx.type_attribute(name, pointee.ok_or_else(why)?))
-            }
-            _ => self.cx.flag_attribute(name),
-        })
+        let is_suited = match kind {
+            Parameter::Zext | Parameter::Sext => ty.is_int(),
+            Parameter::NoAlias => ty.is_pointer(),
+            _ => ty.is_pointer() && slot != Slot::Result,
+        };
+        if !is_suited {
+            return Ok(None);
+        }
+        match kind {
+            // `captures(none)`
+            Parameter::NoCapture => Ok(Some(self.cx.int_attribute(name, 0))),
+            Parameter::ByVal | Parameter::Sret => match self.pointee_type(id)? {
+                Some(ty) if ty.is_sized() => Ok(Some(self.cx.type_attribute(name, ty))),
+                _ => Err(invalid(format!("a {kind} parameter must point to a sized type"))),
+            },
+            _ => Ok(self.cx.flag_attribute(name)),
+        }
     }
 }
 
 /// The keywords for a function control mask.
-fn controls(mut mask: u32) -> Result<impl Iterator<Item = &'static str>> {
+fn control_keywords(mut mask: u32) -> Result<impl Iterator<Item = &'static str>> {
     let inlining = control::INLINE | control::DONT_INLINE | control::OPT_NONE_EXT;
     if mask & !(inlining | control::PURE | control::CONST) != 0 {
         return Err(Error::new(Kind::InvalidFunctionControlMask, format!("{mask:#x}")));
@@ -157,4 +173,19 @@ fn controls(mut mask: u32) -> Result<impl Iterator<Item = &'static str>> {
         mask = mask & !control::INLINE | control::DONT_INLINE;
     }
     Ok(FUNCTION_CONTROLS.iter().filter(move |(bit, _)| mask & bit != 0).map(|(_, name)| name))
+}
+
+/// The rounding, denormal and operation modes of a function as one number, if it has any.
+fn float_control_bits(decorations: Decorations<'_>) -> Option<u32> {
+    let mut all = None;
+    for (decoration, operands) in decorations.iter() {
+        let &[width, operand] = operands else { continue };
+        let bits = float_control::raise(width, |setting| {
+            setting.decoration == decoration && setting.operand == operand
+        });
+        if let Some(bits) = bits {
+            *all.get_or_insert(0) |= bits;
+        }
+    }
+    all
 }

@@ -1,129 +1,137 @@
-//! The instructions that become calls of built-in functions. The catalog spells the call; here
-//! the operands get their values, and the pointee types that LLVM no longer has.
+//! The instructions that become calls of built-in functions. The [`Raiser`] spells the call; here
+//! the operands get their values, and the pointee types that LLVM does not have.
 
 use std::iter::successors;
 
 use error::Result;
 use ir::{Builder, Function, Value};
-use passes::builtins::{Arg, Call, Operation, mangle};
+use passes::builtins::Raiser;
+use passes::spirv_call::{Arg, Call, Operation, mangle};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use spirv::{ClOp, Decoration, FPRoundingMode, Op, Operand, Target};
+use spirv::{ClOp, Decoration, FPRoundingMode, Id, Op, Operand, Target};
 
 use super::calls::Arguments;
 use super::instructions::Step;
-use super::types::is_untyped_chain;
 use super::values::Entity;
-use super::{Reverse, ensure, first, invalid, unimplemented};
-
-/// An operation, its result type, and the type of each operand or the value of each literal.
-pub type Overload = SmallVec<[u32; 8]>;
+use super::{Reverse, ensure, first_ids, invalid, unimplemented};
+use crate::Environment;
 
 /// How many casts, or arrays, are looked through to guess a pointee.
 const MAX_TRACED: usize = 8;
 
-/// The core instructions that only shaders have.
-const GRAPHICS: [(Op, Op); 11] = [
-    (Op::ImageTexelPointer, Op::ImageTexelPointer),
-    (Op::ArrayLength, Op::ArrayLength),
-    (Op::ImageSampleImplicitLod, Op::ImageSampleImplicitLod),
-    (Op::ImageSampleDrefImplicitLod, Op::ImageDrefGather),
-    (Op::ImageQueryLod, Op::ImageQueryLod),
-    (Op::QuantizeToF16, Op::QuantizeToF16),
-    (Op::DPdx, Op::EndStreamPrimitive),
-    (Op::Kill, Op::Kill),
-    (Op::ImageSparseSampleImplicitLod, Op::ImageSparseTexelsResident),
-    (Op::ImageSparseRead, Op::ImageSparseRead),
-    (Op::TerminateInvocation, Op::TerminateInvocation),
-];
+/// The words that decide which function an instruction calls: its operation, its result type, and
+/// the type of each operand or the value of each literal.
+type Overload = SmallVec<[u32; 8]>;
+
+/// The built-in functions that the module calls.
+pub struct Builtins<'m, 'c> {
+    raiser: Raiser<'m, 'c>,
+    /// Arithmetic on the same types calls the same function, whose name is so spelled only once.
+    overloads: FxHashMap<Overload, Function<'c>>,
+}
+
+impl<'m, 'c> Builtins<'m, 'c> {
+    pub fn new(module: &'m ir::Module<'c>, environment: Environment) -> Self {
+        Self { raiser: Raiser::new(module, environment), overloads: FxHashMap::default() }
+    }
+
+    /// Gives the functions their names.
+    pub fn finish(self) {
+        self.raiser.finish();
+    }
+}
 
 impl<'m, 'c> Reverse<'m, 'c> {
-    /// Arithmetic on the same types calls the same function, so the catalog spells it only once.
     pub(super) fn builtin(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         let Some((overload, args)) = self.overload(step) else { return self.spell_call(step) };
-        if let Some(&callee) = self.overloads.get(&overload) {
+        if let Some(&callee) = self.builtins.overloads.get(&overload) {
             return Ok(call_again(&self.builder, callee, &args));
         }
         let value = self.spell_call(step)?;
-        self.overloads.extend(reusable_callee(value, &args).map(|callee| (overload, callee)));
+        if let Some(callee) = reusable_callee(value, &args) {
+            self.builtins.overloads.insert(overload, callee);
+        }
         Ok(value)
     }
 
     /// The overload and the arguments of an instruction whose function depends on no value.
     fn overload(&self, step: &Step<'m, 'c>) -> Option<(Overload, Arguments<'c>)> {
-        let is_plain = || self.outline.decorations(step.id).is_empty();
-        let (mut overload, operands, kinds) = match (step.op, step.args) {
-            (Op::ExtInst, [_, number, rest @ ..])
-                if *number != ClOp::prefetch.0 && rest.len() <= 4 =>
+        let mut overload: Overload = smallvec![step.op.0, step.type_id()?.0];
+        let (operands, kinds) = match (step.op, step.args) {
+            (Op::ExtInst, &[_set, number, ref operands @ ..])
+                if ClOp(number) != ClOp::prefetch && operands.len() <= 4 =>
             {
-                (smallvec![step.op.0, *number], rest, ClOp(*number).operands())
+                overload.push(number);
+                (operands, ClOp(number).operands())
             }
-            (op, args @ [_]) if (Op::ConvertFToU..=Op::FConvert).contains(&op) && is_plain() => {
-                (smallvec![op.0], args, &[][..])
-            }
+            (op, [_]) if op.is_conversion() && step.decorations.is_empty() => (step.args, &[][..]),
             _ => return None,
         };
-        Overload::push(&mut overload, step.type_id());
         let mut args = Arguments::new();
         for (position, &word) in operands.iter().enumerate() {
-            let is_id = kinds.get(position).or(kinds.last()).is_none_or(|kind| kind.0.is_id());
-            overload.push(if is_id { self.type_id(word)? } else { word });
-            args.push(if is_id { self.known(word)? } else { self.cx.const_i32(word) });
+            let kind = kinds.get(position).or(kinds.last());
+            if kind.is_none_or(|(kind, _)| kind.is_id()) {
+                overload.push(self.type_id(Id(word))?.0);
+                args.push(self.known(Id(word))?);
+            } else {
+                overload.push(word);
+                args.push(self.cx.const_i32(word));
+            }
         }
         Some((overload, args))
     }
 
     fn spell_call(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        // `skipped` counts the leading operands that are no arguments.
         let (operation, skipped) = match (step.op, step.args) {
-            (Op::ExtInst, &[_, number, ..]) => (Operation::OpenCl(ClOp(number)), 2),
-            // The base type of an untyped access chain is left to the spelling of its base.
-            (op, _) => (
-                Operation::Core(op),
-                usize::from(step.is_constant()) + usize::from(is_untyped_chain(op)),
-            ),
+            (Op::ExtInst, &[_set, number, ..]) => (Operation::OpenCl(ClOp(number)), 2),
+            (op, _) => {
+                let opcode = usize::from(step.is_constant());
+                // The base type of an untyped access chain is left to the spelling of its base.
+                let base_type = usize::from(op.is_untyped_access_chain());
+                (Operation::Core(op), opcode + base_type)
+            }
         };
-        check(operation)?;
+        check_opencl_has(operation)?;
         ensure(step.ty.is_sized() || step.ty.is_void(), "the result must have a size")?;
         let mut operands = SmallVec::<[Operand<'m>; 12]>::new();
         self.index.for_each_operand(step.inst, |operand| operands.push(operand));
         let mut args = Vec::with_capacity(operands.len());
         for (position, operand) in operands.iter().enumerate().skip(skipped) {
             let word = operand.words[0];
-            args.push(match operand.kind.is_id() || self.is_mask_constant(step, position) {
-                true => self.builtin_argument(step, word)?,
-                false => self.cx.const_i32(word).into(),
-            });
+            if operand.kind.is_id() || self.is_mask_constant(step, position) {
+                args.push(self.builtin_argument(step, Id(word))?);
+            } else {
+                args.push(self.cx.const_i32(word).into());
+            }
         }
         let mut call = Call::new(operation, args, step.ty);
-        if step.id != 0 {
-            call.result_spelling = self.spelling(step.type_id())?;
+        if let Some(ty) = step.type_id() {
+            call.result_spelling = self.spelling(ty)?;
         }
-        call.saturated = self.outline.has(step.id, Decoration::SaturatedConversion);
+        call.saturated = step.decorations.has(Decoration::SaturatedConversion);
         // On other instructions the mode is only listed with their decorations.
-        if (Op::ConvertFToU..=Op::SatConvertUToS).contains(&step.op) {
+        if step.op.names_rounding_mode() {
             call.rounding =
-                self.outline.literal(step.id, Decoration::FPRoundingMode).map(FPRoundingMode);
+                step.decorations.literal(Decoration::FPRoundingMode).map(FPRoundingMode);
         }
-        self.raiser.raise(&self.builder, call)
+        self.builtins.raiser.raise(&self.builder, call)
     }
 
     /// Producers differ on whether a predicated access ends in a mask or in the id of one.
     fn is_mask_constant(&self, step: &Step<'m, 'c>, position: usize) -> bool {
-        matches!(step.op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL)
-            && (position, step.args.len()) == (3, 4)
-            && self.def(step.args[3]).is_ok_and(|def| def.op() == Op::Constant)
+        let (Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL, &[_, _, _, mask]) =
+            (step.op, step.args)
+        else {
+            return false;
+        };
+        position == 3 && self.index.def(Id(mask)).is_some_and(|def| def.op() == Op::Constant)
     }
 
-    fn builtin_argument(&mut self, step: &Step<'m, 'c>, id: u32) -> Result<Arg<'c>> {
-        if let Entity::Function(_) = self.entity(id) {
-            let value = *self.function(id)?;
-            let spelling = match self.type_id(id).filter(|_| step.op == Op::TaskSequenceCreateINTEL)
-            {
-                Some(result) => {
-                    self.spelling(result)?.pointer(value.ty().space().unwrap_or_default())
-                }
-                None => mangle::Type::Block,
-            };
-            return Ok(Arg { value, spelling });
+    fn builtin_argument(&mut self, step: &Step<'m, 'c>, id: Id) -> Result<Arg<'c>> {
+        if let Entity::Function(_) = self.values.get(id) {
+            return self.function_argument(step, id);
         }
         // A call cannot take a type, so it takes a value of the type.
         if step.op == Op::CooperativeMatrixLengthKHR
@@ -131,7 +139,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         {
             return Ok(self.ty(id)?.zero().into());
         }
-        let mut arg = self.argument(id)?;
+        let mut arg = self.spelled_argument(id)?;
         if let mangle::Type::Pointer { to, .. } = &mut arg.spelling
             && **to == mangle::Type::Void
             && !self.fixes_pointee(step, id)
@@ -142,34 +150,45 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(arg)
     }
 
-    /// Whether the instruction itself says what an untyped pointer points to.
-    fn fixes_pointee(&self, step: &Step<'m, 'c>, pointer: u32) -> bool {
-        let is_literal = |pair: &[u32]| {
-            pair[1] == pointer && matches!(self.entity(pair[0]), Entity::Function(_))
-        };
-        match step.op {
-            Op::ExtInst => step.args[1] != ClOp::prefetch.0,
-            op => {
-                op.name().is_some_and(|name| name.starts_with("Atomic"))
-                    || step.args.windows(2).take(MAX_TRACED).any(is_literal)
+    /// A function is spelled as a block, but that of a task sequence as a pointer to its result.
+    fn function_argument(&mut self, step: &Step<'m, 'c>, id: Id) -> Result<Arg<'c>> {
+        let value = *self.function(id)?;
+        let spelling = match self.type_id(id) {
+            Some(result) if step.op == Op::TaskSequenceCreateINTEL => {
+                self.spelling(result)?.pointer(value.ty().space().unwrap_or_default())
             }
+            _ => mangle::Type::Block,
+        };
+        Ok(Arg { value, spelling })
+    }
+
+    /// Whether the instruction itself says what an untyped pointer points to.
+    fn fixes_pointee(&self, step: &Step<'m, 'c>, pointer: Id) -> bool {
+        if step.op == Op::ExtInst {
+            return ClOp(step.args[1]) != ClOp::prefetch;
         }
+        // A block literal follows its function.
+        let is_block_literal = |pair: &[u32]| {
+            Id(pair[1]) == pointer && matches!(self.values.get(Id(pair[0])), Entity::Function(_))
+        };
+        step.op.is_atomic() || step.args.windows(2).take(MAX_TRACED).any(is_block_literal)
     }
 
     /// The element that an untyped pointer points to, by what made it before any casts.
-    fn traced_pointee(&self, pointer: u32) -> Option<u32> {
-        let inner =
-            |id, ops: &[Op]| self.def(id).ok().filter(|def| ops.contains(&def.op()))?.operand(0);
-        let casts =
+    fn traced_pointee(&self, pointer: Id) -> Option<Id> {
+        const CASTS: [Op; 4] =
             [Op::Bitcast, Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit];
-        let pointee = successors(Some(pointer), |&id| inner(id, &casts))
+        let operand_of = |id, ops: &[Op]| {
+            self.index.def(id).filter(|def| ops.contains(&def.op()))?.operand(0).map(Id)
+        };
+        let pointee = successors(Some(pointer), |&id| operand_of(id, &CASTS))
             .take(MAX_TRACED)
             .find_map(|id| self.pointee(id));
-        successors(pointee, |&ty| inner(ty, &[Op::TypeArray])).take(MAX_TRACED).last()
+        successors(pointee, |&ty| operand_of(ty, &[Op::TypeArray])).take(MAX_TRACED).last()
     }
 
     /// An operand with its spelling. An untyped pointer points to void.
-    pub(super) fn argument(&mut self, id: u32) -> Result<Arg<'c>> {
+    pub(super) fn spelled_argument(&mut self, id: Id) -> Result<Arg<'c>> {
         let value = self.value(id)?;
         ensure(value.ty().is_sized(), "an operand must have a size")?;
         let ty = self.type_id(id).ok_or_else(|| invalid("an operand must have a type"))?;
@@ -178,22 +197,26 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     /// The image in a sampled image.
     pub(super) fn image(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        match self.def(first::<1>(step.args)?[0])? {
-            def if def.op() == Op::SampledImage => self.value(first::<1>(def.operands())?[0]),
-            _ => self.builtin(step),
+        let [sampled_image] = first_ids(step.args)?;
+        let def = self.def(sampled_image)?;
+        if def.op() != Op::SampledImage {
+            return self.builtin(step);
         }
+        let [image] = self.operands(def.operands())?;
+        Ok(image)
     }
 }
 
 /// The function that gave a value, if it took these arguments in order, or the first of them.
 pub fn reusable_callee<'c>(value: Value<'c>, args: &[Value<'c>]) -> Option<Function<'c>> {
     let callee = value.called_function()?;
+    // With two equal arguments, a call that swaps them would look the same.
     let are_distinct = (1..args.len()).all(|end| !args[..end].contains(&args[end]));
-    (are_distinct && value.args().eq(args.iter().copied().take(value.args().len())))
-        .then_some(callee)
+    let are_in_order = value.args().eq(args.iter().copied().take(value.args().len()));
+    (are_distinct && are_in_order).then_some(callee)
 }
 
-/// Calls such a function again.
+/// Calls what [`reusable_callee`] gave, with other arguments.
 pub fn call_again<'c>(
     builder: &Builder<'c>,
     callee: Function<'c>,
@@ -204,17 +227,12 @@ pub fn call_again<'c>(
     call
 }
 
-/// Refuses what OpenCL does not have.
-fn check(operation: Operation) -> Result<()> {
+fn check_opencl_has(operation: Operation) -> Result<()> {
     match operation {
         Operation::OpenCl(op) => ensure(op.name().is_some(), "OpenCL.std has no such instruction"),
-        Operation::Variable(_) => Ok(()),
-        Operation::Core(op) => {
-            let is_graphics = GRAPHICS.iter().any(|&(first, last)| (first..=last).contains(&op));
-            match is_graphics || !Target::unrestricted().permits_op(op) {
-                true => Err(unimplemented(op)),
-                false => Ok(()),
-            }
+        Operation::Core(op) if op.is_graphics() || !Target::unrestricted().permits_op(op) => {
+            Err(unimplemented(op))
         }
+        _ => Ok(()),
     }
 }

@@ -6,160 +6,194 @@ use smallvec::SmallVec;
 use spirv::Op;
 
 use super::instructions::Step;
-use super::types::is_cooperative;
-use super::{Reverse, ensure, first, invalid};
+use super::types::is_cooperative_matrix;
+use super::{Reverse, ensure, first_ids, ids, invalid};
 
-/// To fold an insertion, LLVM copies every member of the constant.
+/// To fold an insertion, LLVM copies every member of the constant. A larger one is frozen first,
+/// which keeps it from folding.
 const MAX_FOLDED_MEMBERS: u64 = 256;
 
-const UNDEFINED_LANE: u32 = u32::MAX;
+/// The component of `OpVectorShuffle` that takes no lane, and LLVM's for the same.
+const UNDEFINED_COMPONENT: u32 = u32::MAX;
+const POISON_LANE: i32 = -1;
 
 /// Where the indices of an extraction or an insertion lead.
 struct Path<'p, 'c> {
+    /// The indices into arrays and structs.
     members: &'p [u32],
+    /// The index into a vector, which can only be the last.
     lane: Option<u32>,
     ty: Type<'c>,
     /// The most members that any aggregate on the way has.
     widest: u64,
 }
 
-fn path<'p, 'c>(ty: Type<'c>, indices: &'p [u32]) -> Result<Path<'p, 'c>> {
-    let mut path = Path { members: indices, lane: None, ty, widest: 0 };
-    for (depth, &index) in indices.iter().enumerate() {
-        let member = path
-            .ty
-            .member(index.into())
-            .filter(|_| path.ty.is_vector() || u64::from(index) < path.ty.len());
-        match path.ty.is_vector() {
-            true => (path.members, path.lane) = (&indices[..depth], Some(index)),
-            false => path.widest = path.widest.max(path.ty.len()),
+impl<'p, 'c> Path<'p, 'c> {
+    fn new(composite: Type<'c>, indices: &'p [u32]) -> Result<Self> {
+        let mut path = Self { members: indices, lane: None, ty: composite, widest: 0 };
+        for (depth, &index) in indices.iter().enumerate() {
+            let outside = || invalid("an index is outside the composite");
+            if path.ty.is_vector() {
+                path.members = &indices[..depth];
+                path.lane = Some(index);
+            } else if u64::from(index) < path.ty.len() {
+                path.widest = path.widest.max(path.ty.len());
+            } else {
+                return Err(outside());
+            }
+            path.ty = path.ty.member(index.into()).ok_or_else(outside)?;
         }
-        path.ty = member.ok_or_else(|| invalid("an index is outside the composite"))?;
+        Ok(path)
     }
-    Ok(path)
 }
 
 impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn extract(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let mut value = self.members_of(first::<1>(step.args)?[0])?;
-        if is_cooperative(value.ty()) {
+        let [composite] = first_ids(step.args)?;
+        let mut value = self.value_or_literal_struct(composite)?;
+        if is_cooperative_matrix(value.ty()) {
             return self.builtin(step);
         }
-        let Path { members, lane, .. } = path(value.ty(), &step.args[1..])?;
-        if !members.is_empty() {
-            value = self.builder.extract_value(value, members);
+        let path = Path::new(value.ty(), &step.args[1..])?;
+        if !path.members.is_empty() {
+            value = self.builder.extract_value(value, path.members);
         }
-        Ok(lane.map_or(value, |lane| self.builder.lane(value, lane)))
+        if let Some(lane) = path.lane {
+            value = self.builder.lane(value, lane);
+        }
+        Ok(value)
     }
 
     pub(super) fn insert(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let [object, mut composite] = self.values(step.args)?;
-        let Path { members, lane, ty, widest } = path(composite.ty(), &step.args[2..])?;
-        ensure(ty == object.ty(), "the object must have the type of the member")?;
+        let [object, mut composite] = self.operands(step.args)?;
+        let path = Path::new(composite.ty(), &step.args[2..])?;
+        ensure(path.ty == object.ty(), "the object must have the type of the member")?;
         let builder = &self.builder;
-        let is_folded = composite.is_constant() && object.is_constant();
-        if is_folded && widest > MAX_FOLDED_MEMBERS && !step.is_constant() {
-            composite = builder.freeze(composite);
-        } else if is_folded {
-            self.spend(widest)?;
+        if composite.is_constant() && object.is_constant() {
+            if path.widest > MAX_FOLDED_MEMBERS && !step.is_constant() {
+                composite = builder.freeze(composite);
+            } else {
+                self.budget.spend(path.widest)?;
+            }
         }
-        Ok(match (members, lane) {
+        Ok(match (path.members, path.lane) {
             ([], None) => object,
             ([], Some(lane)) => builder.with_lane(composite, lane, object),
-            (_, None) => builder.insert_value(composite, object, members),
-            (_, Some(lane)) => {
-                let vector =
-                    builder.with_lane(builder.extract_value(composite, members), lane, object);
-                builder.insert_value(composite, vector, members)
+            (members, None) => builder.insert_value(composite, object, members),
+            (members, Some(lane)) => {
+                let vector = builder.extract_value(composite, members);
+                builder.insert_value(composite, builder.with_lane(vector, lane, object), members)
             }
         })
     }
 
     /// `OpCompositeConstruct`, and the constant composites.
     pub(super) fn construct(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let (ty, mut members) = (step.ty, SmallVec::<[Value<'c>; 16]>::new());
-        let (is_vector, count) = (ty.is_vector(), ty.len());
-        self.spend(if is_vector { count } else { 0 })?;
-        for &id in &*self.all_operands(step.inst) {
-            let member = self.value(id)?;
+        let ty = step.ty;
+        let is_vector = ty.is_vector();
+        let count = ty.len();
+        if is_vector {
+            self.budget.spend(count)?;
+        }
+        let mut members = SmallVec::<[Value<'c>; 16]>::new();
+        for id in ids(&self.continued_operands(step.inst)) {
+            let constituent = self.value(id)?;
             ensure((members.len() as u64) < count, "there are more constituents than members")?;
-            match member.ty().lanes().filter(|_| is_vector) {
-                Some(lanes) => {
-                    members.extend((0..lanes).map(|lane| self.builder.lane(member, lane)))
-                }
-                None => members.push(member),
+            if is_vector && let Some(lanes) = constituent.ty().lanes() {
+                members.extend((0..lanes).map(|lane| self.builder.lane(constituent, lane)));
+            } else {
+                members.push(constituent);
             }
         }
-        ensure(
-            ty.has_members(&members) && ty.is_sized(),
-            "the constituents must be the result's members",
-        )?;
-        let builder = &self.builder;
+        let is_matched = ty.has_members(&members) && ty.is_sized();
+        ensure(is_matched, "the constituents must be the result's members")?;
         if members.iter().all(|member| member.is_constant()) {
-            return Ok(ty.const_aggregate(&members));
+            Ok(ty.const_aggregate(&members))
+        } else if is_vector {
+            Ok(self.builder.vector(&members))
+        } else {
+            Ok(self.construct_in_memory(ty, &members))
         }
-        if is_vector {
-            return Ok(builder.vector(&members));
-        }
-        // Compatibility: consumers expect an aggregate to be built in memory.
-        let (memory, zero) = (self.temporary(ty), self.cx.const_i32(0));
-        for (index, member) in (0..).zip(members) {
-            let place =
-                builder.gep(ty, memory, &[zero, self.cx.const_i32(index)], true).named("gep");
-            let store = builder.store(member, place);
-            store.aligned(ty.is_packed().into());
-        }
-        Ok(builder.load(ty, memory).named("load"))
     }
 
-    pub(super) fn shuffle(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let [left, right] = self.values(step.args)?;
-        let lanes = left.ty().lanes().zip(right.ty().lanes());
-        let lanes = lanes.filter(|_| left.ty().element() == right.ty().element());
-        let (low, high) =
-            lanes.ok_or_else(|| invalid("the operands must be vectors of one element"))?;
-        let (width, picks) = (low.max(high), &step.args[2..]);
-        ensure(step.ty.lanes() == Some(picks.len() as u32), "each lane must have a component")?;
-        self.spend(width.into())?;
-        let pick = |&lane: &u32| match lane {
-            UNDEFINED_LANE => Ok(-1),
-            _ if lane < low => Ok(lane as i32),
-            _ if lane < low + high => Ok((lane - low + width) as i32),
-            _ => Err(invalid("a component is outside both vectors")),
-        };
-        let mask = picks.iter().map(pick).collect::<Result<SmallVec<[i32; 16]>>>()?;
-        let widened = |vector: Value<'c>, lanes: u32| {
-            if lanes == width {
-                return vector;
+    /// Compatibility: the reference builds an aggregate in memory, with these names, and not with
+    /// `insertvalue`. No Khronos test needs it.
+    fn construct_in_memory(&self, ty: Type<'c>, members: &[Value<'c>]) -> Value<'c> {
+        let memory = self.temporary(ty);
+        for (index, &member) in (0..).zip(members) {
+            let indices = [self.cx.const_i32(0), self.cx.const_i32(index)];
+            let address = self.builder.gep(ty, memory, &indices, true).named("gep");
+            let store = self.builder.store(member, address);
+            if ty.is_packed() {
+                store.aligned(1);
             }
-            let mask: Vec<_> =
-                (0..width).map(|lane| if lane < lanes { lane as i32 } else { -1 }).collect();
-            self.builder.shuffle(vector, vector.ty().poison(), &mask).named("vecext")
-        };
-        Ok(self.builder.shuffle(widened(left, low), widened(right, high), &mask))
+        }
+        self.builder.load(ty, memory).named("load")
+    }
+
+    /// LLVM shuffles only vectors of one length, so the shorter operand is widened.
+    pub(super) fn shuffle(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        let [left, right] = self.operands(step.args)?;
+        let are_vectors = left.ty().is_vector() && right.ty().is_vector();
+        let is_matched = are_vectors && left.ty().element() == right.ty().element();
+        ensure(is_matched, "the operands must be vectors of one element")?;
+        let left_lanes = left.ty().len() as u32;
+        let right_lanes = right.ty().len() as u32;
+        let width = left_lanes.max(right_lanes);
+        let components = &step.args[2..];
+        ensure(
+            step.ty.lanes() == Some(components.len() as u32),
+            "each lane must have a component",
+        )?;
+        self.budget.spend(width.into())?;
+        let mut mask = SmallVec::<[i32; 16]>::new();
+        for &component in components {
+            if component == UNDEFINED_COMPONENT {
+                mask.push(POISON_LANE);
+            } else if component < left_lanes {
+                mask.push(component as i32);
+            } else if component < left_lanes + right_lanes {
+                mask.push((component - left_lanes + width) as i32);
+            } else {
+                return Err(invalid("a component is outside both vectors"));
+            }
+        }
+        Ok(self.builder.shuffle(self.widen(left, width), self.widen(right, width), &mask))
+    }
+
+    fn widen(&self, vector: Value<'c>, width: u32) -> Value<'c> {
+        let lanes = vector.ty().len() as i32;
+        if lanes == width as i32 {
+            return vector;
+        }
+        let mut mask: Vec<_> = (0..lanes).collect();
+        mask.resize(width as usize, POISON_LANE);
+        // Compatibility: the reference gives the value this name. No Khronos test needs it.
+        self.builder.shuffle(vector, vector.ty().poison(), &mask).named("vecext")
     }
 
     /// `OpVectorExtractDynamic` and `OpVectorInsertDynamic`.
     pub(super) fn dynamic_lane(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         const RULE: &str = "the operands must be a vector, perhaps an element, and an integer";
-        let [vector, second] = self.values(step.args)?;
-        if is_cooperative(vector.ty()) {
+        let [vector, second] = self.operands(step.args)?;
+        if is_cooperative_matrix(vector.ty()) {
             return self.builtin(step);
         }
         ensure(vector.ty().is_vector(), RULE)?;
         if step.op == Op::VectorExtractDynamic {
-            return ensure(second.ty().is_int(), RULE)
-                .map(|()| self.builder.extract_element(vector, second));
+            ensure(second.ty().is_int(), RULE)?;
+            return Ok(self.builder.extract_element(vector, second));
         }
-        let [index] = self.values(&step.args[2..])?;
+        let [index] = self.operands(&step.args[2..])?;
         ensure(index.ty().is_int() && second.ty() == vector.ty().element(), RULE)?;
         Ok(self.builder.insert_element(vector, second, index))
     }
 
     /// `OpCopyObject` and `OpCopyLogical`.
     pub(super) fn copy(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let [value] = self.values(step.args)?;
-        let (from, to) = (value.ty(), step.ty);
+        let [value] = self.operands(step.args)?;
+        let from = value.ty();
+        let to = step.ty;
         // Pointers and handles are traced to where they come from, which memory would hide.
         if matches!(from.kind(), TypeKind::Pointer | TypeKind::Target) || !from.is_sized() {
             return Ok(value);
@@ -171,7 +205,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if from != to && !(step.op == Op::CopyLogical && is_alike) {
             return self.copy_members(value, to);
         }
-        // Compatibility: consumers expect a copy to go through memory.
+        // Compatibility: the Khronos test copy_object.spt looks for a store and a load.
         let memory = self.temporary(from);
         self.builder.store(value, memory).aligned(memory.alignment());
         Ok(self.builder.load(to, memory).aligned(memory.alignment()))
@@ -185,14 +219,16 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         let is_alike = from.is_aggregate() && to.is_aggregate() && from.len() == to.len();
         ensure(is_alike && to.is_sized(), "the result type must match the operand's")?;
-        self.spend(to.len().saturating_mul(8))?;
+        self.budget.spend(to.len().saturating_mul(8))?;
         if value.is_constant() && to.len() > MAX_FOLDED_MEMBERS {
             value = self.builder.freeze(value);
         }
-        (0..to.len() as u32).try_fold(to.poison(), |copy, index| {
+        let mut copy = to.poison();
+        for index in 0..to.len() as u32 {
             let member = self.builder.extract_value(value, &[index]);
             let member = self.copy_members(member, to.member(index.into()).unwrap_or(to))?;
-            Ok(self.builder.insert_value(copy, member, &[index]))
-        })
+            copy = self.builder.insert_value(copy, member, &[index]);
+        }
+        Ok(copy)
     }
 }

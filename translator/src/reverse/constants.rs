@@ -2,178 +2,273 @@
 //! cooperative matrices at each use, and operations that do not fold at the start of each function.
 
 use error::Result;
-use ir::{Builder, Linkage, Type, TypeKind, Value, space};
-use passes::builtins::mangle;
-use spirv::{Decoration, Inst, Op, Section};
+use ir::{Block, Builder, Function, Linkage, Type, Value, ValueKind, space};
+use passes::spirv_call::name_with_result;
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, Id, Inst, Op, Section};
 
-use super::instructions::Step;
-use super::types::is_cooperative;
-use super::values::{EVERYWHERE, Entity};
-use super::{Reverse, at, ensure, first, id_of, invalid, unimplemented};
+use super::types::{is_cooperative_matrix, is_handle};
+use super::values::Entity;
+use super::{Reverse, at, ensure, first, first_ids, ids, invalid, limit, unimplemented};
 use crate::tables::types::{PIPE_STORAGE_STRUCT, SAMPLER_INITIALIZER, sampler_bits};
 
+/// The most operations in one constant expression, and members in one constant, counted as a tree.
+/// LLVM recurses over both, and visits a shared part as often as it occurs.
+const MAX_EXPRESSION: u32 = 1 << 10;
+const MAX_AGGREGATE: u32 = 1 << 26;
+
+/// What making constants needs.
+pub struct Constants<'c> {
+    /// LLVM's builder needs a block even to fold. Outside all functions it gets that of a scratch
+    /// function, which also takes the operations that do not fold, and is erased with them.
+    scratch: Function<'c>,
+    scratch_block: Block<'c>,
+    /// The size of each nested constant, as a tree.
+    tree_sizes: FxHashMap<Value<'c>, u32>,
+}
+
+impl<'c> Constants<'c> {
+    pub fn new(module: &ir::Module<'c>) -> Self {
+        let scratch = module.add_function("", module.cx().void().function(&[], false));
+        Self { scratch, scratch_block: scratch.append_block(""), tree_sizes: FxHashMap::default() }
+    }
+
+    pub fn finish(self) {
+        self.scratch.delete_body();
+        self.scratch.erase();
+    }
+}
+
+/// What is left to do for one constant of a compound.
+enum Task<'m> {
+    /// Schedule its operands.
+    Visit(Id, Inst<'m>),
+    /// Make it. Its operands are there.
+    Combine(Id, Inst<'m>),
+}
+
 impl<'m, 'c> Reverse<'m, 'c> {
+    /// Gives the builder a place outside the module's functions.
+    pub(super) fn go_to_scratch(&self) {
+        self.builder.go_to_end(self.constants.scratch_block);
+    }
+
     /// The value of a constant that has none yet for the current function.
-    pub(super) fn constant(&mut self, def: Inst<'m>) -> Result<Value<'c>> {
+    pub(super) fn constant(&mut self, id: Id, def: Inst<'m>) -> Result<Value<'c>> {
         let ty = self.result_type(def)?;
         let made = match def.op() {
             Op::ConstantSampler => self.sampler(def, ty),
-            Op::ConstantComposite | Op::SpecConstantComposite if is_cooperative(ty) => {
+            Op::ConstantComposite | Op::SpecConstantComposite if is_cooperative_matrix(ty) => {
                 self.nested(|this| this.filled_matrix(def, ty))
             }
-            Op::ConstantComposite | Op::SpecConstantComposite | Op::SpecConstantOp => {
-                self.nested(|this| this.compound(def))
-            }
-            _ => self.plain(def, ty).inspect(|&value| {
-                self.entities[id_of(def) as usize] = Entity::Value { value, owner: EVERYWHERE };
-            }),
+            op if is_compound(op) => self.nested(|this| this.compound_constant(id, def)),
+            _ => self.simple_constant(id, def, ty),
         };
         made.map_err(|error| at(def, error))
     }
 
-    fn plain(&mut self, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
+    /// A constant that is not made of others.
+    fn simple_constant(&mut self, id: Id, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
         ensure(ty.is_sized(), "a constant must have a size")?;
-        let chosen = self.outline.literal(id_of(def), Decoration::SpecId);
-        let chosen = chosen.and_then(|spec_id| self.options.specialization.value(spec_id));
-        let truth = |value| {
-            ensure(ty.is_bool(), "the type must be a Boolean").map(|()| self.cx.const_bool(value))
-        };
-        match (def.op(), chosen) {
-            (Op::SpecConstantTrue | Op::SpecConstantFalse, Some(bits)) => truth(bits != 0),
-            (Op::ConstantTrue | Op::SpecConstantTrue, _) => truth(true),
-            (Op::ConstantFalse | Op::SpecConstantFalse, _) => truth(false),
-            (Op::SpecConstant, Some(bits)) => number(ty, &[bits as u32, (bits >> 32) as u32]),
-            (Op::Constant | Op::SpecConstant, _) => number(ty, def.operands()),
+        let spec_id = self.outline.decorations(id).literal(Decoration::SpecId);
+        let specialized = spec_id.and_then(|spec_id| self.options.specialization.value(spec_id));
+        let value = match (def.op(), specialized) {
+            (Op::SpecConstantTrue | Op::SpecConstantFalse, Some(bits)) => boolean(ty, bits != 0)?,
+            (Op::ConstantTrue | Op::SpecConstantTrue, _) => boolean(ty, true)?,
+            (Op::ConstantFalse | Op::SpecConstantFalse, _) => boolean(ty, false)?,
+            (Op::SpecConstant, Some(bits)) => {
+                number_from_words(ty, &[bits as u32, (bits >> 32) as u32])?
+            }
+            (Op::Constant | Op::SpecConstant, _) => number_from_words(ty, def.operands())?,
             (Op::ConstantNull, _) => {
-                ensure(has_zero(ty), "an image has no null value").map(|()| ty.zero())
+                ensure(has_zero(ty), "an image has no null value")?;
+                ty.zero()
             }
-            (Op::Undef, _) => Ok(ty.undef()),
-            (Op::ConstantPipeStorage, _) => self.pipe_storage(def),
+            (Op::Undef, _) => ty.undef(),
+            (Op::ConstantPipeStorage, _) => self.pipe_storage(id, def)?,
             (Op::ConstantFunctionPointerINTEL, _) => {
-                let function = self.function(first::<1>(def.operands())?[0])?;
-                let space = ty.space().filter(|_| ty.is_pointer());
-                let space = space.ok_or_else(|| invalid("the type must be a pointer"))?;
-                Ok(Builder::new(self.cx).to_space(*function, space))
+                let [function] = first_ids(def.operands())?;
+                let function = self.function(function)?;
+                ensure(ty.is_pointer(), "the type must be a pointer")?;
+                Builder::new(self.cx).to_space(*function, ty.space().unwrap_or_default())
             }
-            (op, _) => Err(unimplemented(op)),
-        }
+            (op, _) => return Err(unimplemented(op)),
+        };
+        self.values.set(id, Entity::Global(value));
+        Ok(value)
     }
 
-    /// A constant that is made of others. A chain of them may be as long as the module.
-    fn compound(&mut self, root: Inst<'m>) -> Result<Value<'c>> {
-        let (hoisting, entry) = (Builder::new(self.cx), self.body.function.entry());
-        let entry = entry.ok_or_else(|| invalid("this constant is used before any block"))?;
-        entry
-            .terminator()
-            .map_or_else(|| hoisting.go_to_end(entry), |last| hoisting.go_before(last));
-        let builder = std::mem::replace(&mut self.builder, hoisting);
-        let mut pending = vec![(root, false)];
-        let mut run = || {
-            while let Some((def, is_ready)) = pending.pop() {
-                let id = id_of(def);
-                if is_ready {
-                    self.combine(def).map_err(|error| at(def, error))?;
-                } else if self.known(id).is_none() {
-                    let was = std::mem::replace(&mut self.entities[id as usize], Entity::Pending);
-                    ensure(!matches!(was, Entity::Pending), "a constant must not contain itself")?;
-                    pending.push((def, true));
-                    pending.extend(
-                        self.compound_operands(def)?.into_iter().rev().map(|def| (def, false)),
-                    );
-                }
-            }
-            self.value(id_of(root))
+    /// A constant that is made of others. What does not fold goes to the entry block, from where
+    /// it dominates every later use in the function.
+    fn compound_constant(&mut self, id: Id, def: Inst<'m>) -> Result<Value<'c>> {
+        let entry = match &self.body {
+            Some(body) => body.function().entry(),
+            None => Some(self.constants.scratch_block),
         };
-        let value = run();
+        let entry = entry.ok_or_else(|| invalid("this constant is used before any block"))?;
+        let in_entry = Builder::new(self.cx);
+        match entry.terminator() {
+            Some(terminator) => in_entry.go_before(terminator),
+            None => in_entry.go_to_end(entry),
+        }
+        let builder = std::mem::replace(&mut self.builder, in_entry);
+        let value = self.make_bottom_up(id, def);
         self.builder = builder;
         value
     }
 
-    fn compound_operands(&self, def: Inst<'m>) -> Result<Vec<Inst<'m>>> {
-        let mut ids = Vec::new();
-        match def.op() {
-            Op::SpecConstantOp => self.index.for_each_operand(def, |operand| {
-                ids.extend(operand.words.first().filter(|_| operand.kind.is_id()));
-            }),
-            _ => ids = self.all_operands(def).into_owned(),
-        }
-        let mut compounds = Vec::new();
-        for id in ids {
-            let operand = self.def(id)?;
-            match operand.op() {
-                Op::ConstantComposite | Op::SpecConstantComposite | Op::SpecConstantOp => {
-                    compounds.push(operand);
+    /// A chain of constants may be as long as the module, so this does not recurse.
+    fn make_bottom_up(&mut self, root: Id, def: Inst<'m>) -> Result<Value<'c>> {
+        let mut tasks = vec![Task::Visit(root, def)];
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::Combine(id, def) => self.combine(id, def).map_err(|error| at(def, error))?,
+                Task::Visit(id, _) if self.known(id).is_some() => {}
+                Task::Visit(id, def) => {
+                    let is_pending = matches!(self.values.get(id), Entity::Pending);
+                    ensure(!is_pending, "a constant must not contain itself")?;
+                    self.values.set(id, Entity::Pending);
+                    tasks.push(Task::Combine(id, def));
+                    tasks.extend(self.operand_visits(def)?.into_iter().rev());
                 }
-                Op::Function => {}
-                op => ensure(op.section() == Section::Global, "the operands must be constants")?,
             }
         }
-        Ok(compounds)
+        self.value(root)
     }
 
-    fn combine(&mut self, def: Inst<'m>) -> Result<()> {
+    /// A visit for each operand that is a compound itself.
+    fn operand_visits(&self, def: Inst<'m>) -> Result<Vec<Task<'m>>> {
+        let mut operands = Vec::new();
+        if def.op() == Op::SpecConstantOp {
+            self.index.for_each_operand(def, |operand| {
+                if operand.kind.is_id() {
+                    operands.extend(ids(operand.words).next());
+                }
+            });
+        } else {
+            operands.extend(ids(&self.continued_operands(def)));
+        }
+        let mut visits = Vec::new();
+        for id in operands {
+            let operand = self.def(id)?;
+            let op = operand.op();
+            if is_compound(op) {
+                visits.push(Task::Visit(id, operand));
+            } else {
+                let is_constant = op == Op::Function || op.section() == Section::Global;
+                ensure(is_constant, "the operands must be constants")?;
+            }
+        }
+        Ok(visits)
+    }
+
+    fn combine(&mut self, id: Id, def: Inst<'m>) -> Result<()> {
         let mut step = self.step(def)?;
         let value = match (def.op(), def.operands()) {
             (Op::SpecConstantOp, [op, args @ ..]) => {
-                (step.op, step.args) = (Op(*op), args);
+                step.op = Op(*op);
+                step.args = args;
                 self.operation(&step)?.ok_or_else(|| unimplemented(step.op))?
             }
-            _ if is_cooperative(step.ty) => self.filled_matrix(def, step.ty)?,
+            _ if is_cooperative_matrix(step.ty) => self.filled_matrix(def, step.ty)?,
             _ => self.construct(&step)?,
         };
         let value = self.fit(&step, value)?;
-        self.weigh(value)?;
-        self.spend(4)?;
-        let owner = if value.is_constant() { EVERYWHERE } else { self.body.id };
-        self.entities[step.id as usize] = Entity::Value { value, owner };
+        self.check_constant_size(value)?;
+        // One that does not fold is made again in each function that uses it.
+        self.budget.spend(4)?;
+        let entity = match &self.body {
+            _ if value.is_constant() => Entity::Global(value),
+            Some(body) => Entity::Local { value, owner: body.id() },
+            None => Entity::Scratch(value),
+        };
+        self.values.set(id, entity);
         Ok(())
+    }
+
+    /// Refuses a constant that is too large as a tree, and gives that size.
+    pub(super) fn check_constant_size(&mut self, value: Value<'c>) -> Result<u32> {
+        let (what, most) = match value.kind() {
+            ValueKind::Expression => ("the size of a constant expression", MAX_EXPRESSION),
+            ValueKind::Aggregate => ("the size of a constant", MAX_AGGREGATE),
+            _ => {
+                // Folding has looked at every lane.
+                self.budget.spend(value.ty().lanes().unwrap_or(0).into())?;
+                return Ok(0);
+            }
+        };
+        if let Some(&size) = self.constants.tree_sizes.get(&value) {
+            return Ok(size);
+        }
+        self.budget.spend(value.operand_count().into())?;
+        let mut size = 1;
+        for operand in value.operands() {
+            size += self.check_constant_size(operand)?;
+            if size > most {
+                return Err(limit(what, most));
+            }
+        }
+        self.constants.tree_sizes.insert(value, size);
+        Ok(size)
     }
 
     pub(super) fn sampler(&mut self, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
         let bits = self.cx.const_i32(sampler_bits(first(def.operands())?));
-        ensure(ty.name() == "spirv.Sampler", "the type must be a sampler")?;
+        ensure(is_handle(ty, Op::TypeSampler), "the type must be a sampler")?;
         let function = self.declare(SAMPLER_INITIALIZER, ty, &[bits])?;
         Ok(self.builder.call(function, &[bits]))
     }
 
     /// A cooperative matrix with one value in all elements.
     fn filled_matrix(&mut self, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
-        let Step { op, args, .. } = self.step(def)?;
-        let element = self.values::<1>(args)?;
-        let params = vec![passes::builtins::spelling_of(ty)];
-        let result = mangle::mangle(&mangle::Signature { name: String::new(), params });
-        let name = format!("__spirv_{op}_R{}", result.trim_start_matches("_Z0"));
-        self.call_named(&name, ty, &element)
+        let [element] = self.operands(def.operands())?;
+        self.call_named(&name_with_result(def.op(), ty), ty, &[element])
     }
 
-    fn pipe_storage(&mut self, def: Inst<'m>) -> Result<Value<'c>> {
+    /// A variable that holds the packet size, the packet alignment and the capacity.
+    fn pipe_storage(&mut self, id: Id, def: Inst<'m>) -> Result<Value<'c>> {
         let cx = self.cx;
         let fields = first::<3>(def.operands())?.map(|word| cx.const_i32(word));
-        let ty = cx.struct_named(PIPE_STORAGE_STRUCT).filter(|ty| ty.has_members(&fields));
-        let ty = ty.unwrap_or_else(|| {
-            let ty = cx.new_struct(PIPE_STORAGE_STRUCT);
-            ty.set_fields(&[cx.i32(); 3], false);
-            ty
-        });
-        let global = self.module.add_global(&self.outline.name(id_of(def)), ty, space::GLOBAL);
+        let ty = match cx.struct_named(PIPE_STORAGE_STRUCT) {
+            Some(ty) if ty.has_members(&fields) => ty,
+            _ => {
+                let ty = cx.new_struct(PIPE_STORAGE_STRUCT);
+                ty.set_fields(&[cx.i32(); 3], false);
+                ty
+            }
+        };
+        let global = self.module.add_global(&self.outline.name(id), ty, space::GLOBAL);
         global.set_linkage(Linkage::LinkOnceOdr);
         global.set_initializer(ty.const_aggregate(&fields));
         Ok(global.aligned(4))
     }
 }
 
+/// Whether a constant is made of others.
+fn is_compound(op: Op) -> bool {
+    matches!(op, Op::ConstantComposite | Op::SpecConstantComposite | Op::SpecConstantOp)
+}
+
+fn boolean(ty: Type<'_>, value: bool) -> Result<Value<'_>> {
+    ensure(ty.is_bool(), "the type must be a Boolean")?;
+    Ok(ty.cx().const_bool(value))
+}
+
 /// An integer or a float from its words, low first.
-pub fn number<'c>(ty: Type<'c>, words: &[u32]) -> Result<Value<'c>> {
+pub fn number_from_words<'c>(ty: Type<'c>, words: &[u32]) -> Result<Value<'c>> {
     ensure((ty.is_int() || ty.is_float()) && !words.is_empty(), "the type must be a number")?;
-    let pair = |pair: &[u32]| pair.iter().rev().fold(0, |all, &word| all << 32 | u64::from(word));
-    Ok(match words.len() {
-        _ if ty.is_float() => ty.const_float_bits(pair(&words[..words.len().min(2)])),
-        ..=2 => ty.const_int(pair(words)),
-        _ => ty.const_words(&words.chunks(2).map(pair).collect::<Vec<_>>()),
-    })
+    let join =
+        |pair: &[u32]| u64::from(pair[0]) | pair.get(1).map_or(0, |&high| u64::from(high) << 32);
+    if ty.is_float() {
+        Ok(ty.const_float_bits(join(words)))
+    } else if words.len() <= 2 {
+        Ok(ty.const_int(join(words)))
+    } else {
+        Ok(ty.const_words(&words.chunks(2).map(join).collect::<Vec<_>>()))
+    }
 }
 
 /// Whether LLVM has a zero of this sized type.
 pub fn has_zero(ty: Type<'_>) -> bool {
-    ty.kind() != TypeKind::Target || ty.name() != "spirv.Image"
+    !is_handle(ty, Op::TypeImage)
 }

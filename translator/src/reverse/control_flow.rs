@@ -2,132 +2,178 @@
 
 use error::Result;
 use ir::{Block, Opcode, Value};
-use rustc_hash::FxHashSet;
-use spirv::{Inst, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Id, Inst, Op};
 
-use super::constants::number;
+use super::constants::number_from_words;
 use super::instructions::Step;
 use super::values::Entity;
-use super::{Reverse, at, ensure, first, invalid};
+use super::{Reverse, at, ensure, first_ids, invalid};
+
+/// The blocks of one function.
+#[derive(Default)]
+pub struct Blocks<'m, 'c> {
+    /// The block that was begun last.
+    current: Option<Block<'c>>,
+    /// Whether the current block still lacks its terminator.
+    is_open: bool,
+    /// Each phi with its instruction. Their operands are read when the function ends.
+    phis: Vec<(Value<'c>, Inst<'m>)>,
+    /// How many edges lead from one block to another, where that may be more than one.
+    edges: FxHashMap<(Block<'c>, Block<'c>), u32>,
+}
+
+impl<'c> Blocks<'_, 'c> {
+    /// The block that was begun last.
+    pub fn current(&self) -> Option<Block<'c>> {
+        self.current
+    }
+
+    /// The block that takes the next instruction, if there is one.
+    #[inline]
+    pub fn open(&self) -> Option<Block<'c>> {
+        self.current.filter(|_| self.is_open)
+    }
+}
 
 impl<'m, 'c> Reverse<'m, 'c> {
     /// The block of a label. One that is still ahead is made now, and placed when it begins.
-    fn block(&mut self, label: u32) -> Result<Block<'c>> {
-        if let Entity::Block { block, owner } = self.entity(label)
-            && owner == self.body.id
+    fn block(&mut self, label: Id) -> Result<Block<'c>> {
+        if let Entity::Block { block, owner } = self.values.get(label)
+            && self.is_in(owner)
         {
             return Ok(block);
         }
         let def = self.def(label)?;
-        if def.op() != Op::Label || !(self.body.start..self.body.end).contains(&def.offset()) {
-            return Err(invalid(format!("%{label} must be a label of this function")));
+        let body = self.body()?;
+        if def.op() != Op::Label || !body.contains(def) {
+            return Err(invalid(format!("{label} must be a label of this function")));
         }
-        let block = self.body.function.append_block("");
+        let block = body.function().append_block("");
+        let owner = body.id();
         self.name(label, block.value());
-        self.entities[label as usize] = Entity::Block { block, owner: self.body.id };
+        self.values.set(label, Entity::Block { block, owner });
         Ok(block)
     }
 
-    pub(super) fn begin_block(&mut self, label: u32) -> Result<()> {
-        ensure(!self.body.is_open, "the block before this one has no terminator")?;
+    pub(super) fn begin_block(&mut self, label: Id) -> Result<()> {
+        ensure(!self.body()?.blocks.is_open, "the block before this one has no terminator")?;
         let block = self.block(label)?;
-        if let Some(previous) = self.body.block.replace(block) {
+        let blocks = &mut self.body_mut()?.blocks;
+        if let Some(previous) = blocks.current {
             block.move_after(previous);
         }
-        self.body.is_open = true;
+        blocks.current = Some(block);
+        blocks.is_open = true;
         self.builder.go_to_end(block);
-        self.enter_debug_block(true);
+        self.begin_debug_block();
         Ok(())
     }
 
     pub(super) fn terminator(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let result = self.body.function.result_type();
-        let terminator = match (step.op, step.args) {
-            (Op::Branch, &[label, ..]) => {
+        let terminator = match step.op {
+            Op::Branch => {
+                let [label] = first_ids(step.args)?;
                 let target = self.block(label)?;
                 self.builder.branch(target)
             }
-            (Op::BranchConditional, &[condition, yes, no, ..]) => {
-                let (condition, yes, no) =
-                    (self.value(condition)?, self.block(yes)?, self.block(no)?);
-                ensure(condition.ty().is_bool(), "the condition must be a Boolean")?;
-                if yes == no {
-                    self.body.edges.insert((self.builder.block(), yes), 2);
-                }
-                self.builder.branch_if(condition, yes, no)
-            }
-            (Op::Switch, _) => self.switch(step.args)?,
-            (Op::Return, _) => {
+            Op::BranchConditional => self.conditional_branch(step.args)?,
+            Op::Switch => self.switch(step.args)?,
+            Op::Return => {
+                let result = self.body()?.function().result_type();
                 ensure(result.is_void(), "this function must return a value")?;
                 self.builder.ret(None)
             }
-            (Op::ReturnValue, _) => {
-                let [value] = self.values(step.args)?;
+            Op::ReturnValue => {
+                let [value] = self.operands(step.args)?;
+                let result = self.body()?.function().result_type();
                 ensure(value.ty() == result, "the value must have the function's result type")?;
                 self.builder.ret(Some(value))
             }
             _ => self.builder.unreachable(),
         };
-        self.body.is_open = false;
+        self.body_mut()?.blocks.is_open = false;
         Ok(terminator)
     }
 
+    fn conditional_branch(&mut self, args: &[u32]) -> Result<Value<'c>> {
+        let [condition, if_true, if_false] = first_ids(args)?;
+        let condition = self.value(condition)?;
+        let if_true = self.block(if_true)?;
+        let if_false = self.block(if_false)?;
+        ensure(condition.ty().is_bool(), "the condition must be a Boolean")?;
+        if if_true == if_false {
+            let from = self.builder.block();
+            self.body_mut()?.blocks.edges.insert((from, if_true), 2);
+        }
+        Ok(self.builder.branch_if(condition, if_true, if_false))
+    }
+
     fn switch(&mut self, args: &[u32]) -> Result<Value<'c>> {
-        let [selector, default] = first(args)?;
-        let (selector, default) = (self.value(selector)?, self.block(default)?);
-        let bits =
-            selector.ty().int_bits().ok_or_else(|| invalid("the selector must be an integer"))?;
+        let [selector, default] = first_ids(args)?;
+        let selector = self.value(selector)?;
+        let default = self.block(default)?;
+        let Some(bits) = selector.ty().int_bits() else {
+            return Err(invalid("the selector must be an integer"));
+        };
         let cases = args[2..].chunks_exact(bits.div_ceil(32) as usize + 1);
         ensure(cases.remainder().is_empty(), "each case must have a value and a label")?;
         let switch = self.builder.switch(selector, default);
-        for (label, words) in cases.filter_map(<[u32]>::split_last) {
-            switch.add_case(number(selector.ty(), words)?, self.block(*label)?);
+        for (&label, words) in cases.filter_map(<[u32]>::split_last) {
+            switch.add_case(number_from_words(selector.ty(), words)?, self.block(Id(label))?);
         }
         let from = self.builder.block();
-        switch.successors().for_each(|to| *self.body.edges.entry((from, to)).or_default() += 1);
+        let edges = &mut self.body_mut()?.blocks.edges;
+        for to in switch.successors() {
+            *edges.entry((from, to)).or_default() += 1;
+        }
         Ok(switch)
     }
 
     pub(super) fn phi(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         ensure(step.ty.is_sized(), "the result must have a size")?;
         let phi = self.builder.phi(step.ty);
-        // An earlier phi may have brought an annotation with it.
+        // Phis must come first, but an earlier one may have been followed by its annotation call.
         if phi.previous().is_some_and(|previous| !previous.is(Opcode::Phi)) {
             phi.move_before(phi.block().first().unwrap_or(phi));
         }
-        self.body.phis.push((phi, step.inst));
+        self.body_mut()?.blocks.phis.push((phi, step.inst));
         Ok(phi)
     }
 
-    pub(super) fn complete_phis(&mut self) -> Result<()> {
-        let mut repeated = FxHashSet::default();
-        for (phi, inst) in std::mem::take(&mut self.body.phis) {
-            self.complete_phi(phi, inst, &mut repeated).map_err(|error| at(inst, error))?;
+    /// Checks that the last block has ended, and gives the phis their operands.
+    pub(super) fn finish_blocks(&mut self) -> Result<()> {
+        let blocks = &mut self.body_mut()?.blocks;
+        ensure(!blocks.is_open, "the last block has no terminator")?;
+        for (phi, inst) in std::mem::take(&mut blocks.phis) {
+            self.complete_phi(phi, inst).map_err(|error| at(inst, error))?;
         }
         Ok(())
     }
 
     /// LLVM wants a value for each edge, however often the module names the block it comes from.
-    fn complete_phi(
-        &mut self,
-        phi: Value<'c>,
-        inst: Inst<'m>,
-        repeated: &mut FxHashSet<(Value<'c>, Block<'c>)>,
-    ) -> Result<()> {
+    fn complete_phi(&mut self, phi: Value<'c>, inst: Inst<'m>) -> Result<()> {
         let block = phi.block();
+        let mut seen = FxHashSet::default();
         for &[id, label] in inst.operands().as_chunks().0 {
-            let from = self.block(label)?;
-            let edges = self.body.edges.get(&(from, block)).copied().unwrap_or(1);
-            if edges > 1 && !repeated.insert((phi, from)) {
+            let id = Id(id);
+            let from = self.block(Id(label))?;
+            let edges = self.body()?.blocks.edges.get(&(from, block)).copied().unwrap_or(1);
+            if edges > 1 && !seen.insert(from) {
                 continue;
             }
-            if let (None, Some(terminator)) = (self.known(id), from.terminator()) {
+            // A value that takes instructions to make is made in the block that it comes from.
+            if self.known(id).is_none()
+                && let Some(terminator) = from.terminator()
+            {
                 self.builder.go_before(terminator);
             }
-            self.spend(edges.into())?;
+            self.budget.spend(edges.into())?;
             let value = self.value(id)?;
             ensure(value.ty() == phi.ty(), "each value must have the result's type")?;
-            (0..edges).for_each(|_| phi.add_incoming(value, from));
+            for _ in 0..edges {
+                phi.add_incoming(value, from);
+            }
         }
         Ok(())
     }

@@ -2,12 +2,12 @@
 
 use error::Result;
 use ir::{Builder, Opcode, Type, TypeKind, Value};
-use passes::builtins::mangle::{Signature, mangle};
-use spirv::{Capability, Decoration, Op};
+use passes::spirv_call::mangle::{Signature, mangle};
+use spirv::{Capability, Decoration, Id, Op, VECTOR_LENGTHS};
 
 use super::instructions::Step;
-use super::types::format;
-use super::{Reverse, ensure, first};
+use super::types::number_format;
+use super::{Reverse, ensure, ids};
 use crate::tables::operators::CASTS;
 use crate::tables::small_floats::{Conversion, Format};
 
@@ -19,25 +19,28 @@ impl<'m, 'c> Reverse<'m, 'c> {
         value: Value<'c>,
         to: Type<'c>,
     ) -> Result<Value<'c>> {
-        ensure(
-            Builder::can_cast(opcode, value.ty(), to),
-            "the operand cannot become the result type",
-        )?;
+        let is_valid = Builder::can_cast(opcode, value.ty(), to);
+        ensure(is_valid, "the operand cannot become the result type")?;
         Ok(self.unfolded(step, |builder| builder.cast(opcode, value, to)))
     }
 
+    /// A conversion between numbers: a cast where LLVM has one, and otherwise a call.
     pub(super) fn convert(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        if let Some(call) = self.small_conversion(step)? {
-            return Ok(call);
+        if let Some(conversion) = self.small_conversion(step) {
+            return self.call_small_conversion(step, conversion);
         }
-        let [value] = self.values(step.args)?;
-        let (from, to) = (value.ty(), step.ty);
-        let is_decorated = self.outline.decorations(step.id).iter().any(|found| {
-            matches!(found.0, Decoration::SaturatedConversion | Decoration::FPRoundingMode)
-        });
-        let is_opencl =
+        let [value] = self.operands(step.args)?;
+        let from = value.ty();
+        let to = step.ty;
+        let is_decorated = step.decorations.has(Decoration::SaturatedConversion)
+            || step.decorations.has(Decoration::FPRoundingMode);
+        // OpenCL C has no casts between vectors, but a `convert_*` function for each.
+        let is_opencl_function =
             !self.is_spirv_ir() && from != to && is_opencl_vector(from) && is_opencl_vector(to);
-        if is_decorated || to.kind() == TypeKind::Target || is_opencl && !step.is_constant() {
+        if is_decorated
+            || to.kind() == TypeKind::Target
+            || is_opencl_function && !step.is_constant()
+        {
             return self.builtin(step);
         }
         let is_narrowing = to.scalar_bits() < from.scalar_bits();
@@ -46,8 +49,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Op::FConvert if is_narrowing => Opcode::FPTrunc,
             Op::FConvert if to.scalar_bits() == 16 => {
                 // Between half and bfloat, by way of the type that holds both exactly.
-                let wide =
-                    self.cast(step, Opcode::FPExt, value, from.with_scalar(self.cx.float()))?;
+                let floats = from.with_scalar(self.cx.float());
+                let wide = self.cast(step, Opcode::FPExt, value, floats)?;
                 return self.cast(step, Opcode::FPTrunc, wide, to);
             }
             Op::UConvert | Op::SConvert if is_narrowing => Opcode::Trunc,
@@ -56,39 +59,57 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.cast(step, opcode, value, to)
     }
 
-    /// The call for a conversion from or to a type that LLVM lacks; `None` for any other.
-    pub(super) fn small_conversion(&mut self, step: &Step<'m, 'c>) -> Result<Option<Value<'c>>> {
-        let format = |ty: Option<u32>| format(self.scalar_def(ty?)?);
-        let from = format(self.type_id(first::<1>(step.args)?[0]));
-        let sides =
-            from.zip(format(Some(step.type_id()))).filter(|(a, b)| a.is_small() || b.is_small());
-        let Some((from, to)) = sides else { return Ok(None) };
-        // Without its capability, an integer of four bits is like one of any other width.
-        let has_int4 = || self.outline.capabilities.contains(&Capability::Int4TypeINTEL);
-        let is_small = |side: Format| side.is_small() && (side != Format::Int(4) || has_int4());
-        if step.op.0 <= Op::FConvert.0 && !is_small(from) && !is_small(to) {
-            return Ok(None);
+    /// A conversion that clamps, or rounds stochastically.
+    pub(super) fn convert_small_float(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        match self.small_conversion(step) {
+            Some(conversion) => self.call_small_conversion(step, conversion),
+            None => self.builtin(step),
         }
-        let saturation = Decoration::SaturatedToLargestFloat8NormalConversionEXT;
-        let Some(conversion) =
-            Conversion::of(step.op, from, to, self.outline.has(step.id, saturation))
-        else {
-            return Ok(None);
+    }
+
+    /// What a conversion is, if it is from or to a type that LLVM lacks.
+    fn small_conversion(&self, step: &Step<'m, 'c>) -> Option<Conversion> {
+        let format_of = |ty: Id| number_format(self.scalar_def(ty)?);
+        let from = format_of(self.type_id(Id(*step.args.first()?))?)?;
+        let to = format_of(step.type_id()?)?;
+        // Without its capability, `OpSConvert` and its kin take `i4` like any other integer.
+        let is_ordinary = |format: Format| {
+            format == Format::Int(4)
+                && step.op.is_conversion()
+                && !self.outline.capabilities.contains(&Capability::Int4TypeINTEL)
         };
-        let args = step.args.iter().map(|&id| self.argument(id)).collect::<Result<Vec<_>>>()?;
-        let (values, params): (Vec<_>, _) =
-            args.into_iter().map(|arg| (arg.value, arg.spelling)).unzip();
+        let is_small = |format: Format| format.is_small() && !is_ordinary(format);
+        if !is_small(from) && !is_small(to) {
+            return None;
+        }
+        let saturates =
+            step.decorations.has(Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+        Conversion::of(step.op, from, to, saturates)
+    }
+
+    fn call_small_conversion(
+        &mut self,
+        step: &Step<'m, 'c>,
+        conversion: Conversion,
+    ) -> Result<Value<'c>> {
+        let mut args = Vec::new();
+        let mut params = Vec::new();
+        for id in ids(step.args) {
+            let arg = self.spelled_argument(id)?;
+            args.push(arg.value);
+            params.push(arg.spelling);
+        }
         let name = mangle(&Signature { name: conversion.to_string(), params });
-        self.call_named(&name, step.ty, &values).map(Some)
+        self.call_named(&name, step.ty, &args)
     }
 
     pub(super) fn convert_pointer(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let [value] = self.values(step.args)?;
+        let [value] = self.operands(step.args)?;
+        // Some producers convert an image to an integer with `OpConvertPtrToU`.
+        if value.ty().kind() == TypeKind::Target || step.ty.kind() == TypeKind::Target {
+            return self.builtin(step);
+        }
         let opcode = match step.op {
-            // Some producers take the number of an image so.
-            _ if [value.ty(), step.ty].iter().any(|ty| ty.kind() == TypeKind::Target) => {
-                return self.builtin(step);
-            }
             Op::ConvertPtrToU => Opcode::PtrToInt,
             Op::ConvertUToPtr => Opcode::IntToPtr,
             _ if value.ty() == step.ty && step.ty.space().is_some() => return Ok(value),
@@ -98,28 +119,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     pub(super) fn bitcast(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
-        let [value] = self.values(step.args)?;
-        let (from, to) = (value.ty(), step.ty);
-        let integers = |pointers: Type<'c>| pointers.with_scalar(self.module.size_type());
-        let reshaped = |value: Value<'c>, to| match value.ty() == to {
-            true => Ok(value),
-            false => self.cast(step, Opcode::BitCast, value, to),
-        };
-        let is_cast = |value: Value<'c>| value.is(Opcode::BitCast);
+        let [value] = self.operands(step.args)?;
+        let from = value.ty();
+        let to = step.ty;
+        let addresses = |pointers: Type<'c>| pointers.with_scalar(self.module.size_type());
         match (from.space(), to.space()) {
-            // Compatibility: a cast between pointers stays, though it does nothing. A third in a
-            // row goes, or each trip forward would add one.
-            (Some(_), Some(_))
-                if from == to
-                    && is_cast(value)
-                    && is_cast(value.operand(0))
-                    && self.outline.decorations(step.id).is_empty() =>
-            {
-                Ok(value)
-            }
-            (Some(from), Some(to)) if from == to => {
-                self.cast(step, Opcode::BitCast, value, step.ty)
-            }
+            (Some(a), Some(b)) if a == b => self.pointer_bitcast(step, value),
             (Some(_), Some(_)) => self.cast(step, Opcode::AddrSpaceCast, value, to),
             _ if from == to => Ok(value),
             _ if from.kind() == TypeKind::Target || to.kind() == TypeKind::Target => {
@@ -128,19 +133,43 @@ impl<'m, 'c> Reverse<'m, 'c> {
             (Some(_), None) if to.is_int() => self.cast(step, Opcode::PtrToInt, value, to),
             (None, Some(_)) if from.is_int() => self.cast(step, Opcode::IntToPtr, value, to),
             (Some(_), None) => {
-                reshaped(self.cast(step, Opcode::PtrToInt, value, integers(from))?, to)
+                let address = self.cast(step, Opcode::PtrToInt, value, addresses(from))?;
+                self.reinterpret(step, address, to)
             }
             (None, Some(_)) => {
-                self.cast(step, Opcode::IntToPtr, reshaped(value, integers(to))?, to)
+                let address = self.reinterpret(step, value, addresses(to))?;
+                self.cast(step, Opcode::IntToPtr, address, to)
             }
-            (None, None) => reshaped(value, to),
+            (None, None) => self.reinterpret(step, value, to),
         }
+    }
+
+    /// Compatibility: a cast between pointers of one address space does nothing, but stays because
+    /// the Khronos test SPV_INTEL_subgroups/untyped_read_write.ll looks for it.
+    ///
+    /// A third in a row goes, or each round trip would add one.
+    fn pointer_bitcast(&self, step: &Step<'m, 'c>, value: Value<'c>) -> Result<Value<'c>> {
+        let is_third = value.is(Opcode::BitCast) && value.operand(0).is(Opcode::BitCast);
+        if is_third && value.ty() == step.ty && step.decorations.is_empty() {
+            return Ok(value);
+        }
+        self.cast(step, Opcode::BitCast, value, step.ty)
+    }
+
+    /// The same bits as another type, of which neither is a pointer.
+    fn reinterpret(
+        &self,
+        step: &Step<'m, 'c>,
+        value: Value<'c>,
+        to: Type<'c>,
+    ) -> Result<Value<'c>> {
+        if value.ty() == to { Ok(value) } else { self.cast(step, Opcode::BitCast, value, to) }
     }
 }
 
-/// Whether OpenCL C has this vector type, and so a `convert_*` function for it.
+/// Whether OpenCL C has this vector type.
 fn is_opencl_vector(ty: Type<'_>) -> bool {
-    matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16))
+    ty.lanes().is_some_and(|lanes| VECTOR_LENGTHS.contains(&lanes))
         && matches!(ty.scalar_bits(), 8 | 16 | 32 | 64)
         && ty.element().kind() != TypeKind::BFloat
 }

@@ -1,58 +1,87 @@
 //! Where debug information and auxiliary data enter the translation.
+//!
+//! The raiser of debug information asks [`Reverse`] for values, so it is taken out of its field
+//! for the length of each call.
 
 use error::{Kind, Result};
 use ir::Value;
-use spirv::{Inst, Op};
+use spirv::{Id, Inst, Op};
 
 use super::Reverse;
 use super::values::Entity;
 use crate::debug::auxdata;
-use crate::debug::raise::{Host, Raiser};
+use crate::debug::raise::{Host, Position, Raiser};
+
+/// The debug information of the module.
+#[derive(Default)]
+pub struct DebugInfo<'m, 'c> {
+    /// `None` for a module without any.
+    raiser: Option<Box<Raiser<'m, 'c>>>,
+}
+
+/// The scope and the line that one function has come to.
+#[derive(Default)]
+pub struct DebugPosition<'c>(Position<'c>);
 
 /// Damage that only the verifier finds costs the debug information, and not the module.
 pub fn verify(module: &ir::Module<'_>) -> Result<()> {
     if module.has_named_metadata("llvm.dbg.cu") {
-        module.drop_broken_debug_info();
+        module.verify_dropping_broken_debug_info(Kind::Unverifiable)
+    } else {
+        module.verify(Kind::Unverifiable)
     }
-    module.verify(Kind::Unverifiable)
 }
 
 impl<'m, 'c> Reverse<'m, 'c> {
-    /// Variables have their initialisers, and functions are declared.
+    /// Call this once variables have their initialisers, and functions are declared.
     pub(super) fn begin_debug_info(&mut self) {
-        self.debug = Raiser::new(self.module, self.index, self).map(Box::new);
+        self.debug.raiser = Raiser::new(self.module, self.index, self).map(Box::new);
     }
 
-    /// `self.body` is new, and its parameters are defined.
-    pub(super) fn begin_debug_function(&mut self) {
-        let Some(mut raiser) = self.debug.take() else { return };
-        self.body.debug = raiser.begin_function(self.body.id, self.body.function, self);
-        self.debug = Some(raiser);
+    /// Gives the current function its subprogram.
+    pub(super) fn begin_debug_function(&mut self) -> Result<()> {
+        let id = self.body()?.id();
+        let function = self.body()?.function();
+        let Some(mut raiser) = self.debug.raiser.take() else { return Ok(()) };
+        let position = raiser.begin_function(id.0, function, self);
+        self.debug.raiser = Some(raiser);
+        self.body_mut()?.debug = DebugPosition(position);
+        Ok(())
     }
 
-    /// The builder has moved to the end of `self.body.block`: a new block, or one that waited.
-    pub(super) fn enter_debug_block(&mut self, is_new: bool) {
-        let Some(raiser) = &self.debug else { return };
-        if is_new {
-            self.body.debug.end_block();
+    /// Ends the scope and the line of the block before.
+    pub(super) fn begin_debug_block(&mut self) {
+        if let Some(body) = &mut self.body {
+            body.debug.0.end_block();
         }
-        self.builder.set_location(raiser.location(&self.body.debug));
+        self.restore_debug_location();
+    }
+
+    /// Gives the builder the location that the current function has come to.
+    pub(super) fn restore_debug_location(&self) {
+        if let Some(raiser) = &self.debug.raiser
+            && let Some(body) = &self.body
+        {
+            self.builder.set_location(raiser.location(&body.debug.0));
+        }
     }
 
     /// `OpLine`, `OpNoLine`, or an `OpExtInst` outside `OpenCL.std`, in a function.
-    pub(super) fn debug_instruction(&mut self, inst: Inst<'m>) {
-        let Some(mut raiser) = self.debug.take() else { return };
-        let (mut position, block) =
-            (self.body.debug, self.body.block.filter(|_| self.body.is_open));
+    pub(super) fn debug_instruction(&mut self, inst: Inst<'m>) -> Result<()> {
+        let mut position = self.body()?.debug.0;
+        let block = self.body()?.blocks.open();
+        let Some(mut raiser) = self.debug.raiser.take() else { return Ok(()) };
         if raiser.instruction(inst, &mut position, block, self) {
             self.builder.set_location(raiser.location(&position));
         }
-        (self.body.debug, self.debug) = (position, Some(raiser));
+        self.debug.raiser = Some(raiser);
+        self.body_mut()?.debug = DebugPosition(position);
+        Ok(())
     }
 
-    /// All bodies and metadata are there, and unused functions not yet erased.
+    /// Call this once all bodies and all metadata are there.
     pub(super) fn finish_debug_info(&mut self, context: &'c ir::Context) {
-        if let Some(raiser) = self.debug.take() {
+        if let Some(raiser) = self.debug.raiser.take() {
             raiser.finish(self);
         }
         if self.options.preserve_auxdata {
@@ -63,22 +92,26 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
 impl<'c> Host<'c> for Reverse<'_, 'c> {
     fn value(&mut self, id: u32) -> Option<Value<'c>> {
-        if let Entity::Function(position) = self.entity(id) {
-            return Some(*self.functions.get(position)?.function);
+        let id = Id(id);
+        if let Entity::Function(position) = self.values.get(id) {
+            return Some(*self.functions.get(position)?);
         }
         if let Some(known) = self.known(id) {
             return Some(known);
         }
-        // Other constants may take instructions to make.
-        let def = self.def(id).ok()?;
-        let is_plain = match def.op() {
-            Op::Constant | Op::ConstantTrue | Op::ConstantFalse | Op::ConstantNull | Op::Undef => {
-                true
-            }
-            Op::ConstantComposite => self.index.type_of(def.result()?)?.op() == Op::TypeVector,
-            Op::ConstantFunctionPointerINTEL => true,
+        let needs_no_code = match self.index.def(id)?.op() {
+            Op::Constant
+            | Op::ConstantTrue
+            | Op::ConstantFalse
+            | Op::ConstantNull
+            | Op::Undef
+            | Op::ConstantFunctionPointerINTEL => true,
+            Op::ConstantComposite => self.index.type_of(id)?.op() == Op::TypeVector,
             _ => false,
         };
-        is_plain.then(|| Reverse::value(self, id).ok().filter(|value| value.is_constant()))?
+        if !needs_no_code {
+            return None;
+        }
+        Reverse::value(self, id).ok().filter(|value| value.is_constant())
     }
 }

@@ -2,17 +2,17 @@
 
 use error::Result;
 use ir::{FastMath, Function, Metadata, Opcode, Slot, Value};
-use spirv::{Decoration, Op, OperandKind, fp_fast_math};
+use spirv::{Decoration, Id, Op, OperandKind, fp_fast_math};
 
 use super::instructions::Step;
-use super::outline::Decorated;
+use super::outline::{Decorated, Decorations};
 use super::values::Entity;
-use super::{Reverse, ensure, first};
+use super::{Reverse, ensure, first_ids, ids};
 use crate::tables::{attributes, metadata, text};
 
 impl<'m, 'c> Reverse<'m, 'c> {
-    /// A decoration with its first operand, in the form that has a literal.
-    pub(super) fn resolve(
+    /// A decoration with its first operand. `AlignmentId %eight` gives `Alignment 8`.
+    pub(super) fn literal_form(
         &mut self,
         (decoration, operands): Decorated<'m>,
     ) -> Result<(Decoration, Option<u32>)> {
@@ -21,100 +21,119 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Decoration::MaxByteOffsetId => Decoration::MaxByteOffset,
             _ => return Ok((decoration, operands.first().copied())),
         };
-        Ok((literal, self.number(first::<1>(operands)?[0])?.try_into().ok()))
+        let [constant] = first_ids(operands)?;
+        Ok((literal, self.number(constant)?.try_into().ok()))
     }
 
-    /// The alignment of a pointer, or 0.
-    pub(super) fn alignment(&mut self, id: u32) -> Result<u32> {
-        for &decorated in self.outline.decorations(id) {
-            if let (Decoration::Alignment, Some(bytes)) = self.resolve(decorated)? {
-                return Ok(bytes);
+    /// The alignment that the decorations of a pointer state.
+    pub(super) fn alignment(&mut self, decorations: Decorations<'m>) -> Result<Option<u32>> {
+        for decorated in decorations.iter() {
+            if let (Decoration::Alignment, Some(bytes)) = self.literal_form(decorated)? {
+                return Ok(Some(bytes));
             }
         }
-        Ok(0)
+        Ok(None)
     }
 
     /// Applies a result's decorations to its instruction, and gives the value for later uses.
     #[inline]
     pub(super) fn decorate(&mut self, step: &Step<'m, 'c>, value: Value<'c>) -> Result<Value<'c>> {
-        let decorations = self.outline.decorations(step.id);
-        if decorations.is_empty() {
+        if step.decorations.is_empty() {
             return Ok(value);
         }
         let mut is_annotated = false;
-        for &(decoration, operands) in decorations {
+        for (decoration, operands) in step.decorations.iter() {
             match (decoration, operands) {
                 (Decoration::Alignment, _) => {}
-                (Decoration::NoSignedWrap, _) => _ = value.set_wrap_flags(true, value.has_nuw()),
-                (Decoration::NoUnsignedWrap, _) => _ = value.set_wrap_flags(value.has_nsw(), true),
+                (Decoration::NoSignedWrap, _) => {
+                    value.set_wrap_flags(true, value.has_nuw());
+                }
+                (Decoration::NoUnsignedWrap, _) => {
+                    value.set_wrap_flags(value.has_nsw(), true);
+                }
                 (Decoration::FPFastMathMode, &[mask, ..]) => {
-                    _ = value.set_fast_math(fast_math(mask))
+                    value.set_fast_math(fast_math(mask));
                 }
                 (Decoration::FPMaxErrorDecorationINTEL, &[bits, ..]) => {
-                    self.set_max_error(value, bits)
+                    self.set_max_error(value, f32::from_bits(bits));
                 }
                 (Decoration::AliasScopeINTEL | Decoration::NoAliasINTEL, &[list, ..]) => {
-                    let node = self.alias_node(list, Op::AliasScopeListDeclINTEL)?;
-                    let row = metadata::ALIASING.iter().find(|row| row.1 == decoration);
-                    row.into_iter().for_each(|row| value.set_metadata(row.0, node));
+                    let node = self.alias_scope_list(Id(list))?;
+                    for (name, row_decoration, _) in metadata::ALIASING {
+                        if row_decoration == decoration {
+                            value.set_metadata(name, node);
+                        }
+                    }
                 }
                 _ => is_annotated |= text::is_printed(decoration),
             }
         }
-        self.list_decorations(step.id, value)?;
+        self.list_decorations(step.decorations, value)?;
         if is_annotated && value.ty().is_pointer() {
-            self.annotate_pointer(step.id, value)
+            return self.annotate_pointer(step.decorations, value);
+        }
+        Ok(value)
+    }
+
+    fn set_max_error(&self, value: Value<'c>, error: f32) {
+        // Compatibility: the Khronos test IntelFPMaxErrorFPMath.ll looks for six decimals. A value
+        // that those would change gets as many as it needs.
+        let mut text = format!("{error:.6}");
+        if text.parse() != Ok(error) {
+            text = error.to_string();
+        }
+        if value.is(Opcode::Call) {
+            value.add_attribute(
+                Slot::Function,
+                self.cx.string_attribute(attributes::MAX_ERROR, &text),
+            );
         } else {
-            Ok(value)
+            value.set_metadata(
+                attributes::MAX_ERROR,
+                self.cx.node(&[self.cx.metadata_string(&text)]),
+            );
         }
     }
 
-    fn set_max_error(&self, value: Value<'c>, bits: u32) {
-        let error = f32::from_bits(bits);
-        // Compatibility: six decimals, unless those lose the value.
-        let text = Some(format!("{error:.6}")).filter(|text| text.parse() == Ok(error));
-        let text = text.unwrap_or_else(|| error.to_string());
-        match value.is(Opcode::Call) {
-            true => value.add_attribute(
-                Slot::Function,
-                self.cx.string_attribute(attributes::MAX_ERROR, &text),
-            ),
-            false => value.set_metadata(
-                attributes::MAX_ERROR,
-                self.cx.node(&[self.cx.metadata_string(&text)]),
-            ),
-        }
+    /// The node for `!alias.scope` or `!noalias`.
+    pub(super) fn alias_scope_list(&mut self, id: Id) -> Result<Metadata<'c>> {
+        self.alias_node(id, Op::AliasScopeListDeclINTEL)
     }
 
     /// The node for an alias domain, a scope or a list of scopes, whichever `op` declares.
-    pub(super) fn alias_node(&mut self, id: u32, op: Op) -> Result<Metadata<'c>> {
+    fn alias_node(&mut self, id: Id, op: Op) -> Result<Metadata<'c>> {
         let def = self.def(id)?;
         ensure(def.op() == op, "an alias list must hold scopes, and a scope name a domain")?;
-        if let Entity::Metadata(node) = self.entity(id) {
+        if let Entity::Metadata(node) = self.values.get(id) {
             return Ok(node);
         }
         let node = match op {
             Op::AliasDomainDeclINTEL => self.cx.self_node(&[]),
-            Op::AliasScopeDeclINTEL => self.cx.self_node(&[
-                self.alias_node(first::<1>(def.operands())?[0], Op::AliasDomainDeclINTEL)?
-            ]),
+            Op::AliasScopeDeclINTEL => {
+                let [domain] = first_ids(def.operands())?;
+                let domain = self.alias_node(domain, Op::AliasDomainDeclINTEL)?;
+                self.cx.self_node(&[domain])
+            }
             _ => {
-                let scopes = def
-                    .operands()
-                    .iter()
-                    .map(|&scope| self.alias_node(scope, Op::AliasScopeDeclINTEL));
-                let scopes = scopes.collect::<Result<Vec<_>>>()?;
+                let mut scopes = Vec::new();
+                for scope in ids(def.operands()) {
+                    scopes.push(self.alias_node(scope, Op::AliasScopeDeclINTEL)?);
+                }
                 self.cx.node(&scopes)
             }
         };
-        self.entities[id as usize] = Entity::Metadata(node);
+        self.values.set(id, Entity::Metadata(node));
         Ok(node)
     }
 
     /// In SPIR-V friendly IR an instruction or a variable lists all its decorations.
-    pub(super) fn list_decorations(&mut self, id: u32, value: Value<'c>) -> Result<()> {
+    pub(super) fn list_decorations(
+        &mut self,
+        decorations: Decorations<'m>,
+        value: Value<'c>,
+    ) -> Result<()> {
         if self.is_spirv_ir() {
-            let list = self.decoration_list(id)?;
+            let list = self.decoration_list(decorations)?;
             if list.operand_count() > 0 {
                 value.set_metadata(metadata::DECORATIONS, list);
             }
@@ -122,48 +141,55 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(())
     }
 
-    /// Whether a function that is no OpenCL kernel lists them.
-    pub(super) fn needs_parameter_decorations(&self, params: &[u32]) -> bool {
+    /// Whether a function that is no OpenCL kernel lists the decorations of its parameters.
+    pub(super) fn needs_parameter_decorations(&self, params: &[Id]) -> bool {
         self.is_spirv_ir() && params.iter().any(|&id| !self.outline.decorations(id).is_empty())
     }
 
     pub(super) fn list_parameter_decorations(
         &mut self,
         function: Function<'c>,
-        params: &[u32],
+        params: &[Id],
     ) -> Result<()> {
-        let lists =
-            params.iter().map(|&param| self.decoration_list(param)).collect::<Result<Vec<_>>>()?;
+        let mut lists = Vec::with_capacity(params.len());
+        for &param in params {
+            lists.push(self.decoration_list(self.outline.decorations(param))?);
+        }
         function.set_metadata(metadata::PARAMETER_DECORATIONS, self.cx.node(&lists));
         Ok(())
     }
 
-    /// An id's decorations by number. Ids would mean nothing there, so those that name one are left out.
-    fn decoration_list(&mut self, id: u32) -> Result<Metadata<'c>> {
-        let (cx, mut nodes) = (self.cx, Vec::new());
-        for &(decoration, words) in self.outline.decorations(id) {
-            let (literal, operand) = self.resolve((decoration, words))?;
-            let mut kinds = literal.parameters().iter().map(|parameter| parameter.0);
-            if kinds.clone().any(OperandKind::is_id) {
-                continue;
+    /// Decorations as metadata, sorted by number. An id would mean nothing there, so those that
+    /// name one are left out.
+    fn decoration_list(&mut self, decorations: Decorations<'m>) -> Result<Metadata<'c>> {
+        let mut nodes = Vec::new();
+        for (decoration, words) in decorations.iter() {
+            let (literal, operand) = self.literal_form((decoration, words))?;
+            if !literal.parameters().iter().any(|(kind, _)| kind.is_id()) {
+                let words = if literal == decoration { words } else { operand.as_slice() };
+                nodes.push((literal, self.decoration_node(literal, words)));
             }
-            let mut words = if literal == decoration { words } else { operand.as_slice() };
-            let mut operands = vec![cx.metadata_i32(literal.0)];
-            while let [word, rest @ ..] = words {
-                let (operand, rest) = match kinds.next() {
-                    Some(OperandKind::LiteralString) => {
-                        let (text, rest) = spirv::string(words);
-                        (cx.metadata_string(&text), rest)
-                    }
-                    _ => (cx.metadata_i32(*word), rest),
-                };
-                operands.push(operand);
-                words = rest;
-            }
-            nodes.push((literal, cx.node(&operands)));
         }
-        nodes.sort_by_key(|node| node.0);
-        Ok(cx.node(&nodes.into_iter().map(|node| node.1).collect::<Vec<_>>()))
+        nodes.sort_by_key(|&(decoration, _)| decoration);
+        let nodes: Vec<_> = nodes.into_iter().map(|(_, node)| node).collect();
+        Ok(self.cx.node(&nodes))
+    }
+
+    /// A node such as `!{i32 44, i32 8}`, for `Alignment 8`.
+    fn decoration_node(&self, decoration: Decoration, mut words: &[u32]) -> Metadata<'c> {
+        let mut kinds = decoration.parameters().iter().map(|&(kind, _)| kind);
+        let mut operands = vec![self.cx.metadata_i32(decoration.0)];
+        while let Some(&word) = words.first() {
+            if kinds.next() == Some(OperandKind::LiteralString) {
+                let (text, rest) = spirv::string(words);
+                operands.push(self.cx.metadata_string(&text));
+                words = rest;
+            } else {
+                operands.push(self.cx.metadata_i32(word));
+                words = &words[1..];
+            }
+        }
+        self.cx.node(&operands)
     }
 }
 
@@ -171,6 +197,11 @@ fn fast_math(mask: u32) -> FastMath {
     if mask & fp_fast_math::FAST != 0 {
         return FastMath::FAST;
     }
-    let flags = attributes::FAST_MATH.iter().filter(|(bit, _)| mask & bit != 0);
-    FastMath(flags.fold(0, |all, (_, flag)| all | flag.0))
+    let mut flags = FastMath(0);
+    for (bit, flag) in attributes::FAST_MATH.iter() {
+        if mask & bit != 0 {
+            flags.0 |= flag.0;
+        }
+    }
+    flags
 }

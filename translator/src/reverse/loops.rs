@@ -5,11 +5,18 @@ use std::collections::BTreeMap;
 use error::Result;
 use ir::{Block, Dominators, Metadata, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Op, OperandKind, loop_control::*};
+use spirv::{Id, Op, OperandKind, loop_control::*};
 
 use super::instructions::Step;
 use super::{Reverse, invalid};
 use crate::tables::loops::*;
+
+/// The loop controls of one function.
+#[derive(Default)]
+pub struct LoopControls<'m, 'c> {
+    /// Each header, with the mask of its control and the mask's operands.
+    by_header: Vec<(Block<'c>, &'m [u32])>,
+}
 
 /// A natural loop.
 struct Loop<'l, 'c> {
@@ -18,10 +25,20 @@ struct Loop<'l, 'c> {
     dominators: &'l Dominators<'c>,
 }
 
-impl<'c> Loop<'_, 'c> {
+impl<'l, 'c> Loop<'l, 'c> {
+    fn new(header: Block<'c>, dominators: &'l Dominators<'c>) -> Self {
+        let mut latches = header.predecessors();
+        latches.retain(|&latch| {
+            let is_reachable = dominators.immediate(latch).is_some();
+            is_reachable && dominators.dominates(header, latch)
+        });
+        Self { header, latches, dominators }
+    }
+
     fn blocks(&self) -> Vec<Block<'c>> {
-        let (mut blocks, mut pending) = (vec![self.header], self.latches.clone());
+        let mut blocks = vec![self.header];
         let mut seen = FxHashSet::from_iter([self.header]);
+        let mut pending = self.latches.clone();
         while let Some(block) = pending.pop() {
             if self.dominators.immediate(block).is_some() && seen.insert(block) {
                 blocks.push(block);
@@ -33,144 +50,175 @@ impl<'c> Loop<'_, 'c> {
 }
 
 /// What tells arrays apart: a variable, or a field of a kernel's closure.
-type Array<'c> = (Value<'c>, Option<Value<'c>>);
+#[derive(PartialEq, Eq, Hash)]
+struct Array<'c> {
+    variable: Value<'c>,
+    field: Option<Value<'c>>,
+}
 
-fn array(pointer: Value<'_>) -> Array<'_> {
-    let pointer = pointer.strip_casts();
-    match pointer.is(Opcode::GetElementPtr)
-        && pointer.operand_count() == 3
-        && pointer.operand(2).is_constant()
-    {
-        true => (pointer.operand(0).strip_casts(), Some(pointer.operand(2))),
-        false => (pointer, None),
+impl<'c> Array<'c> {
+    fn of(pointer: Value<'c>) -> Self {
+        let pointer = pointer.strip_casts();
+        let is_field = pointer.is(Opcode::GetElementPtr)
+            && pointer.operand_count() == 3
+            && pointer.operand(2).is_constant();
+        if is_field {
+            Self { variable: pointer.operand(0).strip_casts(), field: Some(pointer.operand(2)) }
+        } else {
+            Self { variable: pointer, field: None }
+        }
     }
 }
 
 impl<'m, 'c> Reverse<'m, 'c> {
-    pub(super) fn note_loop(&mut self, step: &Step<'m, 'c>) {
+    pub(super) fn record_loop_control(&mut self, step: &Step<'m, 'c>) -> Result<()> {
         let labels = if step.op == Op::LoopMerge { 2 } else { 0 };
-        self.body.loops.push((self.builder.block(), step.args.get(labels..).unwrap_or_default()));
+        let control = step.args.get(labels..).unwrap_or_default();
+        let header = self.builder.block();
+        self.body_mut()?.loops.by_header.push((header, control));
+        Ok(())
     }
 
-    /// A control that is not in the header of a loop has nothing to say.
+    /// Attaches each control to its loop's latches. One that is in no loop's header is dropped.
     pub(super) fn add_loop_metadata(&mut self) -> Result<()> {
-        if self.body.loops.is_empty() {
+        let body = self.body_mut()?;
+        let mut controls = std::mem::take(&mut body.loops.by_header);
+        if controls.is_empty() {
             return Ok(());
         }
-        let (dominators, kind) =
-            (&self.body.function.dominators(), self.cx.metadata_kind("llvm.loop"));
-        let mut loops = std::mem::take(&mut self.body.loops);
-        loops.dedup_by_key(|found| found.0);
-        for (header, control) in loops {
-            let mut latches = header.predecessors();
-            latches.retain(|&latch| {
-                dominators.immediate(latch).is_some() && dominators.dominates(header, latch)
-            });
-            let found = Loop { header, latches, dominators };
-            let node = self.cx.self_node(&self.loop_entries(&found, control)?);
-            for branch in found.latches.iter().filter_map(|latch| latch.terminator()) {
+        controls.dedup_by_key(|&mut (header, _)| header);
+        let dominators = body.function().dominators();
+        let kind = self.cx.metadata_kind("llvm.loop");
+        for (header, control) in controls {
+            let natural = Loop::new(header, &dominators);
+            let node = self.cx.self_node(&self.loop_properties(&natural, control)?);
+            for branch in natural.latches.iter().filter_map(|latch| latch.terminator()) {
                 branch.attach(kind, Some(node));
             }
         }
         Ok(())
     }
 
-    fn loop_entry(&self, name: &str, operands: &[Metadata<'c>]) -> Metadata<'c> {
-        self.cx.node(&[&[self.cx.metadata_string(&format!("{PREFIX}{name}"))], operands].concat())
+    /// A node such as `!{!"llvm.loop.unroll.count", i32 4}`.
+    fn loop_property(&self, name: &str, operands: &[Metadata<'c>]) -> Metadata<'c> {
+        let mut all = vec![self.cx.metadata_string(&format!("{PREFIX}{name}"))];
+        all.extend(operands);
+        self.cx.node(&all)
     }
 
-    fn loop_entries(
-        &mut self,
-        found: &Loop<'_, 'c>,
-        mut words: &[u32],
+    fn loop_properties(
+        &self,
+        natural: &Loop<'_, 'c>,
+        control: &[u32],
     ) -> Result<Vec<Metadata<'c>>> {
-        let mask = words.split_off_first().map_or(0, |&mask| mask);
-        let mut entries = Vec::new();
+        let mut properties = Vec::new();
+        let Some((&mask, mut words)) = control.split_first() else { return Ok(properties) };
         for bit in (0..u32::BITS).map(|bit| 1 << bit).filter(|bit| mask & bit != 0) {
             let count = match (bit, words) {
                 (DEPENDENCY_ARRAY_INTEL, &[pairs, ..]) => 1 + 2 * pairs as usize,
                 _ => OperandKind::LoopControl.parameters(bit).count(),
             };
-            let operands = words
-                .split_off(..count)
-                .ok_or_else(|| invalid("a loop control lacks an operand"))?;
+            let Some(operands) = words.split_off(..count) else {
+                return Err(invalid("a loop control lacks an operand"));
+            };
             match (bit, operands) {
                 (UNROLL, _) if mask & PARTIAL_COUNT != 0 => {}
                 (PARTIAL_COUNT, [1]) if mask & UNROLL != 0 => {
-                    entries.push(self.loop_entry(UNROLL_FULL, &[]))
+                    properties.push(self.loop_property(UNROLL_FULL, &[]));
                 }
-                // Compatibility: this entry comes in a node of its own.
+                // Compatibility: the Khronos test FPGALoopMergeInst.ll looks for this property
+                // inside a further node.
                 (LOOP_COALESCE_INTEL, [0]) => {
-                    entries.push(self.cx.node(&[self.loop_entry(COALESCE_ALL, &[])]))
+                    properties.push(self.cx.node(&[self.loop_property(COALESCE_ALL, &[])]));
                 }
                 (DEPENDENCY_ARRAY_INTEL, [_, pairs @ ..]) => {
-                    entries.extend(self.parallel_accesses(found, pairs)?)
+                    properties.extend(self.parallel_accesses(natural, pairs)?);
                 }
-                (LOOP_COUNT_INTEL, _) => {
-                    for (name, &[low, high]) in LOOP_COUNTS.iter().zip(operands.as_chunks().0) {
-                        let count = self.cx.i64().const_int(u64::from(high) << 32 | u64::from(low));
-                        entries.extend(
-                            (high as i32 >= 0)
-                                .then(|| self.loop_entry(name, &[count.to_metadata()])),
-                        );
+                (LOOP_COUNT_INTEL, _) => properties.extend(self.trip_counts(operands)),
+                (_, &[count]) => {
+                    if let Some(name) = COUNTS.raise(bit) {
+                        properties.push(self.loop_property(name, &[self.cx.metadata_i32(count)]));
                     }
                 }
-                (_, &[count]) => {
-                    entries.extend(
-                        COUNTS
-                            .raise(bit)
-                            .map(|name| self.loop_entry(name, &[self.cx.metadata_i32(count)])),
-                    );
+                _ => {
+                    if let Some(name) = FLAGS.raise(bit) {
+                        properties.push(self.loop_property(name, &[]));
+                    }
                 }
-                _ => entries.extend(FLAGS.raise(bit).map(|name| self.loop_entry(name, &[]))),
             }
         }
-        Ok(entries)
+        Ok(properties)
+    }
+
+    /// The least, the greatest and the usual number of iterations. A negative one is unknown.
+    fn trip_counts(&self, operands: &[u32]) -> Vec<Metadata<'c>> {
+        let mut properties = Vec::new();
+        for (name, &[low, high]) in LOOP_COUNTS.iter().zip(operands.as_chunks().0) {
+            if high as i32 >= 0 {
+                let count = self.cx.i64().const_int(u64::from(high) << 32 | u64::from(low));
+                properties.push(self.loop_property(name, &[count.to_metadata()]));
+            }
+        }
+        properties
     }
 
     /// Puts the loop's accesses to each array in a new index group, and lists the groups by their
-    /// safe length. Outer loops come first, so an access lists its groups from the outside in.
+    /// safe length. `pairs` holds each array and its safe length.
     fn parallel_accesses(
-        &mut self,
-        found: &Loop<'_, 'c>,
+        &self,
+        natural: &Loop<'_, 'c>,
         pairs: &[u32],
     ) -> Result<Vec<Metadata<'c>>> {
-        let (cx, kind) = (self.cx, self.cx.metadata_kind(INDEX_GROUP));
-        let mut accesses = FxHashMap::<Array<'c>, Vec<Value<'c>>>::default();
-        let instructions =
-            found.blocks().into_iter().flat_map(Block::instructions).collect::<Vec<_>>();
-        self.spend(instructions.len() as u64)?;
-        for gep in
-            instructions.into_iter().filter(|instruction| instruction.is(Opcode::GetElementPtr))
-        {
-            let base = gep.operand(0).strip_casts();
-            let key = array(if base.is(Opcode::Load) { base.operand(0) } else { base });
-            accesses.entry(key).or_default().push(gep);
-        }
-        let mut lengths = BTreeMap::<u32, Vec<Metadata<'c>>>::new();
+        let kind = self.cx.metadata_kind(INDEX_GROUP);
+        let mut accesses = self.accesses_by_array(natural)?;
+        let mut groups_by_length = BTreeMap::<u32, Vec<Metadata<'c>>>::new();
         for &[id, length] in pairs.as_chunks().0 {
-            let Some(geps) = self.known(id).and_then(|pointer| accesses.remove(&array(pointer)))
-            else {
-                continue;
-            };
-            let group = cx.distinct_node(&[]);
-            lengths.entry(length).or_default().push(group);
+            let Some(pointer) = self.known(Id(id)) else { continue };
+            let Some(geps) = accesses.remove(&Array::of(pointer)) else { continue };
+            let group = self.cx.distinct_node(&[]);
+            groups_by_length.entry(length).or_default().push(group);
             for gep in geps {
-                let node =
-                    gep.attachment(kind).map_or(group, |outer| match outer.operand_count() {
-                        0 => cx.node(&[outer, group]),
-                        _ => {
-                            cx.node(&outer.operands().flatten().chain([group]).collect::<Vec<_>>())
-                        }
-                    });
-                self.spend(node.operand_count().into())?;
+                let node = self.with_group(gep.attachment(kind), group);
+                self.budget.spend(node.operand_count().into())?;
                 gep.attach(kind, Some(node));
             }
         }
-        let entry = |(length, mut groups): (u32, Vec<_>)| {
-            groups.extend((length != 0).then(|| cx.metadata_i32(length)));
-            self.loop_entry(PARALLEL_ACCESS, &groups)
-        };
-        Ok(lengths.into_iter().map(entry).collect())
+        let mut properties = Vec::new();
+        for (length, mut operands) in groups_by_length {
+            if length != 0 {
+                operands.push(self.cx.metadata_i32(length));
+            }
+            properties.push(self.loop_property(PARALLEL_ACCESS, &operands));
+        }
+        Ok(properties)
+    }
+
+    /// The `getelementptr` instructions of a loop.
+    fn accesses_by_array(
+        &self,
+        natural: &Loop<'_, 'c>,
+    ) -> Result<FxHashMap<Array<'c>, Vec<Value<'c>>>> {
+        let mut accesses = FxHashMap::<_, Vec<_>>::default();
+        for instruction in natural.blocks().into_iter().flat_map(Block::instructions) {
+            self.budget.spend(1)?;
+            if instruction.is(Opcode::GetElementPtr) {
+                let base = instruction.operand(0).strip_casts();
+                let holder = if base.is(Opcode::Load) { base.operand(0) } else { base };
+                accesses.entry(Array::of(holder)).or_default().push(instruction);
+            }
+        }
+        Ok(accesses)
+    }
+
+    /// Adds an index group to those of an access: none, one, or a list. Outer loops come first, so
+    /// an access lists its groups from the outside in.
+    fn with_group(&self, outer: Option<Metadata<'c>>, group: Metadata<'c>) -> Metadata<'c> {
+        match outer {
+            None => group,
+            Some(outer) if outer.operand_count() == 0 => self.cx.node(&[outer, group]),
+            Some(list) => {
+                self.cx.node(&list.operands().flatten().chain([group]).collect::<Vec<_>>())
+            }
+        }
     }
 }

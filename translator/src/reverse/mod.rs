@@ -1,13 +1,20 @@
-//! SPIR-V to LLVM IR.
+//! SPIR-V to LLVM IR: the module is built, rewritten by the [`REVERSE_PASSES`], and verified.
 //!
 //! LLVM trusts whoever builds IR, so every operand is checked before LLVM sees it; only dominance
 //! and the agreement of phis with their blocks are left to the verifier. Types and constants are
 //! made at their first use, and a function's body straight after its first use.
+//!
+//! Each file adds the methods of one subject to [`Reverse`], and keeps that subject's state in a
+//! struct whose fields only it can see. Start at [`Reverse::build`]; `bodies` walks a function, and
+//! `instructions` says which file takes which instruction.
 
+mod access_chains;
 mod annotations;
 mod arguments;
 mod arithmetic;
+mod assembly;
 mod attributes;
+mod bodies;
 mod builtins;
 mod calls;
 mod composites;
@@ -16,10 +23,13 @@ mod control_flow;
 mod conversions;
 mod debug;
 mod decorations;
+mod entry_points;
 mod functions;
 mod globals;
 mod header;
+mod helpers;
 mod instructions;
+mod intrinsics;
 mod loops;
 mod matrices;
 mod memory;
@@ -31,26 +41,21 @@ mod values;
 
 use std::cell::Cell;
 
-use ::passes::builtins::{Environment, Raiser, mangle};
 use error::{Error, Kind, Result};
-use ir::{Builder, Cx, Value};
-use rustc_hash::FxHashMap;
-use spirv::{Index, Inst, Target};
+use ir::{Builder, Cx};
+use spirv::{Id, Index, Inst, Target};
 
-use crate::ToLlvm;
-use annotations::Annotations;
-use functions::Declared;
-use instructions::Body;
-use outline::Outline;
-use values::Entity;
-
+use self::annotations::Annotations;
+use self::bodies::Body;
+use self::builtins::Builtins;
+use self::constants::Constants;
+use self::debug::DebugInfo;
+use self::functions::Functions;
+use self::outline::Outline;
 pub use self::passes::{REVERSE_PASSES, ReverseObserver, ReversePass};
-
-/// How deeply types may nest. LLVM recurses over them.
-const MAX_NESTING: u32 = 256;
-/// A few instructions stand for much IR. The budget for that keeps the output linear in the input.
-const BASE_BUDGET: u64 = 1 << 22;
-const BUDGET_PER_WORD: u64 = 16;
+use self::types::Types;
+use self::values::Values;
+use crate::{Environment, ToLlvm};
 
 /// Translates a SPIR-V module to LLVM IR that passes the verifier.
 pub fn to_llvm<'c>(
@@ -78,7 +83,7 @@ pub fn to_llvm_observed<'c>(
     let index = Index::new(&input)?;
     let outline = Outline::new(&index)?;
     let module = context.new_module();
-    Reverse::new(&module, &index, &outline, options).translate(context)?;
+    Reverse::new(&module, &index, &outline, options).build(context)?;
     after("build", &module);
     self::passes::run(&module, options, passes, after)?;
     debug::verify(&module)?;
@@ -86,8 +91,9 @@ pub fn to_llvm_observed<'c>(
     Ok(module)
 }
 
-/// The state of one translation. Ids are plain words here, as they are in an instruction.
+/// The building of one module.
 struct Reverse<'m, 'c> {
+    // What every subject uses.
     cx: Cx<'c>,
     void: ir::Type<'c>,
     module: &'m ir::Module<'c>,
@@ -95,26 +101,18 @@ struct Reverse<'m, 'c> {
     outline: &'m Outline<'m>,
     options: &'m ToLlvm,
     builder: Builder<'c>,
-    raiser: Raiser<'m, 'c>,
-    /// What each id has become.
-    entities: Vec<Entity<'c>>,
-    /// The outline's functions, in the same order.
-    functions: Vec<Declared<'c>>,
-    /// The functions that have had their first use, and wait for their bodies.
-    reached: Vec<usize>,
-    body: Body<'m, 'c>,
-    /// How many types and constants are being made, each for the one before.
-    nesting: u32,
-    /// How many more members, lanes and edges may be spelled out that the module does not list.
-    budget: Cell<u64>,
-    /// The size of each nested constant, as a tree.
-    weights: FxHashMap<Value<'c>, u32>,
-    spellings: FxHashMap<u32, mangle::Type>,
-    overloads: FxHashMap<builtins::Overload, ir::Function<'c>>,
+    budget: Budget,
+
+    // The state of each subject.
     annotations: Annotations<'c>,
-    /// Saves an allocation for each name.
-    name_buffer: Vec<u8>,
-    debug: Option<Box<crate::debug::raise::Raiser<'m, 'c>>>,
+    builtins: Builtins<'m, 'c>,
+    constants: Constants<'c>,
+    debug: DebugInfo<'m, 'c>,
+    functions: Functions<'c>,
+    types: Types,
+    values: Values<'c>,
+    /// The function that is being translated, if any.
+    body: Option<Body<'m, 'c>>,
 }
 
 impl<'m, 'c> Reverse<'m, 'c> {
@@ -125,11 +123,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
         options: &'m ToLlvm,
     ) -> Self {
         let cx = module.cx();
-        header::set_target(module, outline);
-        // Operations on constants are evaluated in a function of their own.
-        let scratch = module.add_function("", cx.void().function(&[], false));
-        let builder = Builder::new(cx);
-        builder.go_to_end(scratch.append_block(""));
         Self {
             cx,
             void: cx.void(),
@@ -137,54 +130,34 @@ impl<'m, 'c> Reverse<'m, 'c> {
             index,
             outline,
             options,
-            builder,
-            raiser: Raiser::new(module, options.environment),
-            entities: vec![Entity::Unknown; index.module().bound() as usize],
-            functions: Vec::with_capacity(outline.functions.len()),
-            reached: Vec::new(),
-            body: Body::outside(scratch),
-            nesting: 0,
-            budget: Cell::new(BASE_BUDGET + BUDGET_PER_WORD * index.module().words().len() as u64),
-            weights: FxHashMap::default(),
-            spellings: FxHashMap::default(),
-            overloads: FxHashMap::default(),
+            builder: Builder::new(cx),
+            budget: Budget::new(index.module()),
             annotations: Annotations::default(),
-            name_buffer: Vec::new(),
-            debug: None,
+            builtins: Builtins::new(module, options.environment),
+            constants: Constants::new(module),
+            debug: DebugInfo::default(),
+            functions: Functions::default(),
+            types: Types::default(),
+            values: Values::new(index.module()),
+            body: None,
         }
     }
 
-    fn translate(mut self, context: &'c ir::Context) -> Result<()> {
-        modes::register_attachments(self.cx);
+    fn build(mut self, context: &'c ir::Context) -> Result<()> {
+        self.set_target();
+        entry_points::register_attachments(self.cx);
+        self.go_to_scratch();
         self.declare_variables()?;
         self.declare_functions()?;
         self.initialize_variables()?;
         self.begin_debug_info();
-        for &id in &self.outline.addressed {
-            self.define_reached()?;
-            self.function(id)?;
-        }
-        for function in 0..self.functions.len() {
-            self.define_reached()?;
-            self.reach(function)?;
-        }
-        self.define_reached()?;
+        self.define_functions()?;
         self.add_global_annotations();
         self.describe_kernels()?;
         self.describe_module();
         self.finish_debug_info(context);
-        self.body.function.delete_body();
-        self.body.function.erase();
-        self.raiser.finish();
-        Ok(())
-    }
-
-    fn spend(&self, amount: u64) -> Result<()> {
-        let most = format_args!("{BASE_BUDGET}, and {BUDGET_PER_WORD} for each word");
-        let left = self.budget.get().checked_sub(amount);
-        self.budget.set(left.ok_or_else(|| {
-            limit("the number of members, lanes and edges that the module implies", most)
-        })?);
+        self.constants.finish();
+        self.builtins.finish();
         Ok(())
     }
 
@@ -192,8 +165,34 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.options.environment == Environment::SpirvIr
     }
 
-    fn def(&self, id: u32) -> Result<Inst<'m>> {
-        self.index.def(spirv::Id(id)).ok_or_else(|| invalid(format!("%{id} is not defined")))
+    /// The instruction that defines an id.
+    fn def(&self, id: Id) -> Result<Inst<'m>> {
+        self.index.def(id).ok_or_else(|| invalid(format!("{id} is not defined")))
+    }
+}
+
+/// How many more members, lanes and edges may be spelled out that the module does not list. A few
+/// instructions stand for much IR, and this keeps the output linear in the input.
+struct Budget {
+    left: Cell<u64>,
+}
+
+impl Budget {
+    const BASE: u64 = 1 << 22;
+    const PER_WORD: u64 = 16;
+
+    fn new(input: &spirv::Module) -> Self {
+        Self { left: Cell::new(Self::BASE + Self::PER_WORD * input.words().len() as u64) }
+    }
+
+    fn spend(&self, amount: u64) -> Result<()> {
+        let Some(left) = self.left.get().checked_sub(amount) else {
+            let most = format!("{}, and {} for each word", Self::BASE, Self::PER_WORD);
+            let what = "the number of members, lanes and edges that the module implies";
+            return Err(limit(what, most));
+        };
+        self.left.set(left);
+        Ok(())
     }
 }
 
@@ -202,7 +201,7 @@ fn invalid(message: impl Into<String>) -> Error {
     Error::new(Kind::InvalidModule, message)
 }
 
-/// Refuses the module, saying what it must be like, unless it is so.
+/// Refuses a module that breaks a rule. The rule is the message.
 #[inline]
 fn ensure(holds: bool, rule: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(invalid(rule)) }
@@ -225,12 +224,20 @@ fn at(inst: Inst<'_>, error: Error) -> Error {
     error.at_instruction(format_args!("{result}Op{}", inst.op())).at_word(inst.offset())
 }
 
-/// The result id of an instruction, or 0.
-fn id_of(inst: Inst<'_>) -> u32 {
-    inst.result().map_or(0, |id| id.0)
-}
-
 /// The first operands, which the grammar may leave optional.
+#[inline]
 fn first<const N: usize>(words: &[u32]) -> Result<[u32; N]> {
     words.first_chunk().copied().ok_or_else(|| invalid("an operand is missing"))
+}
+
+/// The first operands, which are ids.
+#[inline]
+fn first_ids<const N: usize>(words: &[u32]) -> Result<[Id; N]> {
+    Ok(first(words)?.map(Id))
+}
+
+/// Operands that are all ids.
+#[inline]
+fn ids(words: &[u32]) -> impl Iterator<Item = Id> + Clone {
+    words.iter().copied().map(Id)
 }

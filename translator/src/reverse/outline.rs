@@ -1,24 +1,61 @@
 //! What a module says about its ids, gathered in one pass: names, decorations, entry points, and
-//! where its variables and functions are.
+//! where its variables and functions are. It does not change afterwards.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroU32;
 
 use error::Result;
 use rustc_hash::FxHashMap;
 use spirv::{
-    Capability, Decoration, ExecutionMode, ExecutionModel, Id, Index, Inst, LinkageType, Op,
-    Section, StorageClass,
+    Capability, Decoration, ExecutionMode, ExecutionModel, FunctionParameterAttribute, Id, Index,
+    Inst, LinkageType, Op, Section, StorageClass,
 };
 
-use super::{at, ensure, id_of, invalid, limit, unimplemented};
+use super::{at, ensure, ids, invalid, limit, unimplemented};
+
+/// The most decorations in one group. Each is copied for each of the group's targets.
+const MAX_GROUP: usize = 64;
 
 /// A decoration with its operands.
 pub type Decorated<'m> = (Decoration, &'m [u32]);
 
+/// The decorations of one id, in the module's order.
+#[derive(Clone, Copy, Default)]
+pub struct Decorations<'m>(&'m [Decorated<'m>]);
+
+impl<'m> Decorations<'m> {
+    pub fn iter(self) -> impl Iterator<Item = Decorated<'m>> + Clone {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The operands of the first decoration of this kind.
+    pub fn find(self, wanted: Decoration) -> Option<&'m [u32]> {
+        self.iter().find(|&(decoration, _)| decoration == wanted).map(|(_, operands)| operands)
+    }
+
+    pub fn has(self, wanted: Decoration) -> bool {
+        self.find(wanted).is_some()
+    }
+
+    /// The first operand of the first decoration of this kind.
+    pub fn literal(self, wanted: Decoration) -> Option<u32> {
+        self.find(wanted)?.first().copied()
+    }
+
+    pub fn has_attribute(self, wanted: FunctionParameterAttribute) -> bool {
+        self.0.contains(&(Decoration::FuncParamAttr, &[wanted.0]))
+    }
+}
+
 /// An `OpFunction`, with what is around it.
-pub struct Function<'m> {
+pub struct SourceFunction<'m> {
+    pub id: Id,
     pub inst: Inst<'m>,
-    pub params: Vec<u32>,
+    pub params: Vec<Id>,
     /// The offset of its `OpFunctionEnd`.
     pub end: usize,
     pub has_body: bool,
@@ -26,9 +63,16 @@ pub struct Function<'m> {
 
 /// What makes a function a kernel.
 #[derive(Default)]
-pub struct Entry<'m> {
+pub struct EntryPoint<'m> {
+    /// One for each `OpEntryPoint` that names the function.
     pub names: Vec<String>,
     pub modes: Vec<(ExecutionMode, &'m [u32])>,
+}
+
+impl EntryPoint<'_> {
+    pub fn has_mode(&self, wanted: ExecutionMode) -> bool {
+        self.modes.iter().any(|&(mode, _)| mode == wanted)
+    }
 }
 
 /// The side tables of a module.
@@ -40,15 +84,16 @@ pub struct Outline<'m> {
     /// The language and its version.
     pub source: Option<[u32; 2]>,
     pub strings: Vec<Inst<'m>>,
-    pub variables: Vec<Inst<'m>>,
-    pub functions: Vec<Function<'m>>,
-    pub entries: FxHashMap<u32, Entry<'m>>,
+    /// The variables that belong to no function.
+    pub variables: Vec<(Id, Inst<'m>)>,
+    pub functions: Vec<SourceFunction<'m>>,
+    pub entry_points: FxHashMap<Id, EntryPoint<'m>>,
     /// The functions whose address is taken.
-    pub addressed: BTreeSet<u32>,
+    pub addressed: BTreeSet<Id>,
     /// For each struct, the decorations of its members, sorted by member.
-    pub members: FxHashMap<u32, Vec<(u32, Decorated<'m>)>>,
-    /// For each id, the offset of its `OpName`, or 0.
-    names: Vec<u32>,
+    pub members: FxHashMap<Id, Vec<(u32, Decorated<'m>)>>,
+    /// For each id, the offset of its `OpName`.
+    names: Vec<Option<NonZeroU32>>,
     /// Sorted by target.
     decorations: Vec<Decorated<'m>>,
     /// For each id, where its decorations start.
@@ -59,74 +104,82 @@ pub struct Outline<'m> {
 impl<'m> Outline<'m> {
     pub fn new(index: &Index<'m>) -> Result<Self> {
         let module = index.module();
-        let names = vec![0; module.bound() as usize];
+        let names = vec![None; module.bound() as usize];
         let mut outline = Self { names, words: module.words(), ..Self::default() };
-        let (mut decorations, mut groups) = (Vec::new(), Vec::new());
-        let mut open: Option<Function<'m>> = None;
+        let mut decorations = Vec::new();
+        let mut groups = Vec::new();
+        let mut open: Option<SourceFunction<'m>> = None;
         for inst in module.instructions() {
             match (inst.op(), &mut open, inst.words()) {
-                (Op::Function, None, _) => {
-                    open = Some(Function { inst, params: Vec::new(), end: 0, has_body: false });
+                (Op::Function, None, &[_, id, ..]) => {
+                    let end = inst.end();
+                    let params = Vec::new();
+                    open = Some(SourceFunction { id: Id(id), inst, params, end, has_body: false });
                 }
-                (Op::FunctionEnd, Some(_), _) => {
-                    outline
-                        .functions
-                        .extend(open.take().map(|f| Function { end: inst.offset(), ..f }));
+                (Op::FunctionEnd, Some(function), _) => {
+                    function.end = inst.offset();
+                    outline.functions.extend(open.take());
                 }
-                (Op::FunctionParameter, Some(function), _) if !function.has_body => {
-                    function.params.push(id_of(inst));
+                (Op::FunctionParameter, Some(function), &[_, id, ..]) if !function.has_body => {
+                    function.params.push(Id(id));
                 }
                 (Op::Label, Some(function), _) => function.has_body = true,
-                (Op::Variable | Op::UntypedVariableKHR, open, &[_, _, class, ..])
+                (Op::Variable | Op::UntypedVariableKHR, open, &[_, id, class, ..])
                     if open.is_none() || class != StorageClass::Function.0 =>
                 {
-                    outline.variables.push(inst);
+                    outline.variables.push((Id(id), inst));
                 }
                 (_, Some(_), _) => {}
                 (Op::Decorate | Op::DecorateId | Op::DecorateString, _, [id, kind, rest @ ..]) => {
-                    decorations.push((*id, (Decoration(*kind), rest)));
+                    decorations.push((Id(*id), (Decoration(*kind), rest)));
                 }
                 (Op::GroupDecorate | Op::GroupMemberDecorate, ..) => groups.push(inst),
-                _ => outline.note(inst).map_err(|error| at(inst, error))?,
+                _ => outline.record(inst).map_err(|error| at(inst, error))?,
             }
         }
         if let Some(function) = open {
             return Err(at(function.inst, invalid("the module ends inside this function")));
         }
-        let is_function = |&id: &u32| index.def(Id(id)).is_some_and(|def| def.op() == Op::Function);
-        ensure(outline.entries.keys().all(is_function), "an entry point must be a function")?;
-        outline.sort(&decorations);
+        let is_function = |&id: &Id| index.def(id).is_some_and(|def| def.op() == Op::Function);
+        ensure(outline.entry_points.keys().all(is_function), "an entry point must be a function")?;
+        outline.sort_decorations(&decorations);
         if !groups.is_empty() {
-            outline.expand(&groups, &mut decorations)?;
-            outline.sort(&decorations);
+            outline.expand_groups(&groups, &mut decorations)?;
+            outline.sort_decorations(&decorations);
         }
-        outline.members.values_mut().for_each(|members| members.sort_by_key(|member| member.0));
+        for members in outline.members.values_mut() {
+            members.sort_by_key(|&(member, _)| member);
+        }
         Ok(outline)
     }
 
-    fn note(&mut self, inst: Inst<'m>) -> Result<()> {
+    /// Records an instruction that is outside all functions.
+    fn record(&mut self, inst: Inst<'m>) -> Result<()> {
         match (inst.op(), inst.words()) {
             (Op::Name, &[id, ..]) => {
                 if let Some(slot) = self.names.get_mut(id as usize) {
-                    *slot = inst.offset() as u32;
+                    *slot = NonZeroU32::new(inst.offset() as u32);
                 }
             }
             (Op::MemberDecorate | Op::MemberDecorateString, [id, member, kind, rest @ ..]) => {
-                self.members.entry(*id).or_default().push((*member, (Decoration(*kind), rest)));
+                self.members.entry(Id(*id)).or_default().push((*member, (Decoration(*kind), rest)));
             }
             (Op::Capability, &[capability, ..]) => {
-                _ = self.capabilities.insert(Capability(capability))
+                self.capabilities.insert(Capability(capability));
             }
             (Op::MemoryModel, &[addressing, memory, ..]) => self.models = [addressing, memory],
             (Op::Source, &[language, version, ..]) => self.source = Some([language, version]),
-            (Op::ConstantFunctionPointerINTEL, &[_, _, id, ..]) => _ = self.addressed.insert(id),
+            (Op::ConstantFunctionPointerINTEL, &[_, _, function, ..]) => {
+                self.addressed.insert(Id(function));
+            }
             (Op::String, _) => self.strings.push(inst),
             (Op::EntryPoint, [model, id, name @ ..]) => {
                 ensure(*model == ExecutionModel::Kernel.0, "an entry point must be a kernel")?;
-                self.entries.entry(*id).or_default().names.push(spirv::string(name).0);
+                self.entry_points.entry(Id(*id)).or_default().names.push(spirv::string(name).0);
             }
             (Op::ExecutionMode | Op::ExecutionModeId, [id, mode, rest @ ..]) => {
-                self.entries.entry(*id).or_default().modes.push((ExecutionMode(*mode), rest));
+                let entry_point = self.entry_points.entry(Id(*id)).or_default();
+                entry_point.modes.push((ExecutionMode(*mode), rest));
             }
             (Op::TypeRuntimeArray, _) => return Err(unimplemented(inst.op())),
             (op, _) => {
@@ -137,40 +190,46 @@ impl<'m> Outline<'m> {
         Ok(())
     }
 
-    /// A counting sort, which keeps each target's decorations in order.
-    fn sort(&mut self, all: &[(u32, Decorated<'m>)]) {
+    /// A counting sort by target, which keeps each target's decorations in order.
+    fn sort_decorations(&mut self, all: &[(Id, Decorated<'m>)]) {
         let bound = self.names.len();
-        let known = || all.iter().filter(|(id, _)| (*id as usize) < bound);
+        let in_bounds = all.iter().filter(|(id, _)| (id.0 as usize) < bound);
         self.starts = vec![0; bound + 1];
-        known().for_each(|&(id, _)| self.starts[id as usize] += 1);
+        for (id, _) in in_bounds.clone() {
+            self.starts[id.0 as usize] += 1;
+        }
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
         self.decorations = vec![(Decoration(0), &[]); total as usize];
-        for &(id, decorated) in known().rev() {
-            self.starts[id as usize] -= 1;
-            self.decorations[self.starts[id as usize] as usize] = decorated;
+        for &(id, decorated) in in_bounds.rev() {
+            let start = &mut self.starts[id.0 as usize];
+            *start -= 1;
+            self.decorations[*start as usize] = decorated;
         }
     }
 
     /// Gives the decorations of each group to its targets.
-    fn expand(&mut self, groups: &[Inst<'m>], all: &mut Vec<(u32, Decorated<'m>)>) -> Result<()> {
-        const MAX_GROUP: usize = 64;
+    fn expand_groups(
+        &mut self,
+        groups: &[Inst<'m>],
+        all: &mut Vec<(Id, Decorated<'m>)>,
+    ) -> Result<()> {
         for &inst in groups {
             let [group, targets @ ..] = inst.words() else { continue };
-            let decorations = self.decorations(*group).to_vec();
+            let decorations = self.decoration_slice(Id(*group)).to_vec();
             if decorations.len() > MAX_GROUP {
                 return Err(at(inst, limit("the number of decorations in a group", MAX_GROUP)));
             }
             for decorated in decorations {
                 if inst.op() == Op::GroupDecorate {
-                    all.extend(targets.iter().map(|&id| (id, decorated)));
-                    continue;
-                }
-                for &[id, member] in targets.as_chunks().0 {
-                    self.members.entry(id).or_default().push((member, decorated));
+                    all.extend(ids(targets).map(|id| (id, decorated)));
+                } else {
+                    for &[id, member] in targets.as_chunks().0 {
+                        self.members.entry(Id(id)).or_default().push((member, decorated));
+                    }
                 }
             }
         }
@@ -178,49 +237,42 @@ impl<'m> Outline<'m> {
     }
 
     #[inline]
-    pub fn decorations(&self, id: u32) -> &[Decorated<'m>] {
-        match self.starts.get(id as usize..id as usize + 2) {
+    fn decoration_slice(&self, id: Id) -> &[Decorated<'m>] {
+        let id = id.0 as usize;
+        match self.starts.get(id..id + 2) {
             Some(&[start, end]) => &self.decorations[start as usize..end as usize],
             _ => &[],
         }
     }
 
-    /// The operands of an id's first decoration of this kind.
-    pub fn find(&self, id: u32, wanted: Decoration) -> Option<&'m [u32]> {
-        self.decorations(id).iter().find(|found| found.0 == wanted).map(|found| found.1)
-    }
-
-    pub fn has(&self, id: u32, wanted: Decoration) -> bool {
-        self.find(id, wanted).is_some()
-    }
-
-    /// The first operand of an id's decoration.
-    pub fn literal(&self, id: u32, wanted: Decoration) -> Option<u32> {
-        self.find(id, wanted)?.first().copied()
+    #[inline]
+    pub fn decorations(&self, id: Id) -> Decorations<'_> {
+        Decorations(self.decoration_slice(id))
     }
 
     /// The words of an id's `OpName`.
     #[inline]
-    pub fn name_words(&self, id: u32) -> Option<&'m [u32]> {
-        let offset = *self.names.get(id as usize).filter(|&&offset| offset != 0)? as usize;
-        Some(&self.words[offset + 2..offset + (self.words[offset] >> 16) as usize])
+    pub fn name_words(&self, id: Id) -> Option<&'m [u32]> {
+        let offset = self.names.get(id.0 as usize).copied()??.get() as usize;
+        let word_count = (self.words[offset] >> 16) as usize;
+        Some(&self.words[offset + 2..offset + word_count])
     }
 
     /// An id's `OpName`, or the empty string.
-    pub fn name(&self, id: u32) -> String {
+    pub fn name(&self, id: Id) -> String {
         self.name_words(id).map(|words| spirv::string(words).0).unwrap_or_default()
     }
 
     /// The name of a function or a variable, and how it links if it does.
-    pub fn symbol(&self, id: u32) -> (String, Option<LinkageType>) {
-        match self.find(id, Decoration::LinkageAttributes).map(spirv::string) {
+    pub fn symbol(&self, id: Id) -> (String, Option<LinkageType>) {
+        match self.decorations(id).find(Decoration::LinkageAttributes).map(spirv::string) {
             Some((name, &[linkage, ..])) => (name, Some(LinkageType(linkage))),
             _ => (self.name(id), None),
         }
     }
 
     /// What makes the function a kernel, if it is one.
-    pub fn entry(&self, id: u32) -> Option<&Entry<'m>> {
-        self.entries.get(&id).filter(|entry| !entry.names.is_empty())
+    pub fn entry_point(&self, id: Id) -> Option<&EntryPoint<'m>> {
+        self.entry_points.get(&id).filter(|entry_point| !entry_point.names.is_empty())
     }
 }

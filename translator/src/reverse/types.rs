@@ -2,25 +2,38 @@
 
 use error::{Error, Kind, Result};
 use ir::{Type, TypeKind, space};
-use passes::builtins::{mangle, spelling_of};
+use passes::spirv_call::handle::Parameters;
+use passes::spirv_call::{Handle, mangle, spelling_of};
+use rustc_hash::FxHashMap;
 use spirv::{Decoration, FPEncoding, Id, Inst, Op, StorageClass};
 
+use super::matrices::MAX_SIDE;
 use super::values::Entity;
-use super::{MAX_NESTING, Reverse, at, ensure, first, id_of, invalid, limit, unimplemented};
+use super::{Reverse, at, ensure, first, first_ids, ids, invalid, limit, unimplemented};
 use crate::tables::small_floats::Format;
-use crate::tables::types::{SPACES, target_name};
+use crate::tables::types::SPACES;
 
+/// How deeply types may nest. LLVM recurses over them.
+const MAX_NESTING: u32 = 256;
 const MAX_INT_BITS: u32 = 1 << 16;
 const MAX_LANES: u32 = 1 << 14;
 /// How many pointers, arrays and vectors a mangled name spells around one type.
 const MAX_SPELLED_LAYERS: u32 = 16;
 
+/// What is known of types, beside their entities.
+#[derive(Default)]
+pub struct Types {
+    /// How many types and constants are being made, each for the one before.
+    nesting: u32,
+    spellings: FxHashMap<Id, mangle::Type>,
+}
+
 impl<'m, 'c> Reverse<'m, 'c> {
     #[inline]
-    pub(super) fn ty(&mut self, id: u32) -> Result<Type<'c>> {
-        match self.entity(id) {
+    pub(super) fn ty(&mut self, id: Id) -> Result<Type<'c>> {
+        match self.values.get(id) {
             Entity::Type { ty, .. } => Ok(ty),
-            _ => self.make_type(id).map(|made| made.0),
+            _ => self.type_with_depth(id).map(|(ty, _)| ty),
         }
     }
 
@@ -28,51 +41,54 @@ impl<'m, 'c> Reverse<'m, 'c> {
     #[inline]
     pub(super) fn result_type(&mut self, inst: Inst<'m>) -> Result<Type<'c>> {
         match inst.result_type() {
-            Some(ty) => self.ty(ty.0),
+            Some(id) => self.ty(id),
             None => Ok(self.void),
         }
     }
 
     /// A type, and how deeply it nests.
-    fn make_type(&mut self, id: u32) -> Result<(Type<'c>, u32)> {
-        if let Entity::Type { ty, depth } = self.entity(id) {
+    fn type_with_depth(&mut self, id: Id) -> Result<(Type<'c>, u32)> {
+        if let Entity::Type { ty, depth } = self.values.get(id) {
             return Ok((ty, depth));
         }
         let def = self.def(id)?;
         let mut depth = 0;
-        let ty = self.nested(|this| this.new_type(def, &mut depth)).map_err(|e| at(def, e))?;
-        self.entities[id as usize] = Entity::Type { ty, depth };
+        let ty = self.nested(|this| this.new_type(id, def, &mut depth));
+        let ty = ty.map_err(|error| at(def, error))?;
+        self.values.set(id, Entity::Type { ty, depth });
         Ok((ty, depth))
     }
 
-    /// Makes something that a type or a constant needs.
+    /// Makes something that a type or a constant needs, within a limit on the recursion.
     pub(super) fn nested<T>(&mut self, make: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting > MAX_NESTING {
+        if self.types.nesting > MAX_NESTING {
             return Err(too_deep());
         }
-        self.nesting += 1;
+        self.types.nesting += 1;
         let made = make(self);
-        self.nesting -= 1;
+        self.types.nesting -= 1;
         made
     }
 
-    /// A type inside another, whose depth it raises.
-    fn part(&mut self, id: u32, depth: &mut u32) -> Result<Type<'c>> {
-        let (ty, inner) = self.make_type(id)?;
-        *depth = (inner + 1).max(*depth);
+    /// A type inside another. `depth` is that of the outer type, and grows to hold this one.
+    fn inner_type(&mut self, id: Id, depth: &mut u32) -> Result<Type<'c>> {
+        let (ty, inner_depth) = self.type_with_depth(id)?;
+        *depth = (inner_depth + 1).max(*depth);
         if *depth > MAX_NESTING { Err(too_deep()) } else { Ok(ty) }
     }
 
-    fn members(&mut self, ids: &[u32], depth: &mut u32) -> Result<Vec<Type<'c>>> {
-        let member = |&id: &u32| {
-            let ty = self.part(id, depth)?;
-            let is_data = !matches!(ty.kind(), TypeKind::Void | TypeKind::Function);
-            ensure(is_data, "a member or a parameter cannot be void or a function").map(|()| ty)
-        };
-        ids.iter().map(member).collect()
+    fn member_type(&mut self, id: Id, depth: &mut u32) -> Result<Type<'c>> {
+        let ty = self.inner_type(id, depth)?;
+        let is_data = !matches!(ty.kind(), TypeKind::Void | TypeKind::Function);
+        ensure(is_data, "a member or a parameter cannot be void or a function")?;
+        Ok(ty)
     }
 
-    fn new_type(&mut self, def: Inst<'m>, depth: &mut u32) -> Result<Type<'c>> {
+    fn member_types(&mut self, words: &[u32], depth: &mut u32) -> Result<Vec<Type<'c>>> {
+        ids(words).map(|id| self.member_type(id, depth)).collect()
+    }
+
+    fn new_type(&mut self, id: Id, def: Inst<'m>, depth: &mut u32) -> Result<Type<'c>> {
         let cx = self.cx;
         Ok(match (def.op(), def.operands()) {
             (Op::TypeVoid, _) => cx.void(),
@@ -80,44 +96,48 @@ impl<'m, 'c> Reverse<'m, 'c> {
             (Op::TypeTokenINTEL, _) => cx.token(),
             (Op::TypeInt | Op::TypeFloat, _) => self.scalar_type(def)?,
             (Op::TypeVector, &[element, lanes, ..]) => {
-                vector(self.part(element, depth)?, lanes.into())?
+                vector(self.inner_type(Id(element), depth)?, lanes.into())?
             }
             (Op::TypeVectorIdEXT, &[element, lanes, ..]) => {
-                vector(self.part(element, depth)?, self.number(lanes)?)?
+                vector(self.inner_type(Id(element), depth)?, self.number(Id(lanes))?)?
             }
             (Op::TypeMatrix, &[column, count, ..]) => {
-                let column = self.part(column, depth)?;
-                let fits = |count: u32| (1..=super::matrices::MAX_SIDE).contains(&count);
+                let column = self.inner_type(Id(column), depth)?;
+                let fits = |count: u32| (1..=MAX_SIDE).contains(&count);
                 let is_matrix = fits(count) && column.lanes().is_some_and(fits);
                 ensure(is_matrix, "a matrix must have at most 16 vectors of at most 16 lanes")?;
                 column.array(count.into())
             }
             (Op::TypeArray, &[element, length, ..]) => {
-                self.members(&[element], depth)?[0].array(self.number(length)?)
+                self.member_type(Id(element), depth)?.array(self.number(Id(length))?)
             }
             (Op::TypeStruct, _) => {
-                let name = Some(self.outline.name(id_of(def))).filter(|name| !name.is_empty());
-                let ty = cx.new_struct(name.as_deref().unwrap_or("structtype"));
-                let fields = self.members(&self.all_operands(def), depth)?;
-                ty.set_fields(&fields, self.outline.has(id_of(def), Decoration::CPacked));
+                let name = self.outline.name(id);
+                // Compatibility: the Khronos test builtin_returns_struct.spvasm has this name.
+                let ty = cx.new_struct(if name.is_empty() { "structtype" } else { &name });
+                let fields = self.member_types(&self.continued_operands(def), depth)?;
+                ty.set_fields(&fields, self.outline.decorations(id).has(Decoration::CPacked));
                 ty
             }
             (Op::TypeOpaque, name) => cx.new_struct(&spirv::string(name).0),
             (Op::TypePointer | Op::TypeUntypedPointerKHR, _) => cx.pointer(self.space_of(def)?),
-            (Op::TypeFunction, [result, params @ ..]) => {
-                let result = self.part(*result, depth)?;
+            (Op::TypeFunction, &[result, ref params @ ..]) => {
+                let result = self.inner_type(Id(result), depth)?;
                 ensure(result.kind() != TypeKind::Function, "a result cannot be a function")?;
-                result.function(&self.members(params, depth)?, false)
+                result.function(&self.member_types(params, depth)?, false)
             }
-            (Op::TypePipeStorage, _) => cx.pointer(space::GLOBAL),
-            (Op::TypeVmeImageINTEL, _) if !self.is_spirv_ir() => cx.pointer(space::GLOBAL),
-            (op, _) if is_avc(op) && !self.is_spirv_ir() => cx.pointer(space::PRIVATE),
-            _ => self.handle_type(def, depth)?,
+            (op, _) => match Handle::of_op(op) {
+                Some(handle) if self.is_held_as_pointer(handle) => cx.pointer(handle.space),
+                Some(handle) => self.target_type(handle, def, depth)?,
+                None if op.is_type() => return Err(unimplemented(op)),
+                None => return Err(invalid("this is used as a type")),
+            },
         })
     }
 
     fn scalar_type(&self, def: Inst<'m>) -> Result<Type<'c>> {
-        Ok(match format(def) {
+        Ok(match number_format(def) {
+            // LLVM has no floats of four or eight bits, so integers hold them.
             Some(Format::Int(bits @ 1..=MAX_INT_BITS) | Format::Float(bits @ (4 | 8), Some(_))) => {
                 self.cx.int(bits)
             }
@@ -133,59 +153,61 @@ impl<'m, 'c> Reverse<'m, 'c> {
         })
     }
 
-    /// The `target("spirv.*")` type for a declaration.
-    fn handle_type(&mut self, def: Inst<'m>, depth: &mut u32) -> Result<Type<'c>> {
-        let Some(name) = target_name(def.op()) else {
-            return Err(match def.op().is_type() {
-                true => unimplemented(def.op()),
-                false => invalid("this is used as a type"),
-            });
-        };
+    /// Pipe storage is a variable, and OpenCL C has the types of motion estimation as pointers.
+    fn is_held_as_pointer(&self, handle: &Handle) -> bool {
+        let is_motion_estimation = handle.is_avc() || handle.op == Op::TypeVmeImageINTEL;
+        handle.op == Op::TypePipeStorage || is_motion_estimation && !self.is_spirv_ir()
+    }
+
+    /// The `target("spirv.*")` type for the declaration of a handle.
+    fn target_type(&mut self, handle: &Handle, def: Inst<'m>, depth: &mut u32) -> Result<Type<'c>> {
         let mut operands = def.operands();
-        if matches!(def.op(), Op::TypeSampledImage | Op::TypeVmeImageINTEL) {
-            let image = self.def(first::<1>(operands)?[0])?;
+        if handle.parameters == Parameters::WrappedImage {
+            let [image] = first_ids(operands)?;
+            let image = self.def(image)?;
             ensure(image.op() == Op::TypeImage, "the operand must be an image type")?;
             operands = image.operands();
         }
-        let (element, numbers) = match (def.op(), operands) {
-            (Op::TypeCooperativeMatrixKHR, [element, ids @ ..]) => {
-                let numbers = first::<4>(ids)?.map(|id| self.number(id).map(|n| n as u32));
-                (Some(*element), numbers.into_iter().collect::<Result<_>>()?)
+        let mut element = None;
+        if handle.parameters.has_type() {
+            let [id] = first_ids(operands)?;
+            let ty = self.inner_type(id, depth)?;
+            let is_scalar = ty.is_void() || ty.is_int() || ty.is_float();
+            ensure(is_scalar, "the element type must be a scalar")?;
+            element = Some(ty);
+            operands = &operands[1..];
+        }
+        let mut numbers = operands.to_vec();
+        // An access qualifier is optional, and 0 is read-only.
+        numbers.resize(handle.parameters.number_count(), 0);
+        if handle.parameters == Parameters::Matrix {
+            for number in &mut numbers {
+                *number = self.number(Id(*number))? as u32;
             }
-            (
-                Op::TypeImage | Op::TypeSampledImage | Op::TypeVmeImageINTEL,
-                [element, rest @ ..],
-            ) => (Some(*element), rest.iter().copied().chain([0]).take(7).collect()),
-            (Op::TypePipe | Op::TypeBufferSurfaceINTEL, _) => {
-                (None, vec![def.operand(0).unwrap_or(0)])
-            }
-            _ => (None, Vec::new()),
-        };
-        let element = element.map(|id| self.part(id, depth)).transpose()?;
-        let is_scalar = |ty: Type<'c>| ty.is_void() || ty.is_int() || ty.is_float();
-        ensure(element.is_none_or(is_scalar), "the element type must be a scalar")?;
-        Ok(self.cx.target_type(&name, element.as_slice(), &numbers))
+        }
+        Ok(self.cx.target_type(handle.target_name, element.as_slice(), &numbers))
     }
 
     fn space_of(&self, pointer: Inst<'m>) -> Result<u32> {
-        let class = StorageClass(first::<1>(pointer.operands())?[0]);
+        let [class] = first(pointer.operands())?.map(StorageClass);
         let pointee = pointer.operand(1).and_then(|id| self.index.def(Id(id)));
+        let is_to_function = pointee.is_some_and(|ty| ty.op() == Op::TypeFunction);
         if class == StorageClass::CodeSectionINTEL
-            || self.options.function_address_space
-                && pointee.is_some_and(|ty| ty.op() == Op::TypeFunction)
+            || self.options.function_address_space && is_to_function
         {
             return Ok(self.function_space());
         }
         SPACES.raise(class).ok_or_else(|| invalid(format!("OpenCL has no storage class {class}")))
     }
 
+    /// The address space of the functions whose address is taken.
     pub(super) fn function_space(&self) -> u32 {
         if self.options.function_address_space { space::CODE } else { space::PRIVATE }
     }
 
     /// The declaration of what a value of this type holds in each lane.
-    pub(super) fn scalar_def(&self, ty: u32) -> Option<Inst<'m>> {
-        let def = self.index.def(Id(ty))?;
+    pub(super) fn scalar_def(&self, ty: Id) -> Option<Inst<'m>> {
+        let def = self.index.def(ty)?;
         match def.op() {
             Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR => {
                 self.index.def(Id(def.operand(0)?))
@@ -196,64 +218,88 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     /// The id of a value's type.
     #[inline]
-    pub(super) fn type_id(&self, value: u32) -> Option<u32> {
-        Some(self.index.def(Id(value))?.result_type()?.0)
+    pub(super) fn type_id(&self, value: Id) -> Option<Id> {
+        self.index.def(value)?.result_type()
     }
 
     /// What a pointer type, or a vector of one, points to.
-    pub(super) fn pointee_of_type(&self, ty: u32) -> Option<u32> {
-        self.scalar_def(ty).filter(|def| def.op() == Op::TypePointer)?.operand(1)
+    pub(super) fn pointee_of_type(&self, ty: Id) -> Option<Id> {
+        self.scalar_def(ty).filter(|def| def.op() == Op::TypePointer)?.operand(1).map(Id)
     }
 
     /// What a pointer points to. If it is untyped, what made it may tell.
-    pub(super) fn pointee(&self, pointer: u32) -> Option<u32> {
-        let def = self.index.def(Id(pointer))?;
-        self.pointee_of_type(def.result_type()?.0).or_else(|| match def.op() {
-            Op::UntypedVariableKHR => def.operand(1),
-            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => self.indexed(def, 2),
-            op if is_untyped_chain(op) => self.indexed(def, 3),
+    pub(super) fn pointee(&self, pointer: Id) -> Option<Id> {
+        let def = self.index.def(pointer)?;
+        if let Some(pointee) = self.pointee_of_type(def.result_type()?) {
+            return Some(pointee);
+        }
+        match (def.op(), def.operands()) {
+            (Op::UntypedVariableKHR, &[_class, ty, ..]) => Some(Id(ty)),
+            (
+                Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR,
+                [ty, _base, indices @ ..],
+            )
+            | (
+                Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR,
+                [ty, _base, _, indices @ ..],
+            ) => self.indexed_type(Id(*ty), indices),
             _ => None,
-        })
+        }
     }
 
-    /// The type that an untyped access chain leads to, from the operand at which its indices start.
-    fn indexed(&self, chain: Inst<'m>, start: usize) -> Option<u32> {
-        chain.operands().get(start..)?.iter().try_fold(chain.operand(0)?, |ty, &index| {
-            let ty = self.index.def(Id(ty))?;
-            let field = if ty.op() == Op::TypeStruct { self.known(index)?.as_int()? } else { 0 };
-            ty.operand(field as usize)
-        })
+    /// The LLVM type of [`Self::pointee`].
+    pub(super) fn pointee_type(&mut self, pointer: Id) -> Result<Option<Type<'c>>> {
+        self.pointee(pointer).map(|id| self.ty(id)).transpose()
+    }
+
+    /// The type that the indices of an access chain lead to from `ty`.
+    fn indexed_type(&self, mut ty: Id, indices: &[u32]) -> Option<Id> {
+        for index in ids(indices) {
+            let def = self.index.def(ty)?;
+            let member = if def.op() == Op::TypeStruct { self.known(index)?.as_int()? } else { 0 };
+            ty = Id(def.operand(member as usize)?);
+        }
+        Some(ty)
     }
 
     /// How a mangled name spells a type. An untyped pointer points to void.
-    pub(super) fn spelling(&mut self, ty: u32) -> Result<mangle::Type> {
-        if let Some(spelling) = self.spellings.get(&ty) {
+    pub(super) fn spelling(&mut self, ty: Id) -> Result<mangle::Type> {
+        if let Some(spelling) = self.types.spellings.get(&ty) {
             return Ok(spelling.clone());
         }
         let spelling = self.spell(ty, MAX_SPELLED_LAYERS)?;
-        Ok(self.spellings.entry(ty).or_insert(spelling).clone())
+        self.types.spellings.insert(ty, spelling.clone());
+        Ok(spelling)
     }
 
-    fn spell(&mut self, id: u32, layers: u32) -> Result<mangle::Type> {
-        let (def, ty) = (self.def(id)?, self.ty(id)?);
+    fn spell(&mut self, id: Id, layers: u32) -> Result<mangle::Type> {
+        let def = self.def(id)?;
+        let ty = self.ty(id)?;
         let Some(layers) = layers.checked_sub(1) else { return Ok(mangle::Type::CHAR) };
         let space = ty.space().unwrap_or(space::PRIVATE);
         Ok(match (def.op(), def.operands()) {
-            (Op::TypePointer, &[_, pointee, ..]) => match self.def(pointee)? {
-                function if function.op() == Op::TypeFunction => {
-                    self.spell(first::<1>(function.operands())?[0], layers)?.pointer(space)
+            (Op::TypePointer, &[_, pointee, ..]) => {
+                let mut pointee = Id(pointee);
+                // A pointer to a function is spelled as one to its result.
+                let pointee_def = self.def(pointee)?;
+                if pointee_def.op() == Op::TypeFunction {
+                    [pointee] = first_ids(pointee_def.operands())?;
                 }
-                _ => self.spell(pointee, layers)?.pointer(space),
-            },
+                self.spell(pointee, layers)?.pointer(space)
+            }
             (Op::TypeUntypedPointerKHR, _) => mangle::Type::Void.pointer(space),
-            (Op::TypeArray, &[element, ..]) => self.spell(element, layers)?.pointer(space::PRIVATE),
+            (Op::TypeArray, &[element, ..]) => {
+                self.spell(Id(element), layers)?.pointer(space::PRIVATE)
+            }
             (Op::TypeVector, &[element, lanes, ..]) => {
-                mangle::Type::Vector(lanes, Box::new(self.spell(element, layers)?))
+                mangle::Type::Vector(lanes, Box::new(self.spell(Id(element), layers)?))
             }
-            (op, _) if ty.is_pointer() && op.is_type() => {
-                spelling_of(self.handle_type(def, &mut 0)?)
-            }
-            _ => spelling_of(ty),
+            (op, _) => match Handle::of_op(op) {
+                Some(handle) if ty.is_pointer() => {
+                    spelling_of(self.target_type(handle, def, &mut 0)?)
+                }
+                _ => spelling_of(ty),
+            },
         })
     }
 }
@@ -265,28 +311,14 @@ fn too_deep() -> Error {
 fn vector(element: Type<'_>, lanes: u64) -> Result<Type<'_>> {
     let is_scalar = element.is_int() || element.is_float() || element.is_pointer();
     ensure(is_scalar && lanes > 0, "a vector must hold one or more scalars")?;
-    match lanes <= MAX_LANES.into() {
-        true => Ok(element.vector(lanes as u32)),
-        false => Err(limit("the length of a vector", MAX_LANES)),
+    if lanes > MAX_LANES.into() {
+        return Err(limit("the length of a vector", MAX_LANES));
     }
-}
-
-fn is_avc(op: Op) -> bool {
-    op.name().is_some_and(|name| name.starts_with("TypeAvc"))
-}
-
-pub fn is_untyped_chain(op: Op) -> bool {
-    matches!(
-        op,
-        Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR
-            | Op::UntypedPtrAccessChainKHR
-            | Op::UntypedInBoundsPtrAccessChainKHR
-    )
+    Ok(element.vector(lanes as u32))
 }
 
 /// What a declaration of an integer or a float says.
-pub fn format(def: Inst<'_>) -> Option<Format> {
+pub fn number_format(def: Inst<'_>) -> Option<Format> {
     match def.op() {
         Op::TypeInt => Some(Format::Int(def.operand(0)?)),
         Op::TypeFloat => Some(Format::Float(def.operand(0)?, def.operand(1).map(FPEncoding))),
@@ -294,7 +326,12 @@ pub fn format(def: Inst<'_>) -> Option<Format> {
     }
 }
 
-/// Whether the type is a cooperative matrix, on which every operation is a call.
-pub fn is_cooperative(ty: Type<'_>) -> bool {
-    ty.kind() == TypeKind::Target && ty.name() == "spirv.CooperativeMatrixKHR"
+/// Whether a type is the handle that this opcode declares.
+pub fn is_handle(ty: Type<'_>, op: Op) -> bool {
+    Handle::of_type(ty).is_some_and(|handle| handle.op == op)
+}
+
+/// Every operation on a cooperative matrix is a SPIR-V call.
+pub fn is_cooperative_matrix(ty: Type<'_>) -> bool {
+    is_handle(ty, Op::TypeCooperativeMatrixKHR)
 }

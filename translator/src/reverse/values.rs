@@ -4,18 +4,12 @@ use std::borrow::Cow;
 
 use error::Result;
 use ir::{Block, Metadata, Type, Value, ValueKind};
-use spirv::{Inst, Op, Section};
+use spirv::{Id, Inst, Op, Section};
 
-use super::{Reverse, ensure, first, invalid, limit};
+use super::instructions::Step;
+use super::{Reverse, ensure, first_ids, invalid};
 
-/// The owner of a value that any function may use.
-pub const EVERYWHERE: u32 = 0;
-/// The most operations in one constant expression, and members in one constant, counted as a tree.
-/// LLVM recurses over both, and visits a shared part as often as it occurs.
-const MAX_EXPRESSION: u32 = 1 << 10;
-const MAX_AGGREGATE: u32 = 1 << 26;
-
-/// What an id has become. An owner is the id of the function that may use it.
+/// What an id has become. An `owner` is the only function that may use it.
 #[derive(Clone, Copy)]
 pub enum Entity<'c> {
     Unknown,
@@ -23,57 +17,113 @@ pub enum Entity<'c> {
     Pending,
     Type {
         ty: Type<'c>,
+        /// How deeply it nests.
         depth: u32,
     },
-    Value {
+    /// A constant or a variable that any function may use.
+    Global(Value<'c>),
+    Local {
         value: Value<'c>,
-        owner: u32,
+        owner: Id,
     },
+    /// An operation on constants that did not fold, and was needed outside all functions.
+    Scratch(Value<'c>),
     /// The literal struct that an intrinsic returns, where the module has a named one.
-    Literal {
+    LiteralStruct {
         value: Value<'c>,
-        owner: u32,
+        owner: Id,
     },
-    /// A stand-in for a result that was used before its definition.
-    Forward {
+    /// The placeholder for a result that was used before its definition.
+    Placeholder {
         value: Value<'c>,
-        owner: u32,
+        owner: Id,
     },
     Block {
         block: Block<'c>,
-        owner: u32,
+        owner: Id,
     },
-    /// A position in `Reverse::functions`.
+    /// A position in `Outline::functions`.
     Function(usize),
     Metadata(Metadata<'c>),
 }
 
-impl<'m, 'c> Reverse<'m, 'c> {
-    #[inline]
-    pub(super) fn entity(&self, id: u32) -> Entity<'c> {
-        self.entities.get(id as usize).copied().unwrap_or(Entity::Unknown)
+/// The entity of each id.
+pub struct Values<'c> {
+    entities: Vec<Entity<'c>>,
+    /// Saves an allocation for each name.
+    name_buffer: Vec<u8>,
+}
+
+impl<'c> Values<'c> {
+    pub fn new(input: &spirv::Module) -> Self {
+        Self { entities: vec![Entity::Unknown; input.bound() as usize], name_buffer: Vec::new() }
     }
 
-    /// The value of an id, if it has one already that the current function may use.
     #[inline]
-    pub(super) fn known(&self, id: u32) -> Option<Value<'c>> {
-        match self.entity(id) {
-            Entity::Value { value, owner } if owner == self.body.id || owner == EVERYWHERE => {
-                Some(value)
-            }
+    pub fn get(&self, id: Id) -> Entity<'c> {
+        self.entities.get(id.0 as usize).copied().unwrap_or(Entity::Unknown)
+    }
+
+    /// Sets the entity of an id that the module defines.
+    #[inline]
+    pub fn set(&mut self, id: Id, entity: Entity<'c>) {
+        self.entities[id.0 as usize] = entity;
+    }
+}
+
+/// The results that one function uses before it defines them. Some producers list a block before
+/// its dominator.
+#[derive(Default)]
+pub struct Placeholders<'c> {
+    /// How many still wait for their definitions.
+    waiting: usize,
+    /// Each of the others, with its definition.
+    resolved: Vec<(Value<'c>, Value<'c>)>,
+}
+
+impl Placeholders<'_> {
+    /// Replaces the last uses of the placeholders, at the end of the function.
+    pub fn resolve(&self) -> Result<()> {
+        ensure(self.waiting == 0, "an operand is an instruction that gives no value")?;
+        for &(placeholder, value) in &self.resolved {
+            placeholder.replace_uses(value);
+        }
+        let is_cyclic = self.resolved.iter().any(|(placeholder, _)| placeholder.is_used());
+        ensure(!is_cyclic, "a result must not be defined as itself")
+    }
+
+    pub fn erase(self) {
+        for (placeholder, _) in self.resolved {
+            placeholder.erase();
+        }
+    }
+}
+
+impl<'m, 'c> Reverse<'m, 'c> {
+    /// The value of an id, if it already has one that may be used here.
+    #[inline]
+    pub(super) fn known(&self, id: Id) -> Option<Value<'c>> {
+        match self.values.get(id) {
+            Entity::Local { value, owner } if self.is_in(owner) => Some(value),
+            Entity::Global(value) => Some(value),
+            Entity::Scratch(value) if self.body.is_none() => Some(value),
             _ => None,
         }
     }
 
     /// The value of an operand. Making it may add instructions at the builder's position.
     #[inline]
-    pub(super) fn value(&mut self, id: u32) -> Result<Value<'c>> {
-        self.known(id).map_or_else(|| self.make_value(id), Ok)
+    pub(super) fn value(&mut self, id: Id) -> Result<Value<'c>> {
+        match self.known(id) {
+            Some(value) => Ok(value),
+            None => self.make_value(id),
+        }
     }
 
+    /// The values of the first operands.
     #[inline]
-    pub(super) fn values<const N: usize>(&mut self, ids: &[u32]) -> Result<[Value<'c>; N]> {
-        let ids: [u32; N] = first(ids)?;
+    pub(super) fn operands<const N: usize>(&mut self, words: &[u32]) -> Result<[Value<'c>; N]> {
+        let ids: [Id; N] = first_ids(words)?;
         let mut values = [self.value(ids[0])?; N];
         for (value, id) in values.iter_mut().zip(ids).skip(1) {
             *value = self.value(id)?;
@@ -82,19 +132,19 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     /// Like `value`, for a user to which a literal struct is as good as a named one.
-    pub(super) fn members_of(&mut self, id: u32) -> Result<Value<'c>> {
-        match self.entity(id) {
-            Entity::Literal { value, owner } if owner == self.body.id => Ok(value),
+    pub(super) fn value_or_literal_struct(&mut self, id: Id) -> Result<Value<'c>> {
+        match self.values.get(id) {
+            Entity::LiteralStruct { value, owner } if self.is_in(owner) => Ok(value),
             _ => self.value(id),
         }
     }
 
-    fn make_value(&mut self, id: u32) -> Result<Value<'c>> {
+    fn make_value(&mut self, id: Id) -> Result<Value<'c>> {
         let def = self.def(id)?;
-        match self.entity(id) {
-            Entity::Function(function) => return self.reach(function).map(|function| *function),
-            Entity::Forward { value, owner } if owner == self.body.id => return Ok(value),
-            Entity::Literal { value, owner } if owner == self.body.id => {
+        match self.values.get(id) {
+            Entity::Function(position) => return Ok(*self.reach(position)?),
+            Entity::Placeholder { value, owner } if self.is_in(owner) => return Ok(value),
+            Entity::LiteralStruct { value, owner } if self.is_in(owner) => {
                 let ty = self.result_type(def)?;
                 return self.copy_members(value, ty);
             }
@@ -102,82 +152,119 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         let is_variable = matches!(def.op(), Op::Variable | Op::UntypedVariableKHR);
         if def.op().section() == Section::Global && !is_variable && def.result_type().is_some() {
-            return self.constant(def);
+            return self.constant(id, def);
         }
         ensure(
-            !self.body.lanes.contains_key(&id),
+            self.lane_pointer(id).is_none(),
             "a pointer to a lane of Booleans or odd integers can only be loaded or stored through",
         )?;
-        let is_ahead = (self.body.next..self.body.end).contains(&def.offset());
+        let is_ahead = self.body.as_ref().is_some_and(|body| body.has_ahead(def));
         if !is_ahead || def.result_type().is_none() {
-            return Err(invalid(format!("%{id} is not a value that can be used here")));
+            return Err(invalid(format!("{id} is not a value that can be used here")));
         }
-        // Some producers list a block before its dominator.
+        self.placeholder(id, def)
+    }
+
+    fn placeholder(&mut self, id: Id, def: Inst<'m>) -> Result<Value<'c>> {
         let ty = self.result_type(def)?;
         ensure(ty.is_sized(), "an operand must have a size")?;
         let value = self.builder.freeze(ty.poison());
-        self.entities[id as usize] = Entity::Forward { value, owner: self.body.id };
-        self.body.unresolved += 1;
+        let body = self.body_mut()?;
+        body.placeholders.waiting += 1;
+        let owner = body.id();
+        self.values.set(id, Entity::Placeholder { value, owner });
         Ok(value)
     }
 
-    /// Records a result of the current function.
-    #[inline]
-    pub(super) fn define(&mut self, id: u32, value: Value<'c>) -> Result<()> {
-        let entity = Entity::Value { value, owner: self.body.id };
-        if let Entity::Forward { value: stand_in, .. } =
-            std::mem::replace(&mut self.entities[id as usize], entity)
-        {
-            ensure(value != stand_in, "a result must not be defined as itself")?;
-            stand_in.replace_uses(value);
-            // Another id may be a copy of the stand-in, so it stays until the function ends.
-            self.body.stand_ins.push((stand_in, value));
-            self.body.unresolved -= 1;
+    /// Records the result of an instruction in a function, with its name and its decorations.
+    pub(super) fn record(&mut self, id: Id, step: &Step<'m, 'c>, value: Value<'c>) -> Result<()> {
+        if self.lane_pointer(id).is_some() {
+            return Ok(());
         }
+        let mut value = value;
+        if value.ty() != step.ty {
+            let is_literal_struct =
+                value.ty().is_literal_struct() && value.ty().fields().eq(step.ty.fields());
+            if !is_literal_struct {
+                value = self.fit(step, value)?;
+            } else if matches!(self.values.get(id), Entity::Placeholder { .. }) {
+                value = self.copy_members(value, step.ty)?;
+            } else {
+                let value = self.name_and_decorate(id, step, value)?;
+                let owner = self.body()?.id();
+                self.values.set(id, Entity::LiteralStruct { value, owner });
+                return Ok(());
+            }
+        }
+        let value = self.name_and_decorate(id, step, value)?;
+        self.define(id, value)
+    }
+
+    #[inline]
+    fn name_and_decorate(
+        &mut self,
+        id: Id,
+        step: &Step<'m, 'c>,
+        value: Value<'c>,
+    ) -> Result<Value<'c>> {
+        if value.kind() != ValueKind::Instruction {
+            self.check_constant_size(value)?;
+            return Ok(value);
+        }
+        // An instruction that only passes an operand on must not rename it.
+        if step.args.iter().take(2).any(|&operand| self.known(Id(operand)) == Some(value)) {
+            return Ok(value);
+        }
+        self.name(id, value);
+        self.decorate(step, value)
+    }
+
+    #[inline]
+    fn define(&mut self, id: Id, value: Value<'c>) -> Result<()> {
+        let before = self.values.get(id);
+        let body = self.body_mut()?;
+        if let Entity::Placeholder { value: placeholder, .. } = before {
+            ensure(value != placeholder, "a result must not be defined as itself")?;
+            placeholder.replace_uses(value);
+            // Another id may be a copy of the placeholder, so it stays until the function ends.
+            body.placeholders.resolved.push((placeholder, value));
+            body.placeholders.waiting -= 1;
+        }
+        let owner = body.id();
+        self.values.set(id, Entity::Local { value, owner });
         Ok(())
     }
 
-    /// Refuses a constant that is too large as a tree, and gives that size.
-    pub(super) fn weigh(&mut self, value: Value<'c>) -> Result<u32> {
-        let (what, most) = match value.kind() {
-            ValueKind::Expression => ("the size of a constant expression", MAX_EXPRESSION),
-            ValueKind::Aggregate => ("the size of a constant", MAX_AGGREGATE),
-            // Folding has looked at every lane.
-            _ => return self.spend(value.ty().lanes().unwrap_or(0).into()).map(|()| 0),
-        };
-        if let Some(&weight) = self.weights.get(&value) {
-            return Ok(weight);
+    /// Checks that a value has the type that its instruction declares.
+    pub(super) fn fit(&self, step: &Step<'m, 'c>, value: Value<'c>) -> Result<Value<'c>> {
+        if value.ty() == step.ty {
+            return Ok(value);
         }
-        self.spend(value.operand_count().into())?;
-        let mut weight = 1;
-        for operand in value.operands() {
-            weight += self.weigh(operand)?;
-            if weight > most {
-                return Err(limit(what, most));
-            }
-        }
-        self.weights.insert(value, weight);
-        Ok(weight)
+        // Producers are loose about the storage class of pointers to functions.
+        let are_pointers = value.ty().is_pointer() && step.ty.is_pointer();
+        ensure(are_pointers, "the result type does not suit the operands")?;
+        Ok(self.builder.to_space(value, step.ty.space().unwrap_or_default()))
     }
 
     /// Gives a value the `OpName` of an id.
     #[inline]
-    pub(super) fn name(&mut self, id: u32, value: Value<'c>) {
+    pub(super) fn name(&mut self, id: Id, value: Value<'c>) {
         let Some(words) = self.outline.name_words(id) else { return };
-        self.name_buffer.clear();
-        self.name_buffer.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-        value.named(self.name_buffer.split(|&byte| byte == 0).next().unwrap_or_default());
+        let buffer = &mut self.values.name_buffer;
+        buffer.clear();
+        buffer.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        value.named(buffer.split(|&byte| byte == 0).next().unwrap_or_default());
     }
 
     /// The number that an integer constant holds.
-    pub(super) fn number(&mut self, id: u32) -> Result<u64> {
+    pub(super) fn number(&mut self, id: Id) -> Result<u64> {
         let is_constant = self.def(id)?.op().section() == Section::Global;
         let number = if is_constant { self.value(id)?.as_int() } else { None };
-        number.ok_or_else(|| invalid(format!("%{id} must be an integer constant")))
+        number.ok_or_else(|| invalid(format!("{id} must be an integer constant")))
     }
 
     /// The operands of an instruction, with those of the instructions that continue it.
-    pub(super) fn all_operands(&self, inst: Inst<'m>) -> Cow<'m, [u32]> {
+    pub(super) fn continued_operands(&self, inst: Inst<'m>) -> Cow<'m, [u32]> {
         let continuation = match inst.op() {
             Op::CompositeConstruct => Some(Op::CompositeConstructContinuedINTEL),
             op => op.continuation(),

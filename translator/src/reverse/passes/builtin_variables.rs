@@ -8,6 +8,7 @@
 use error::Result;
 use ir::{Builder, Function, Global, Module, Opcode, Type, Value};
 use passes::builtins::Raiser;
+use passes::spirv_call::Name;
 use spirv::BuiltIn;
 
 use crate::reverse::builtins::{call_again, reusable_callee};
@@ -35,9 +36,7 @@ fn builtin_of(global: Global<'_>) -> Option<BuiltIn> {
     if !global.is_declaration() {
         return None;
     }
-    // LLVM appends `.1` to the name of a second variable for one built-in.
-    let name = global.name();
-    BuiltIn::from_name(name.split('.').next()?.strip_prefix("__spirv_BuiltIn")?)
+    Name::parse(&global.name())?.variable()
 }
 
 /// Where a pointer into a built-in variable points.
