@@ -1,7 +1,6 @@
 //! SPIR-V that is long or deep is translated or refused, on the small stack of a test's thread.
 
-use llvm_spirv_translator::internal::{ir, to_llvm};
-use llvm_spirv_translator::{Kind, Result, ToLlvm, spirv};
+use llvm_spirv_translator::{Context, Kind, Module, Result, ToLlvm, spirv};
 
 const LONG: usize = 20_000;
 
@@ -23,8 +22,8 @@ fn function(number: usize, body: &str) -> String {
 fn translate(decorations: &str, rest: &str) -> Result<String> {
     let text = format!("{HEAD}\n{decorations}\n{TYPES}\n{rest}");
     let module = spirv::Module::from_assembly(text.as_bytes()).unwrap();
-    let cx = ir::Context::new();
-    Ok(to_llvm(&cx, &module, &ToLlvm::default())?.to_text())
+    let cx = Context::new();
+    Ok(Module::from_spirv(&cx, &module, &ToLlvm::default())?.to_text())
 }
 
 fn assert_limit(globals: &str, body: &str, what: &str) {

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 
 use llvm_spirv_fuzz::mutants;
-use translator::ToSpirv;
-use translator::internal::ir;
+use translator::{Context, Module, ToSpirv};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);
@@ -17,9 +16,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut counts = BTreeMap::<_, usize>::new();
     for path in args {
         let source = std::fs::read(&path)?;
-        let cx = ir::Context::new();
-        let module =
-            translator::internal::to_spirv(&cx.parse(&source, &path)?, &ToSpirv::default())?;
+        let cx = Context::new();
+        let module = Module::parse(&cx, &source, &path)?.to_spirv(&ToSpirv::default())?;
         let mut all = mutants::of(&module)?;
         all.sort_by_key(|mutant| mutant.change);
         for kind in all.chunk_by(|one, next| one.change == next.change) {

@@ -5,9 +5,9 @@ mod seeds;
 
 use passes::spirv_call::mangle::{self, Signature, Type};
 pub use seeds::{Seeds, modules};
-use translator::internal::ir;
+
 use translator::spirv::{Device, Extensions, Index, Module, Specialization};
-use translator::{Environment, ToLlvm};
+use translator::{Context, Environment, ToLlvm};
 
 /// A property, with valid inputs to start from.
 pub struct Target {
@@ -107,8 +107,9 @@ pub fn reverse(input: &[u8]) {
     options.preserve_auxdata = choice & 4 != 0;
     options.kernel_arg_type_strings = choice & 8 != 0;
     options.builtins_as_globals = choice & 16 != 0;
-    let cx = ir::Context::new();
-    if let Ok(translated) = translator::internal::to_llvm(&cx, &module, &options) {
-        cx.parse(&translated.to_bitcode(), "output").expect("LLVM reads what it wrote");
+    let cx = Context::new();
+    if let Ok(translated) = translator::Module::from_spirv(&cx, &module, &options) {
+        let bitcode = translated.to_bitcode();
+        translator::Module::parse(&cx, &bitcode, "output").expect("LLVM reads what it wrote");
     }
 }

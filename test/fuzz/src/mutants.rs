@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use translator::internal::ir;
 use translator::spirv::{ClOp, Id, Index, Inst, Module, Op, OperandKind, StorageClass, string};
-use translator::{Environment, Result, ToLlvm, ToSpirv};
+use translator::{Context, Environment, Result, ToLlvm, ToSpirv};
 
 /// What a mutant changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +81,8 @@ pub fn of(module: &Module) -> Result<Vec<Mutant>> {
         latest: HashMap::new(),
         all: Vec::new(),
     };
-    let (mut names, mut by_type) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+    let mut names = HashMap::new();
+    let mut by_type = HashMap::<_, Vec<_>>::new();
     let entry_points = module.head().filter(|inst| inst.op() == Op::EntryPoint);
     let kernels: HashSet<_> = entry_points.filter_map(|inst| inst.operand(1)).collect();
     let types_in_use: HashSet<_> = module.instructions().filter_map(Inst::result_type).collect();
@@ -253,17 +253,12 @@ impl Mutant {
     /// Whether comparing the mutant with `source`, the LLVM IR of `module`, shows a difference in
     /// the right function. A mutant that is no valid module is an error.
     pub fn is_found(&self, source: &[u8], module: &Module) -> Result<bool> {
-        let cx = ir::Context::new();
+        let cx = Context::new();
         let mut reverse = ToLlvm::default();
         reverse.environment = Environment::SpirvIr;
-        let source = cx.parse(source, "source")?;
+        let source = translator::Module::parse(&cx, source, "source")?;
         let mutant = self.apply(module)?;
-        let found = translator::internal::llvm_round_trip(
-            &source,
-            Some(&mutant),
-            &ToSpirv::default(),
-            &reverse,
-        )?;
+        let found = source.round_trip(Some(&mutant), &ToSpirv::default(), &reverse)?;
         let place = self.function.as_ref().map(|name| format!("@{name}"));
         // What a query says of a block is listed with that block's kernel.
         let is_query =

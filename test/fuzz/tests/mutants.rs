@@ -3,17 +3,15 @@
 use std::collections::BTreeSet;
 
 use llvm_spirv_fuzz::mutants::{self, Change};
-use translator::ToSpirv;
-use translator::internal::ir;
+use translator::{Context, Module, ToSpirv};
 
 const SOURCE: &[u8] = include_bytes!("../../cases/round-trip/program.ll");
 
 #[test]
 fn every_mutant_is_found_where_it_is() {
-    let cx = ir::Context::new();
-    let module =
-        translator::internal::to_spirv(&cx.parse(SOURCE, "source").unwrap(), &ToSpirv::default());
-    let module = module.unwrap();
+    let cx = Context::new();
+    let mut source = Module::parse(&cx, SOURCE, "source").unwrap();
+    let module = source.to_spirv(&ToSpirv::default()).unwrap();
     let mut found = BTreeSet::new();
     for mutant in mutants::of(&module).unwrap() {
         match mutant.is_found(SOURCE, &module) {

@@ -241,7 +241,7 @@ fn types_have_cases() {
         }
     }
     for handle in Op::all().filter_map(Handle::of_op) {
-        rows.add(format!("Op{}", handle.op), &handle.target_name);
+        rows.add(format!("Op{}", handle.op), handle.target_name);
     }
     rows.add("OpConstantPipeStorage", types::PIPE_STORAGE_STRUCT);
     rows.add("OpConstantSampler", types::SAMPLER_INITIALIZER);

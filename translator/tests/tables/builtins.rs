@@ -154,7 +154,8 @@ fn bodies(module: &spirv::Module) -> BTreeMap<String, Vec<Op>> {
     let names: BTreeMap<_, _> = (module.instructions().filter(|inst| inst.op() == Op::Name))
         .map(|inst| (inst.words()[0], spirv::string(&inst.words()[1..]).0))
         .collect();
-    let (mut bodies, mut name) = (BTreeMap::<_, Vec<_>>::new(), None);
+    let mut bodies = BTreeMap::<_, Vec<_>>::new();
+    let mut name = None;
     for inst in module.instructions() {
         if inst.op() == Op::Function {
             name = names.get(&inst.words()[1]).cloned();

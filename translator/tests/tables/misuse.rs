@@ -52,7 +52,8 @@ fn add_caller<'c>(
     dice: &mut Dice,
     make: impl FnOnce(&ir::Builder<'c>, ir::Type<'c>, Vec<ir::Value<'c>>) -> ir::Value<'c>,
 ) {
-    let (b, (result, params)) = (ir::Builder::new(module.cx()), dice.signature(module.cx()));
+    let b = ir::Builder::new(module.cx());
+    let (result, params) = dice.signature(module.cx());
     let function = module.add_function("", result.function(&params, false));
     b.go_to_end(function.append_block(""));
     let args = function.params().map(|param| {

@@ -3,9 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-use llvm_spirv_translator::internal::{ir, to_llvm, to_spirv};
 use llvm_spirv_translator::spirv::{self, Extension, Module, Op};
-use llvm_spirv_translator::{Result, ToLlvm, ToSpirv};
+use llvm_spirv_translator::{Context, Module as LlvmModule, Result, ToLlvm, ToSpirv};
 
 /// Success, or what is wrong. A test of a table gathers the faults of all rows before it fails.
 pub type Check = std::result::Result<(), String>;
@@ -18,14 +17,14 @@ pub fn report(faults: &[String]) {
 /// Translates the text of an LLVM module, which needs no triple.
 pub fn lower(source: &str, options: &ToSpirv) -> Result<Module> {
     let text = format!("target triple = \"spir64-unknown-unknown\"\n{source}");
-    let cx = ir::Context::new();
-    to_spirv(&cx.parse(text.as_bytes(), "sample")?, options)
+    let cx = Context::new();
+    LlvmModule::parse(&cx, text.as_bytes(), "sample")?.to_spirv(options)
 }
 
 /// Translates to the text of an LLVM module.
 pub fn raise(module: &Module, options: &ToLlvm) -> Result<String> {
-    let cx = ir::Context::new();
-    Ok(to_llvm(&cx, module, options)?.to_text())
+    let cx = Context::new();
+    Ok(LlvmModule::from_spirv(&cx, module, options)?.to_text())
 }
 
 /// The module's assembly, with Intel's names for what Altera took over.
