@@ -1,22 +1,32 @@
-//! What corresponds to what in OpenCL C, LLVM IR and SPIR-V.
+//! The built-in functions of OpenCL C, to and from SPIR-V calls.
 //!
-//! A *row* ties a built-in function to an instruction, and serves both directions. What a row
-//! cannot say is in its *shape*: a pair of functions, `lower` to SPIR-V and `raise` from it.
+//! A *row* ties a function, or a family of them, to an instruction, and serves both directions.
+//! What a row cannot say is in its *shape*: a pair of functions, `lower` to SPIR-V and `raise`
+//! from it. Each gets a *site*, which is the one call or instruction that is being rewritten.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `opencl/`, `ext/` | the rows, with their own shapes |
+//! | `row`, `template`, `pattern` | a row; its name; its signature |
+//! | `plain` | the shape of most rows |
+//! | `recognize`, `lower`, `idioms` | to SPIR-V: finding a row; the pass; undoing what raising wrote |
+//! | `raise`, `callees` | from SPIR-V: writing a call; declaring its function |
 
+mod callees;
 mod ext;
+mod idioms;
 mod lower;
-mod name;
 mod opencl;
 mod pattern;
 mod plain;
 mod raise;
+mod recognize;
 mod row;
-mod undo;
+mod template;
 
 pub use crate::spirv_call::{
     Arg, Call, Operation, handle_of, handle_type, mangle, result_handle, spelling_of,
 };
-use crate::spirv_call::{convention, handle};
 pub use lower::lower;
 pub use raise::Raiser;
 pub use row::function_names;
@@ -30,6 +40,6 @@ pub enum Environment {
     OpenCl12,
     /// The built-in functions of OpenCL C 2.0.
     OpenCl20,
-    /// `__spirv_*` calls.
+    /// SPIR-V calls, which are named after their instructions and keep every operand.
     SpirvIr,
 }

@@ -1,21 +1,65 @@
 //! The table of built-in functions.
 
 use ir::Value;
+use spirv::Op;
 
-use crate::builtins::lower::Lowering;
-use crate::builtins::pattern::Pattern;
-use crate::builtins::raise::Raising;
-use crate::builtins::{Arg, Call, Operation, ext, mangle, opencl};
+use super::lower::Lowering;
+use super::pattern::Pattern;
+use super::raise::Raising;
+use super::template::Template;
+use super::{ext, opencl};
+use crate::spirv_call::{Arg, Call, Operation, mangle};
 
 /// A built-in function, or a family of them, and the instruction that it stands for.
 pub struct Row {
-    /// A template for [`crate::builtins::name::Parts`].
-    pub name: &'static str,
+    pub name: Template,
+    pub naming: Naming,
     pub pattern: Pattern,
-    /// One for all types, or one each for signed, unsigned and, if there is a third, float
-    /// elements. A shape may choose among more. For a name with `*`, the bounds of ranges.
-    pub operations: &'static [Operation],
+    pub operations: Operations,
+    /// Instructions that have no function of their own, and are raised to this one.
+    pub also_raises: &'static [Operation],
     pub shape: &'static Shape,
+}
+
+/// How the function's symbol follows from its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// An overloaded function of OpenCL C.
+    Mangled,
+    /// One of the functions that clang calls for OpenCL C. Their names start with `__`.
+    Unmangled,
+    /// Types follow after dots, as for LLVM's intrinsics. This is no function of OpenCL C, so
+    /// every environment has it.
+    Dotted,
+}
+
+/// The instructions that a function is lowered to. *Elements* are those of the first argument, or
+/// of what it points to.
+pub enum Operations {
+    One(Operation),
+    /// By the sign of the elements.
+    BySign {
+        signed: Operation,
+        unsigned: Operation,
+    },
+    /// By whether the elements are integers or floats.
+    ByKind {
+        int: Operation,
+        float: Operation,
+    },
+    /// By both.
+    ByElement {
+        signed: Operation,
+        unsigned: Operation,
+        float: Operation,
+    },
+    /// The shape gets the first, and may choose another.
+    OneOf(&'static [Operation]),
+    /// Each function is named after its opcode.
+    Family {
+        contains: fn(Op) -> bool,
+        opcode: fn(name: &str, &[Arg<'_>]) -> Option<Op>,
+    },
 }
 
 /// How arguments become operands and back. Each function gives the value of the whole, or
@@ -23,22 +67,65 @@ pub struct Row {
 pub struct Shape {
     /// The call has the row's operation and the built-in's arguments.
     pub lower: for<'c> fn(&mut Lowering<'_, 'c>, Call<'c>) -> Option<Value<'c>>,
+    /// The call has the instruction's operands, which may be of any types.
     pub raise: for<'c> fn(&mut Raising<'_, 'c>, &Call<'c>) -> Option<Value<'c>>,
 }
 
-/// Rows in groups: `Kind, SHAPE { "name" "signature" Operation...; }`.
+/// The `raise` of a function that is only read, because another row says the same.
+pub fn never_raised<'c>(_: &mut Raising<'_, 'c>, _: &Call<'c>) -> Option<Value<'c>> {
+    None
+}
+
+/// Rows in groups. A group names the kind of its instructions (`Op`, `ClOp` or `BuiltIn`) and its
+/// shape; a row has a [`Template`], a [`Pattern`] and its [`Operations`].
+///
+/// ```text
+/// Op, PLAIN {
+///     "name" "T: T" One;
+///     "name" "T: T" { signed: A, unsigned: B };
+///     "name" "T: T" { int: A, float: B };
+///     "name" "T: T" { signed: A, unsigned: B, float: C };
+///     "name" "T: T" [OneOf These];
+///     "name" "T: T" One also [Raised Too];
+/// }
+/// ```
 macro_rules! rows {
-    ($($kind:ident, $shape:path { $($name:literal $pattern:literal $($op:ident)+;)* })*) => {
+    ($($kind:ident, $shape:path {
+        $($name:literal $pattern:literal $operations:tt $(also [$($also:ident)+])?;)*
+    })*) => {
         &[$($($crate::builtins::row::Row {
-            name: $name,
-            pattern: $crate::builtins::pattern::Pattern($pattern),
-            operations: &[$($crate::builtins::row::rows!(@ $kind $op)),+],
-            shape: &$shape,
+            also_raises: &[$($(rows!(@one $kind $also)),+)?],
+            ..$crate::builtins::row::Row::new($name, $pattern, rows!(@all $kind $operations), &$shape)
         },)*)*]
     };
-    (@ Op $op:ident) => { $crate::builtins::Operation::Core(spirv::Op::$op) };
-    (@ ClOp $op:ident) => { $crate::builtins::Operation::OpenCl(spirv::ClOp::$op) };
-    (@ BuiltIn $op:ident) => { $crate::builtins::Operation::Variable(spirv::BuiltIn::$op) };
+    (@all $kind:ident $op:ident) => {
+        $crate::builtins::row::Operations::One(rows!(@one $kind $op))
+    };
+    (@all $kind:ident { signed: $signed:ident, unsigned: $unsigned:ident }) => {
+        $crate::builtins::row::Operations::BySign {
+            signed: rows!(@one $kind $signed),
+            unsigned: rows!(@one $kind $unsigned),
+        }
+    };
+    (@all $kind:ident { int: $int:ident, float: $float:ident }) => {
+        $crate::builtins::row::Operations::ByKind {
+            int: rows!(@one $kind $int),
+            float: rows!(@one $kind $float),
+        }
+    };
+    (@all $kind:ident { signed: $signed:ident, unsigned: $unsigned:ident, float: $float:ident }) => {
+        $crate::builtins::row::Operations::ByElement {
+            signed: rows!(@one $kind $signed),
+            unsigned: rows!(@one $kind $unsigned),
+            float: rows!(@one $kind $float),
+        }
+    };
+    (@all $kind:ident [$($op:ident)+]) => {
+        $crate::builtins::row::Operations::OneOf(&[$(rows!(@one $kind $op)),+])
+    };
+    (@one Op $op:ident) => { $crate::spirv_call::Operation::Core(spirv::Op::$op) };
+    (@one ClOp $op:ident) => { $crate::spirv_call::Operation::OpenCl(spirv::ClOp::$op) };
+    (@one BuiltIn $op:ident) => { $crate::spirv_call::Operation::Variable(spirv::BuiltIn::$op) };
 }
 pub(crate) use rows;
 
@@ -47,44 +134,74 @@ pub fn all() -> impl Iterator<Item = &'static Row> {
     opencl::TABLES.iter().chain(ext::TABLES).copied().flatten()
 }
 
+/// The names of the functions that stand for any of these instructions, as templates.
+pub fn function_names(ops: &[Op]) -> impl Iterator<Item = &'static str> {
+    all().filter(|row| ops.iter().any(|&op| row.raises(op.into()))).map(|row| row.name.text())
+}
+
 impl Row {
-    /// Whether the function is one of OpenCL C, rather than a convention of LLVM IR.
-    pub fn is_opencl(&self) -> bool {
-        !std::ptr::eq(self.shape, &ext::ARBITRARY)
-    }
-
-    /// Clang's own functions are not mangled.
-    pub fn is_mangled(&self) -> bool {
-        self.is_opencl() && !self.name.starts_with("__")
-    }
-
-    pub fn covers(&self, operation: Operation) -> bool {
-        if !self.name.ends_with('*') {
-            return self.operations.contains(&operation);
-        }
-        self.operations.chunks(2).any(|bounds| match *bounds {
-            [Operation::Core(first), Operation::Core(last)] => operation.within(first, last),
-            _ => false,
-        })
-    }
-
-    /// The operation for the elements of the first argument, or of what it points to.
-    pub fn operation(&self, args: &[Arg<'_>]) -> Operation {
-        use mangle::Type::{BFloat, Double, Float, Half, Int};
-        match (self.operations, args.first().map(|arg| arg.spelling.innermost())) {
-            (&[_, unsigned] | &[_, unsigned, _], Some(Int { signed: false, .. })) => unsigned,
-            (&[_, _, float], Some(Half | BFloat | Float | Double)) => float,
-            _ => self.operations[0],
+    pub const fn new(
+        name: &'static str,
+        pattern: &str,
+        operations: Operations,
+        shape: &'static Shape,
+    ) -> Self {
+        let is_clangs = matches!(name.as_bytes(), [b'_', b'_', ..]);
+        Self {
+            name: Template::new(name),
+            naming: if is_clangs { Naming::Unmangled } else { Naming::Mangled },
+            pattern: Pattern::new(pattern),
+            operations,
+            also_raises: &[],
+            shape,
         }
     }
 
-    /// Whether the operation is this row's for unsigned elements only.
-    pub fn is_unsigned(&self, operation: Operation) -> bool {
-        matches!(*self.operations, [signed, unsigned, ..] if operation == unsigned && signed != unsigned)
+    /// Whether an instruction is offered to this row.
+    pub fn raises(&self, operation: Operation) -> bool {
+        self.operations.contains(operation) || self.also_raises.contains(&operation)
     }
 }
 
-/// The names of the functions that stand for any of these instructions, as templates.
-pub fn function_names(ops: &[spirv::Op]) -> impl Iterator<Item = &'static str> {
-    all().filter(|row| ops.iter().any(|&op| row.covers(op.into()))).map(|row| row.name)
+impl Operations {
+    fn contains(&self, operation: Operation) -> bool {
+        match *self {
+            Self::One(only) => only == operation,
+            Self::BySign { signed, unsigned } => [signed, unsigned].contains(&operation),
+            Self::ByKind { int, float } => [int, float].contains(&operation),
+            Self::ByElement { signed, unsigned, float } => {
+                [signed, unsigned, float].contains(&operation)
+            }
+            Self::OneOf(all) => all.contains(&operation),
+            Self::Family { contains, .. } => operation.core().is_some_and(contains),
+        }
+    }
+
+    /// The operation for the function of this name with these parameters.
+    pub fn choose(&self, name: &str, params: &[Arg<'_>]) -> Option<Operation> {
+        let element = params.first().map(|param| param.spelling.innermost());
+        let is_unsigned = element.is_some_and(mangle::Type::is_unsigned);
+        let is_float = element.is_some_and(mangle::Type::is_float);
+        Some(match *self {
+            Self::One(only) => only,
+            Self::ByKind { float, .. } | Self::ByElement { float, .. } if is_float => float,
+            Self::BySign { unsigned, .. } | Self::ByElement { unsigned, .. } if is_unsigned => {
+                unsigned
+            }
+            Self::BySign { signed, .. } | Self::ByElement { signed, .. } => signed,
+            Self::ByKind { int, .. } => int,
+            Self::OneOf(all) => all[0],
+            Self::Family { opcode, .. } => opcode(name, params)?.into(),
+        })
+    }
+
+    /// Whether this is the operation for unsigned elements.
+    pub fn is_unsigned(&self, operation: Operation) -> bool {
+        match *self {
+            Self::BySign { unsigned, .. } | Self::ByElement { unsigned, .. } => {
+                unsigned == operation
+            }
+            _ => false,
+        }
+    }
 }

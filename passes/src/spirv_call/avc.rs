@@ -27,14 +27,3 @@ pub fn result(op: Op) -> Option<Op> {
     };
     Op::from_name(&format!("TypeAvc{kind}INTEL"))
 }
-
-/// A `u` for each unsigned operand. Only offsets and one flag are signed.
-pub fn signs(op: Op) -> &'static str {
-    match stem(op) {
-        None => "",
-        Some("ImeSetSingleReference" | "ImeAdjustRefOffset") => ".uuu",
-        Some("ImeSetDualReference") => "..u",
-        Some("ImeRefWindowSize") => "u",
-        Some(_) => "uuuuuuuuuuuu",
-    }
-}

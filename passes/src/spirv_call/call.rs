@@ -132,6 +132,11 @@ impl<'c> Call<'c> {
         self.operation == op.into()
     }
 
+    /// Whether the operation is an opcode of a family: `call.is_in(Op::is_atomic)`.
+    pub(crate) fn is_in(&self, family: fn(Op) -> bool) -> bool {
+        self.operation.core().is_some_and(family)
+    }
+
     pub(crate) fn values(&self) -> SmallVec<[Value<'c>; 8]> {
         self.args.iter().map(|arg| arg.value).collect()
     }

@@ -11,7 +11,7 @@
 
 use ir::space::{CONSTANT, GLOBAL, PRIVATE};
 use ir::{Cx, TypeKind};
-use spirv::{Dim, Op};
+use spirv::{AccessQualifier, Dim, Op};
 
 use super::avc;
 use super::mangle::Type;
@@ -19,6 +19,9 @@ use super::name::PREFIX;
 
 const TARGET_PREFIX: &str = "spirv.";
 const OPENCL_PREFIX: &str = "ocl_";
+
+/// The function that makes a sampler from OpenCL C's bits.
+pub const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
 
 /// One kind of handle.
 #[derive(Debug, PartialEq, Eq)]
@@ -209,7 +212,7 @@ pub struct Image {
 impl Image {
     /// `1d` comes after the name that starts with it.
     const DIMS: [(&str, Dim); 4] =
-        [("1d_buffer", Dim::Buffer), ("1d", Dim(0)), ("2d", Dim(1)), ("3d", Dim(2))];
+        [("1d_buffer", Dim::Buffer), ("1d", Dim::Dim1D), ("2d", Dim::Dim2D), ("3d", Dim::Dim3D)];
 
     /// The parameters of an image, or of a type that wraps one.
     pub fn of(ty: ir::Type<'_>) -> Option<Self> {
@@ -327,6 +330,16 @@ pub fn handle_of<'c>(cx: Cx<'c>, spelling: &Type) -> Option<ir::Type<'c>> {
     }
 }
 
+/// Reads an entry of `kernel_arg_access_qual`.
+pub(crate) fn access_named(name: &str) -> Option<AccessQualifier> {
+    match name {
+        "read_only" => Some(AccessQualifier::ReadOnly),
+        "write_only" => Some(AccessQualifier::WriteOnly),
+        "read_write" => Some(AccessQualifier::ReadWrite),
+        _ => None,
+    }
+}
+
 /// The handle that a kernel's metadata describes: `type_name` is from `kernel_arg_type`, `access`
 /// from `kernel_arg_access_qual`, and `kernel_arg_type_qual` says whether it is a pipe.
 pub fn of_kernel_arg<'c>(
@@ -335,11 +348,7 @@ pub fn of_kernel_arg<'c>(
     access: Option<&str>,
     is_pipe: bool,
 ) -> Option<ir::Type<'c>> {
-    let access = match access {
-        Some("write_only") => 1,
-        Some("read_write") => 2,
-        _ => 0,
-    };
+    let access = access.and_then(access_named).unwrap_or(AccessQualifier::ReadOnly).0;
     if is_pipe {
         return Some(pipe(cx, access));
     }

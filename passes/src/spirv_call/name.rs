@@ -11,19 +11,12 @@ use std::fmt::{self, Write};
 use ir::{Function, TypeKind, Value, space};
 use spirv::{BuiltIn, ClOp, FPRoundingMode, Op};
 
-use super::{Call, convention, mangle, spelling_of};
+use super::{Call, convention, mangle, scalar_spelling, spelling_of};
 
 /// Mangled names of handles start with it too.
 pub(super) const PREFIX: &str = "__spirv_";
 const OPENCL: &str = "ocl_";
 const VARIABLE: &str = "BuiltIn";
-
-const ROUNDING_SUFFIXES: [(FPRoundingMode, &str); 4] = [
-    (FPRoundingMode::RTE, "_rte"),
-    (FPRoundingMode::RTZ, "_rtz"),
-    (FPRoundingMode::RTP, "_rtp"),
-    (FPRoundingMode::RTN, "_rtn"),
-];
 
 /// An instruction that LLVM IR expresses as a call. It displays as its name without suffixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,9 +58,12 @@ impl fmt::Display for Operation {
 }
 
 impl Operation {
-    /// Whether this is an opcode from `first` to `last`.
-    pub(crate) fn within(self, first: Op, last: Op) -> bool {
-        matches!(self, Self::Core(op) if (first..=last).contains(&op))
+    /// The opcode, unless this is of `OpenCL.std` or a variable.
+    pub fn core(self) -> Option<Op> {
+        match self {
+            Self::Core(op) => Some(op),
+            _ => None,
+        }
     }
 }
 
@@ -105,8 +101,8 @@ impl Name {
                 name.saturated = true;
             } else if let Some(result) = suffix.strip_prefix('R') {
                 name.unsigned_result.get_or_insert(result.starts_with('u'));
-            } else if let Some(row) = ROUNDING_SUFFIXES.iter().find(|row| row.1[1..] == *suffix) {
-                name.rounding.get_or_insert(row.0);
+            } else if let Some(mode) = FPRoundingMode::from_suffix(suffix) {
+                name.rounding.get_or_insert(mode);
             }
         }
         Some(name)
@@ -173,21 +169,9 @@ pub fn name_with_result(operation: impl Into<Operation>, result: ir::Type<'_>) -
     format!("{}_R{}", operation.into(), mangle::mangle_type(&spelling_of(result)))
 }
 
-/// `_rte` and the like, which names of OpenCL C have too.
-pub fn rounding_suffix(mode: FPRoundingMode) -> Option<&'static str> {
-    ROUNDING_SUFFIXES.iter().find(|row| row.0 == mode).map(|row| row.1)
-}
-
 /// The masks of a sub-group keep the names that they had in `SPV_KHR_shader_ballot`.
 fn variable_suffix(variable: BuiltIn) -> &'static str {
-    match variable {
-        BuiltIn::SubgroupEqMask
-        | BuiltIn::SubgroupGeMask
-        | BuiltIn::SubgroupGtMask
-        | BuiltIn::SubgroupLeMask
-        | BuiltIn::SubgroupLtMask => "KHR",
-        _ => "",
-    }
+    if variable.is_subgroup_mask() { "KHR" } else { "" }
 }
 
 impl Call<'_> {
@@ -203,7 +187,10 @@ impl Call<'_> {
         if self.saturated {
             name += "_sat";
         }
-        name + self.rounding.and_then(rounding_suffix).unwrap_or_default()
+        if let Some(mode) = self.rounding.and_then(FPRoundingMode::suffix) {
+            name.extend(["_", mode]);
+        }
+        name
     }
 
     /// Mangles a name with the arguments as they are spelled.
@@ -239,12 +226,10 @@ impl Call<'_> {
 
     /// `uint4` where OpenCL C has a name for the result's type, and the mangled type elsewhere.
     fn push_result_name(&self, name: &mut String) {
-        let scalar = self.result.scalar();
-        let mut element = spelling_of(scalar);
-        element.set_signed(!convention::has_unsigned_result(self));
+        let element = scalar_spelling(self.result, convention::has_unsigned_result(self));
         if let Some(text) = element.scalar_name() {
             *name += text;
-        } else if scalar.kind() == TypeKind::BFloat {
+        } else if element == mangle::Type::BFloat {
             *name += &mangle::mangle_type(&element);
         } else {
             *name += &mangle::mangle_type(&self.result_spelling);

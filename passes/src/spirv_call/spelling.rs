@@ -26,6 +26,13 @@ pub fn spelling_of(ty: ir::Type<'_>) -> Type {
     }
 }
 
+/// The spelling of a scalar or of a vector's elements, with a sign if they are integers.
+pub fn scalar_spelling(ty: ir::Type<'_>, unsigned: bool) -> Type {
+    let mut spelling = spelling_of(ty.scalar());
+    spelling.set_signed(!unsigned);
+    spelling
+}
+
 /// How a SPIR-V call spells what a pointer of OpenCL C points to.
 pub fn pointee_spelling(cx: Cx<'_>, pointee: &Type) -> Type {
     if let Some(handle) = handle_of(cx, pointee) {

@@ -1,19 +1,19 @@
 //! The built-in functions that stand for instructions of SPIR-V extensions. An instruction that
-//! has no such function needs no row: its `__spirv_*` call follows from the grammar.
+//! has no such function needs no row: its SPIR-V call follows from the grammar.
 
 mod arbitrary;
 mod avc;
+mod case;
 mod dot;
 
-pub use arbitrary::ARBITRARY;
+use ir::Value;
 
-use ir::{Opcode, Value};
-use spirv::Extension;
-
-use crate::builtins::lower::Lowering;
-use crate::builtins::opencl::SPLIT_BARRIER;
-use crate::builtins::plain::{self, IF_ALLOWED, PLAIN};
-use crate::builtins::row::{Row, Shape, rows};
+use super::lower::Lowering;
+use super::opencl::SPLIT_BARRIER;
+use super::plain::{self, IF_ALLOWED, PLAIN};
+use super::raise::Raising;
+use super::row::{Row, Shape, rows};
+use crate::spirv_call::Call;
 
 pub static TABLES: &[&[Row]] = &[ROWS, dot::ROWS, avc::ROWS, arbitrary::ROWS];
 
@@ -36,7 +36,7 @@ static ROWS: &[Row] = rows! {
         "{sub}_group_clustered_rotate" "T: T i +i" GroupNonUniformRotateKHR;
     }
     // SPV_KHR_uniform_group_instructions
-    Op, PLAIN { "{group}_group_{scan}_mul" "T: T" GroupIMulKHR GroupIMulKHR GroupFMulKHR; }
+    Op, PLAIN { "{group}_group_{scan}_mul" "T: T" { int: GroupIMulKHR, float: GroupFMulKHR }; }
     Op, IF_ALLOWED {
         "{group}_group_{scan}_bitwise_and" "I: I" GroupBitwiseAndKHR;
         "{group}_group_{scan}_bitwise_or" "I: I" GroupBitwiseOrKHR;
@@ -83,40 +83,26 @@ static ROWS: &[Row] = rows! {
 };
 
 /// The image is the last argument, and the first operand.
-static IMAGE_LAST: Shape = Shape {
-    lower: |site, mut call| {
-        call.args.rotate_right(1);
-        plain::lower(site, call)
-    },
-    raise: |site, call| {
-        let (image, rest) = call.args.split_first()?;
-        plain::raise(site, &call.with([rest, std::slice::from_ref(image)].concat()))
-    },
-};
+static IMAGE_LAST: Shape = Shape { lower: lower_image_last, raise: raise_image_last };
 
 /// The instruction waits, so it cannot fail and has no result. The function may report success.
-static BLOCKING: Shape = Shape {
-    lower: |site, call| {
-        let result = Some(call.result).filter(|ty| ty.is_void() || ty.is_int())?;
-        let done = (IF_ALLOWED.lower)(site, call.returning(site.b.cx().void()))?;
-        Some(if result.is_void() { done } else { result.zero() })
-    },
-    raise: plain::raise,
-};
+static BLOCKING: Shape = Shape { lower: lower_blocking, raise: plain::raise };
 
-/// Declares `SPV_EXT_image_raw10_raw12` if a channel type is compared with one of its formats.
-pub fn note_raw_formats(site: &Lowering<'_, '_>) {
-    let is_raw = |value: Value<'_>| matches!(value.as_int(), Some(0x10e3 | 0x10e4));
-    let tests_for_raw = |user: Value<'_>| match user.opcode() {
-        Some(Opcode::ICmp) => user.operands().any(is_raw),
-        Some(Opcode::Switch) => user.cases().any(|(value, _)| is_raw(value)),
-        _ => false,
-    };
-    if site.original.users().into_iter().any(tests_for_raw) {
-        let cx = site.b.cx();
-        let node = cx.node(&[cx.metadata_string(Extension::EXT_image_raw10_raw12.name())]);
-        if !site.module.named_metadata("spirv.Extension").contains(&node) {
-            site.module.add_named_metadata("spirv.Extension", &[node]);
-        }
+fn lower_image_last<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
+    call.args.rotate_right(1);
+    plain::lower(site, call)
+}
+
+fn raise_image_last<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let (image, rest) = call.args.split_first()?;
+    plain::raise(site, &call.with([rest, std::slice::from_ref(image)].concat()))
+}
+
+fn lower_blocking<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let result = call.result;
+    if !result.is_void() && !result.is_int() {
+        return None;
     }
+    let instruction = plain::lower_if_allowed(site, call.returning(site.builder.cx().void()))?;
+    Some(if result.is_void() { instruction } else { result.zero() })
 }

@@ -1,167 +1,179 @@
-//! The atomic functions of OpenCL C 1.2 and those of 2.0.
+//! The atomic functions: the *legacy* ones of OpenCL C 1.2, and the *ordered* ones of 2.0.
 
-use ir::{IntPredicate, Opcode, Value, space};
+use ir::{IntPredicate, Value, space};
+use spirv::memory_semantics::SEQUENTIALLY_CONSISTENT;
 use spirv::{Op, Scope};
 
-use super::memory_model::{ORDER, SCOPE, SEQ_CST, memory_of};
+use super::memory_model::{ORDER, SCOPE, memory_of};
 use crate::builtins::lower::Lowering;
-use crate::builtins::mangle::Type;
-use crate::builtins::name::Part;
-use crate::builtins::pattern::Pattern;
+use crate::builtins::pattern::pattern;
 use crate::builtins::raise::Raising;
-use crate::builtins::row::{Row, Shape, rows};
-use crate::builtins::{Arg, Call, Environment, spelling_of};
+use crate::builtins::row::{Row, Shape, never_raised, rows};
+use crate::builtins::template::Part;
+use crate::builtins::{Environment, idioms};
+use crate::spirv_call::mangle::Type;
+use crate::spirv_call::{Arg, Call, spelling_of};
 
-/// An instruction that a version has no function for is listed with the one that stands in.
 pub static ROWS: &[Row] = rows! {
-    Op, OLD {
-        "{atomic}_add" "I: a I" AtomicIAdd AtomicIAdd AtomicFAddEXT AtomicLoad;
+    Op, LEGACY {
+        "{atomic}_add" "I: a I" AtomicIAdd also [AtomicFAddEXT AtomicLoad];
         "{atomic}_sub" "I: a I" AtomicISub;
-        "{atomic}_xchg" "T: a T" AtomicExchange AtomicExchange AtomicStore AtomicFlagTestAndSet
-            AtomicFlagClear;
+        "{atomic}_xchg" "T: a T" AtomicExchange
+            also [AtomicStore AtomicFlagTestAndSet AtomicFlagClear];
         "{atomic}_inc" "I: a" AtomicIIncrement;
         "{atomic}_dec" "I: a" AtomicIDecrement;
-        "{atomic}_cmpxchg" "I: a I I" AtomicCompareExchange AtomicCompareExchange
-            AtomicCompareExchangeWeak;
-        "{atomic}_min" "I: a I" AtomicSMin AtomicUMin AtomicFMinEXT;
-        "{atomic}_max" "I: a I" AtomicSMax AtomicUMax AtomicFMaxEXT;
+        "{atomic}_cmpxchg" "I: a I I" AtomicCompareExchange also [AtomicCompareExchangeWeak];
+        "{atomic}_min" "I: a I" { signed: AtomicSMin, unsigned: AtomicUMin } also [AtomicFMinEXT];
+        "{atomic}_max" "I: a I" { signed: AtomicSMax, unsigned: AtomicUMax } also [AtomicFMaxEXT];
         "{atomic}_and" "I: a I" AtomicAnd;
         "{atomic}_or" "I: a I" AtomicOr;
         "{atomic}_xor" "I: a I" AtomicXor;
     }
-    Op, NEW {
+    Op, ORDERED {
         "atomic_load{explicit}" "T: a ?i ?i" AtomicLoad;
         "atomic_store{explicit}" "v: a T ?i ?i" AtomicStore;
         "atomic_exchange{explicit}" "T: a T ?i ?i" AtomicExchange;
-        "atomic_fetch_add{explicit}" "T: a T ?i ?i" AtomicIAdd AtomicIAdd AtomicFAddEXT;
-        "atomic_fetch_sub{explicit}" "T: a T ?i ?i" AtomicISub AtomicISub AtomicFAddEXT;
-        "atomic_fetch_add{explicit}" "I: a I ?i ?i" AtomicIIncrement;
-        "atomic_fetch_sub{explicit}" "I: a I ?i ?i" AtomicIDecrement;
-        "atomic_fetch_min{explicit}" "T: a T ?i ?i" AtomicSMin AtomicUMin AtomicFMinEXT;
-        "atomic_fetch_max{explicit}" "T: a T ?i ?i" AtomicSMax AtomicUMax AtomicFMaxEXT;
+        "atomic_fetch_add{explicit}" "T: a T ?i ?i" { int: AtomicIAdd, float: AtomicFAddEXT }
+            also [AtomicIIncrement];
+    }
+    Op, SUBTRACT {
+        "atomic_fetch_sub{explicit}" "T: a T ?i ?i" { int: AtomicISub, float: AtomicFAddEXT }
+            also [AtomicIDecrement];
+    }
+    Op, ORDERED {
+        "atomic_fetch_min{explicit}" "T: a T ?i ?i"
+            { signed: AtomicSMin, unsigned: AtomicUMin, float: AtomicFMinEXT };
+        "atomic_fetch_max{explicit}" "T: a T ?i ?i"
+            { signed: AtomicSMax, unsigned: AtomicUMax, float: AtomicFMaxEXT };
         "atomic_fetch_and{explicit}" "I: a I ?i ?i" AtomicAnd;
         "atomic_fetch_or{explicit}" "I: a I ?i ?i" AtomicOr;
         "atomic_fetch_xor{explicit}" "I: a I ?i ?i" AtomicXor;
         "atomic_flag_test_and_set{explicit}" "b: a ?i ?i" AtomicFlagTestAndSet;
         "atomic_flag_clear{explicit}" "v: a ?i ?i" AtomicFlagClear;
     }
+    // A weak exchange may fail for no reason, which its old value would not show. So both
+    // directions make it strong.
     Op, COMPARE {
-        "atomic_compare_exchange_strong{explicit}" "b: a a T ?i ?i ?i" AtomicCompareExchange;
-        "atomic_compare_exchange_weak{explicit}" "b: a a T ?i ?i ?i" AtomicCompareExchange
-            AtomicCompareExchange AtomicCompareExchange AtomicCompareExchangeWeak;
+        "atomic_compare_exchange_strong{explicit}" "b: a a T ?i ?i ?i" AtomicCompareExchange
+            also [AtomicCompareExchangeWeak];
+        "atomic_compare_exchange_weak{explicit}" "b: a a T ?i ?i ?i" AtomicCompareExchange;
     }
     Op, INIT { "atomic_init" "v: a T" Store; }
 };
 
-static OLD: Shape = Shape { lower: lower_old, raise: raise_old };
-static NEW: Shape = Shape { lower: lower_new, raise: raise_new };
+static LEGACY: Shape = Shape { lower: lower_legacy, raise: raise_legacy };
+static ORDERED: Shape = Shape { lower: lower_ordered, raise: raise_ordered };
+/// SPIR-V subtracts no floats atomically, so the negated value is added.
+static SUBTRACT: Shape = Shape { lower: lower_subtract, raise: raise_ordered };
 static COMPARE: Shape = Shape { lower: lower_compare, raise: raise_compare };
-static INIT: Shape = Shape {
-    lower: |site, call| Some(site.b.store(call.args[1].value, call.args[0].value)),
-    raise: |_, _| None,
-};
+static INIT: Shape = Shape { lower: lower_init, raise: never_raised };
 
 /// A pointer that is spelled as one to `ty`, whatever it was declared to point to.
 fn pointer_to<'c>(pointer: Value<'c>, ty: ir::Type<'c>) -> Arg<'c> {
-    Arg { value: pointer, spelling: spelling_of(ty).pointer(pointer.ty().space().unwrap_or(0)) }
+    let space = pointer.ty().space().unwrap_or_default();
+    Arg { value: pointer, spelling: spelling_of(ty).pointer(space) }
 }
 
-fn lower_old<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
-    let (pointer, values) = (call.args[0].value, &call.args[1..]);
-    if call.result.is_float() {
-        call.operation = Op::AtomicExchange.into();
+fn lower_init<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    Some(site.builder.store(call.args[1].value, call.args[0].value))
+}
+
+fn lower_legacy<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let (pointer, values) = call.args.split_first()?;
+    // Compatibility: the Khronos test atomic_legacy.cl wants the scope of the work-group.
+    let mut args = vec![pointer_to(pointer.value, call.result), site.number(Scope::Workgroup.0)];
+    let relaxed = site.number(memory_of(pointer.value));
+    if call.is(Op::AtomicCompareExchange) {
+        args.push(relaxed.clone());
     }
-    // Compatibility: the scope is the work-group's, as drivers expect of these functions.
-    let mut args = vec![pointer_to(pointer, call.result), site.number(Scope::Workgroup.0)];
-    args.extend(std::iter::repeat_n(site.number(memory_of(pointer)), values.len().max(1)));
+    args.push(relaxed);
+    // `atomic_cmpxchg` has the comparator first, and the instruction has it last.
     args.extend(values.iter().rev().cloned());
     Some(site.instruction(call.with(args)))
 }
 
-/// The pointer, the scope and `orders` semantics, from the optional arguments at the end.
-fn ordered<'c>(
+/// The first operands: the pointer, the scope and `order_count` semantics. `given` are the orders
+/// and the scope that the call has; those that it lacks get their defaults.
+fn leading_operands<'c>(
     site: &mut Lowering<'_, 'c>,
     pointer: Arg<'c>,
     given: &[Arg<'c>],
-    orders: usize,
+    order_count: usize,
 ) -> Vec<Arg<'c>> {
     let memory = memory_of(pointer.value);
-    let scope = match given.get(orders) {
+    let scope = match given.get(order_count) {
         Some(scope) => SCOPE.lower(site, scope.value, 0).into(),
         None => site.number(Scope::Device.0),
     };
-    let semantics = (0..orders).map(|index| match given.get(index) {
-        Some(order) => ORDER.lower(site, order.value, memory).into(),
-        None => site.number(SEQ_CST | memory),
-    });
-    [pointer, scope].into_iter().chain(semantics).collect()
-}
-
-fn lower_new<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
-    let is_flag = call.operation.within(Op::AtomicFlagTestAndSet, Op::AtomicFlagClear);
-    let ty = if is_flag { site.b.cx().i32() } else { site.generic };
-    let (values, given) =
-        call.args[1..].split_at(usize::from(!is_flag && !call.is(Op::AtomicLoad)));
-    let mut args = ordered(site, pointer_to(call.args[0].value, ty), given, 1);
-    let negates = ty.is_float() && site.row.operations[0] == Op::AtomicISub.into();
-    args.extend(
-        values
-            .iter()
-            .map(|arg| if negates { negated(site, arg.value).into() } else { arg.clone() }),
-    );
-    if !call.is(Op::AtomicFlagTestAndSet) {
-        return Some(site.instruction(call.with(args)));
+    let mut args = vec![pointer, scope];
+    for index in 0..order_count {
+        args.push(match given.get(index) {
+            Some(order) => ORDER.lower(site, order.value, memory).into(),
+            None => site.number(SEQUENTIALLY_CONSISTENT | memory),
+        });
     }
-    let was_set = site.instruction(call.with(args).returning(site.b.cx().bool()));
-    Some(site.truth(was_set))
+    args
 }
 
-fn negated<'c>(site: &Lowering<'_, 'c>, value: Value<'c>) -> Value<'c> {
-    let sign = 1 << (value.ty().scalar_bits() - 1);
-    value
-        .float_bits()
-        .map_or_else(|| site.b.fneg(value), |bits| value.ty().const_float_bits(bits ^ sign))
+/// The operands of any instruction but a compare-exchange.
+fn ordered_operands<'c>(site: &mut Lowering<'_, 'c>, call: &Call<'c>) -> Vec<Arg<'c>> {
+    let is_flag = call.is_in(Op::is_atomic_flag);
+    let ty = if is_flag { site.builder.cx().i32() } else { site.builtin.generic };
+    let has_value = !is_flag && !call.is(Op::AtomicLoad);
+    let (value, given) = call.args[1..].split_at(has_value.into());
+    let mut args = leading_operands(site, pointer_to(call.args[0].value, ty), given, 1);
+    args.extend_from_slice(value);
+    args
+}
+
+fn lower_ordered<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let call = call.with(ordered_operands(site, &call));
+    if !call.is(Op::AtomicFlagTestAndSet) {
+        return Some(site.instruction(call));
+    }
+    let was_set = site.instruction(call.returning(site.builder.cx().bool()));
+    Some(site.result_from(was_set))
+}
+
+fn lower_subtract<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let mut args = ordered_operands(site, &call);
+    let ty = site.builtin.generic;
+    if ty.is_float() {
+        let value = args.pop()?.value;
+        let negated = match value.float_bits() {
+            Some(bits) => ty.const_float_bits(bits ^ (1 << (ty.scalar_bits() - 1))),
+            None => site.builder.fneg(value),
+        };
+        args.push(negated.into());
+    }
+    Some(site.instruction(call.with(args)))
 }
 
 /// SPIR-V compares integers only, and gives the old value where OpenCL C gives a verdict.
 fn lower_compare<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
-    let (b, [object, expected, desired]) = (site.b, [0, 1, 2].map(|index| call.args[index].value));
-    let ty = Some(b.cx().int(site.generic.scalar_bits())).filter(|_| !site.generic.is_vector())?;
-    let mut args = ordered(site, pointer_to(object, ty), &call.args[3..], 2);
-    args.push(b.bitcast(desired, ty).into());
-    if let Some(old) = compare_for_value(site, &call, &args) {
-        return Some(old);
-    }
-    let comparator = b.load(ty, expected).named("exp");
-    args.push(comparator.into());
-    let old = site.instruction(call.with(args).returning(ty));
-    b.store(old, expected);
-    Some(site.truth(b.icmp(IntPredicate::Eq, old, comparator)))
-}
-
-/// Recognises what [`raise_compare`] writes, and makes it one instruction again.
-fn compare_for_value<'c>(
-    site: &mut Lowering<'_, 'c>,
-    call: &Call<'c>,
-    args: &[Arg<'c>],
-) -> Option<Value<'c>> {
-    let (generic, ty) = (call.args[1].value, args.last()?.ty());
-    let variable = generic.is(Opcode::AddrSpaceCast).then(|| generic.operand(0))?;
-    let load = site.original.next().filter(|next| next.is(Opcode::Load) && next.ty() == ty)?;
-    let is_private = variable.is(Opcode::Alloca) && variable.uses().len() == 2;
-    let is_ours = is_private && load.operand(0) == generic && generic.uses().len() == 2;
-    let store = is_ours.then(|| generic.previous())?.filter(|store| {
-        store.is(Opcode::Store) && store.operand(1) == variable && store.operand(0).ty() == ty
-    })?;
-    if site.original.is_used() || generic.block() != load.block() {
+    let builder = site.builder;
+    let [object, expected, desired, given @ ..] = call.args.as_slice() else { return None };
+    if site.builtin.generic.is_vector() {
         return None;
     }
-    let old =
-        site.instruction(call.with([args, &[store.operand(0).into()]].concat()).returning(ty));
-    load.replace(old);
-    store.erase();
-    site.spent.extend([variable, generic]);
-    Some(call.result.zero())
+    let ty = builder.cx().int(site.builtin.generic.scalar_bits());
+    let mut args = leading_operands(site, pointer_to(object.value, ty), given, 2);
+    args.push(builder.bitcast(desired.value, ty).into());
+
+    if let Some(idiom) = idioms::expected_in_memory(site.original, expected.value, ty) {
+        args.push(idiom.store.operand(0).into());
+        idiom.load.replace(site.instruction(call.with(args).returning(ty)));
+        site.erase_later([idiom.store.operand(1), expected.value]);
+        idiom.store.erase();
+        // The verdict has no user.
+        return Some(call.result.zero());
+    }
+    // Compatibility: the Khronos test AtomicCompareExchangeExplicit_cl20.cl checks this name.
+    let comparator = builder.load(ty, expected.value).named("exp");
+    args.push(comparator.into());
+    let old = site.instruction(call.with(args).returning(ty));
+    builder.store(old, expected.value);
+    Some(site.result_from(builder.icmp(IntPredicate::Eq, old, comparator)))
 }
 
 /// An atomic instruction's operands.
@@ -169,31 +181,41 @@ struct Operands<'a, 'c> {
     pointer: Value<'c>,
     scope: &'a Arg<'c>,
     semantics: &'a [Arg<'c>],
-    /// With the operand that OpenCL C needs where the instruction implies one.
     values: Vec<Arg<'c>>,
     /// What the pointer points to.
     ty: ir::Type<'c>,
+    /// That type with the sign of the instruction.
     spelling: Type,
 }
 
-fn operands<'a, 'c>(site: &Raising<'_, 'c>, call: &'a Call<'c>) -> Option<Operands<'a, 'c>> {
-    let compares = call.operation.within(Op::AtomicCompareExchange, Op::AtomicCompareExchangeWeak);
-    let is_flag = call.operation.within(Op::AtomicFlagTestAndSet, Op::AtomicFlagClear);
-    let pattern = match () {
-        _ if compares => "I: p i i i I I",
-        _ if call.is(Op::AtomicFlagTestAndSet) => "b: p i i",
-        _ if is_flag => "v: p i i",
-        _ if call.is(Op::AtomicStore) => "v: p i i T",
-        _ => "T: p i i ?T",
-    };
-    let generic = Pattern(pattern).bind(call.result, &call.args).filter(|ty| !ty.is_vector())?;
-    let ty = if is_flag { site.b.cx().i32() } else { generic };
-    let (semantics, values) = call.args[2..].split_at(1 + usize::from(compares));
-    let mut spelling = spelling_of(ty);
-    spelling.set_signed(!site.row.is_unsigned(call.operation));
-    let values = values.iter().map(|arg| Arg { value: arg.value, spelling: spelling.clone() });
-    let (pointer, values) = (call.args[0].value, values.collect());
-    Some(Operands { pointer, scope: &call.args[1], semantics, values, ty, spelling })
+impl<'a, 'c> Operands<'a, 'c> {
+    /// The operands, if their types are those that OpenCL C has functions for.
+    fn of(site: &Raising<'_, 'c>, call: &'a Call<'c>) -> Option<Self> {
+        let op = call.operation.core()?;
+        let pattern = match op {
+            _ if op.is_compare_exchange() => pattern!("I: p i i i I I"),
+            Op::AtomicFlagTestAndSet => pattern!("b: p i i"),
+            Op::AtomicFlagClear => pattern!("v: p i i"),
+            Op::AtomicStore => pattern!("v: p i i T"),
+            _ => pattern!("T: p i i ?T"),
+        };
+        let generic = pattern.bind(call.result, &call.args).filter(|ty| !ty.is_vector())?;
+        let ty = if op.is_atomic_flag() { site.builder.cx().i32() } else { generic };
+        let mut spelling = spelling_of(ty);
+        spelling.set_signed(!site.row.operations.is_unsigned(call.operation));
+        let (semantics, values) =
+            call.args[2..].split_at(if op.is_compare_exchange() { 2 } else { 1 });
+        let values =
+            values.iter().map(|arg| Arg { value: arg.value, spelling: spelling.clone() }).collect();
+        Some(Self {
+            pointer: call.args[0].value,
+            scope: &call.args[1],
+            semantics,
+            values,
+            ty,
+            spelling,
+        })
+    }
 }
 
 fn volatile(pointer: Value<'_>, to: Type) -> Arg<'_> {
@@ -202,71 +224,81 @@ fn volatile(pointer: Value<'_>, to: Type) -> Arg<'_> {
     Arg { value: pointer, spelling }
 }
 
-fn raise_old<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let operands = (site.environment == Environment::OpenCl12).then(|| operands(site, call))?;
-    let Operands { pointer, mut values, ty, spelling, .. } = operands?;
+fn raise_legacy<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    if site.environment != Environment::OpenCl12 {
+        return None;
+    }
+    let Operands { pointer, mut values, ty, spelling, .. } = Operands::of(site, call)?;
     if call.is(Op::AtomicLoad) || call.is(Op::AtomicFlagClear) {
         // Adding a positive zero would overwrite a negative one.
-        values.push(if ty.is_float() { ty.const_float(-0.0) } else { ty.zero() }.into());
+        let zero = if ty.is_float() { ty.const_float(-0.0) } else { ty.zero() };
+        values.push(zero.into());
     } else if call.is(Op::AtomicFlagTestAndSet) {
         values.push(ty.const_int(1).into());
     }
-    site.parts[Part::Variant] = Some((ty.int_bits() == Some(64)).into());
-    values.push(volatile(pointer, spelling));
-    values.reverse();
-    let old = site.call(&site.name()?, call.with(values).returning(ty));
-    Some(if call.is(Op::AtomicFlagTestAndSet) {
-        site.b.resize(old, call.result, false)
-    } else {
-        old
-    })
-}
-
-/// The operands for a function of OpenCL C 2.0, whose pointers are generic.
-fn generic_operands<'a, 'c>(
-    site: &Raising<'_, 'c>,
-    call: &'a Call<'c>,
-) -> Option<Operands<'a, 'c>> {
-    let operands = operands(site, call)?;
-    Some(Operands { pointer: to_generic(site, operands.pointer), ..operands })
-}
-
-fn to_generic<'c>(site: &Raising<'_, 'c>, pointer: Value<'c>) -> Value<'c> {
-    let generic = site.b.to_space(pointer, space::GENERIC);
-    let is_new = generic != pointer && generic.is_instruction();
-    if is_new { generic.named(format!("{}.as", pointer.name())) } else { generic }
-}
-
-/// The pointer, then `middle`, the orders and the scope.
-fn explicit<'c>(
-    site: &Raising<'_, 'c>,
-    operands: Operands<'_, 'c>,
-    middle: Vec<Arg<'c>>,
-) -> Vec<Arg<'c>> {
-    let scope = SCOPE.raise(site, operands.scope);
-    let orders = operands.semantics.iter().map(|semantics| ORDER.raise(site, semantics));
-    let object = volatile(operands.pointer, Type::Atomic(Box::new(operands.spelling)));
-    [object].into_iter().chain(middle).chain(orders).chain([scope]).collect()
-}
-
-fn raise_new<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let mut operands = generic_operands(site, call)?;
-    let mut values = std::mem::take(&mut operands.values);
-    if call.operation.within(Op::AtomicIIncrement, Op::AtomicIDecrement) {
-        values.push(operands.ty.is_int().then(|| operands.ty.const_int(1))?.into());
+    let mut args = vec![volatile(pointer, spelling)];
+    args.extend(values.into_iter().rev());
+    site.parts[Part::Atom] = Some((ty.int_bits() == Some(64)).into());
+    let old = site.call(&site.name()?, call.with(args).returning(ty));
+    if call.is(Op::AtomicFlagTestAndSet) {
+        return Some(site.builder.resize(old, call.result, false));
     }
-    site.parts[Part::Variant] = Some(0);
-    Some(site.call(&site.name()?, call.with(explicit(site, operands, values))))
+    Some(old)
 }
 
-/// A weak exchange may fail for no reason, which its old value would not show; so it is strong.
+/// The functions of OpenCL C 2.0 take generic pointers.
+fn to_generic<'c>(site: &Raising<'_, 'c>, pointer: Value<'c>) -> Value<'c> {
+    let generic = site.builder.to_space(pointer, space::GENERIC);
+    if generic != pointer && generic.is_instruction() {
+        // Compatibility: the Khronos test AtomicCompareExchange_cl20.ll checks this name.
+        generic.named(format!("{}.as", pointer.name()));
+    }
+    generic
+}
+
+/// The arguments of an `_explicit` function: the pointer, the values, the orders and the scope.
+fn explicit_arguments<'c>(site: &Raising<'_, 'c>, operands: Operands<'_, 'c>) -> Vec<Arg<'c>> {
+    let scope = SCOPE.raise(site, operands.scope);
+    let mut args = vec![volatile(operands.pointer, Type::Atomic(Box::new(operands.spelling)))];
+    args.extend(operands.values);
+    for semantics in operands.semantics {
+        args.push(ORDER.raise(site, semantics));
+    }
+    args.push(scope);
+    args
+}
+
+fn explicit_name(site: &mut Raising<'_, '_>) -> Option<String> {
+    site.parts[Part::Explicit] = Some(1);
+    site.name()
+}
+
+fn raise_ordered<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let name = explicit_name(site)?;
+    let mut operands = Operands::of(site, call)?;
+    if call.is_in(Op::is_atomic_step) {
+        if !operands.ty.is_int() {
+            return None;
+        }
+        operands.values.push(operands.ty.const_int(1).into());
+    }
+    operands.pointer = to_generic(site, operands.pointer);
+    Some(site.call(&name, call.with(explicit_arguments(site, operands))))
+}
+
+/// The old value comes back in the variable that holds the comparator.
 fn raise_compare<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let (b, operands) = (site.b, generic_operands(site, call)?);
+    let builder = site.builder;
+    let name = explicit_name(site)?;
+    let mut operands = Operands::of(site, call)?;
     let [desired, comparator] = operands.values.first_chunk()?.clone();
-    let expected = b.temporary(operands.ty).named("expected");
-    b.store(comparator.value, expected);
-    let generic = to_generic(site, expected);
-    let args = explicit(site, operands, vec![pointer_to(generic, call.result), desired]);
-    site.call("atomic_compare_exchange_strong_explicit", call.with(args).returning(b.cx().bool()));
-    Some(b.load(call.result, generic))
+    operands.pointer = to_generic(site, operands.pointer);
+    // Compatibility: the Khronos test AtomicCompareExchange_cl20.ll checks this name.
+    let variable = builder.temporary(operands.ty).named("expected");
+    builder.store(comparator.value, variable);
+    let expected = to_generic(site, variable);
+    operands.values = vec![pointer_to(expected, call.result), desired];
+    let args = explicit_arguments(site, operands);
+    site.call(&name, call.with(args).returning(builder.cx().bool()));
+    Some(builder.load(call.result, expected))
 }

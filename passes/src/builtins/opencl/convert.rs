@@ -4,68 +4,89 @@ use ir::Value;
 use spirv::{FPRoundingMode, Op};
 
 use crate::builtins::lower::Lowering;
-use crate::builtins::name::{self, FLOAT, NO_ROUNDING, Part, UNSIGNED};
 use crate::builtins::raise::Raising;
 use crate::builtins::row::{Row, Shape, rows};
-use crate::builtins::{Call, convention};
+use crate::builtins::template::Part;
+use crate::spirv_call::mangle::{SCALARS, Type};
+use crate::spirv_call::{Call, convention, scalar_spelling};
 
 pub static ROWS: &[Row] = rows! {
     Op, CONVERT {
-        "convert_{type}{n?}{sat}{rounding}" "T: X" SConvert UConvert FConvert ConvertFToS
-            ConvertFToU ConvertSToF ConvertUToF SatConvertSToU SatConvertUToS;
+        "convert_{type}{n?}{sat}{rounding}" "T: X" [SConvert UConvert FConvert ConvertFToS
+            ConvertFToU ConvertSToF ConvertUToF SatConvertSToU SatConvertUToS];
     }
 };
 
 static CONVERT: Shape = Shape { lower, raise };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Number {
+    Signed,
+    Unsigned,
+    Float,
+}
+
+impl Number {
+    fn of(scalar: &Type) -> Option<Self> {
+        match scalar {
+            Type::Int { bits: ..=64, signed: true } => Some(Self::Signed),
+            Type::Int { bits: ..=64, signed: false } => Some(Self::Unsigned),
+            Type::Half | Type::Float | Type::Double => Some(Self::Float),
+            _ => None,
+        }
+    }
+}
+
 fn lower<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
-    let (source, to) = (&call.args[0], site.variant());
-    let from = name::element(source.ty(), source.spelling.is_unsigned())?;
-    if name::element(call.result, to & UNSIGNED != 0) != Some(to)
-        || source.ty().lanes() != call.result.lanes()
-    {
+    use Number::{Float, Signed, Unsigned};
+    let source = &call.args[0];
+    let (_, element) = &SCALARS[site.part(Part::Element)? as usize];
+    let result_fits_name = scalar_spelling(call.result, element.is_unsigned()) == *element;
+    if !result_fits_name || source.ty().lanes() != call.result.lanes() {
         return None;
     }
-    let saturated = site.parts[Part::Saturated] == Some(1) && to & FLOAT == 0;
-    let op = match [from, to].map(|element| element & (FLOAT | UNSIGNED)) {
-        [0, UNSIGNED] if saturated => Op::SatConvertSToU,
-        [UNSIGNED, 0] if saturated => Op::SatConvertUToS,
+    let from = Number::of(&scalar_spelling(source.ty(), source.spelling.is_unsigned()))?;
+    let to = Number::of(element)?;
+    let saturated = site.part(Part::Saturated).is_some() && to != Float;
+    let op = match (from, to) {
+        (Signed, Unsigned) if saturated => Op::SatConvertSToU,
+        (Unsigned, Signed) if saturated => Op::SatConvertUToS,
         _ if source.ty() == call.result => return Some(source.value),
-        [FLOAT, FLOAT] => Op::FConvert,
-        [FLOAT, UNSIGNED] => Op::ConvertFToU,
-        [FLOAT, _] => Op::ConvertFToS,
-        [UNSIGNED, FLOAT] => Op::ConvertUToF,
-        [_, FLOAT] => Op::ConvertSToF,
-        [UNSIGNED, _] => Op::UConvert,
-        _ => Op::SConvert,
+        (Float, Float) => Op::FConvert,
+        (Float, Unsigned) => Op::ConvertFToU,
+        (Float, Signed) => Op::ConvertFToS,
+        (Unsigned, Float) => Op::ConvertUToF,
+        (Signed, Float) => Op::ConvertSToF,
+        (Unsigned, _) => Op::UConvert,
+        (Signed, _) => Op::SConvert,
     };
     call.operation = op.into();
-    call.saturated = saturated && !always_saturates(&call);
-    let rounding = site.parts[Part::Rounding].filter(|&mode| mode != NO_ROUNDING);
+    call.saturated = saturated && !op.is_saturating_conversion();
     // Between integers there is nothing to round, and SPIR-V allows no mode.
-    call.rounding = rounding.filter(|_| (from | to) & FLOAT != 0).map(FPRoundingMode);
-    Some(site.last_instruction(call))
+    if from == Float || to == Float {
+        call.rounding = site.part(Part::Rounding).map(FPRoundingMode);
+    }
+    Some(site.final_instruction(call))
 }
 
 fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     site.row.pattern.bind(call.result, &call.args)?;
+    let op = call.operation.core()?;
     let mut source = call.args[0].clone();
-    name::element(source.ty(), false).and_then(|from| name::text_of(name::ELEMENTS, from))?;
-    let saturated = call.saturated || always_saturates(call);
-    // Compatibility: where the sign makes no difference, a plain cast is spelled as signed.
-    let is_cast = call.is(Op::UConvert) && !saturated && call.rounding.is_none();
-    let narrows = call.result.scalar_bits() < source.ty().scalar_bits();
-    let from_unsigned = [Op::UConvert, Op::ConvertUToF, Op::SatConvertUToS].map(|op| call.is(op));
-    source.spelling.set_signed(!from_unsigned.contains(&true) || is_cast && narrows);
-    let to = name::element(call.result, convention::has_unsigned_result(call) && !is_cast)?;
-    let rounding = call.rounding.filter(|_| source.ty().scalar().is_float() || to & FLOAT != 0);
-    site.parts = (site.parts.with(Part::Variant, to))
-        .with(Part::Lanes, call.result.lanes().unwrap_or(1))
-        .with(Part::Saturated, saturated.into())
-        .with(Part::Rounding, rounding.map_or(NO_ROUNDING, |mode| mode.0));
-    Some(site.call(&site.name()?, call.with([source])))
-}
+    scalar_spelling(source.ty(), false).scalar_name()?;
+    let saturated = call.saturated || op.is_saturating_conversion();
+    // Compatibility: where the sign makes no difference, the Khronos test vector_casts.ll wants a
+    // plain cast spelled as signed.
+    let is_cast = op == Op::UConvert && !saturated && call.rounding.is_none();
+    let is_truncation = is_cast && call.result.scalar_bits() < source.ty().scalar_bits();
+    source.spelling.set_signed(!op.has_unsigned_operand(0) || is_truncation);
+    let element = scalar_spelling(call.result, convention::has_unsigned_result(call) && !is_cast);
 
-fn always_saturates(call: &Call<'_>) -> bool {
-    call.is(Op::SatConvertSToU) || call.is(Op::SatConvertUToS)
+    site.parts[Part::Element] = Some(SCALARS.iter().position(|row| row.1 == element)? as u32);
+    site.parts[Part::Lanes] = Some(call.result.lanes().unwrap_or(1));
+    site.parts[Part::Saturated] = saturated.then_some(1);
+    if source.ty().scalar().is_float() || element.is_float() {
+        site.parts[Part::Rounding] = call.rounding.map(|mode| mode.0);
+    }
+    Some(site.call(&site.name()?, call.with([source])))
 }

@@ -1,14 +1,18 @@
 //! What a kernel asks of its device: its work-item, address spaces, pipes, queues and events.
 
-use ir::{Opcode, Value, space};
+use ir::{Opcode, TypeKind, Value, space};
+use spirv::{AccessQualifier, memory_semantics};
 
+use crate::builtins::callees::call_with_attributes;
+use crate::builtins::idioms;
 use crate::builtins::lower::Lowering;
-use crate::builtins::mangle::Type;
-use crate::builtins::name::Part;
+use crate::builtins::pattern::Class;
 use crate::builtins::plain::{self, ALIAS, PLAIN};
-use crate::builtins::raise::{Raising, invoke};
+use crate::builtins::raise::Raising;
 use crate::builtins::row::{Row, Shape, rows};
-use crate::builtins::{Arg, Call, spelling_of};
+use crate::builtins::template::Part;
+use crate::spirv_call::mangle::Type;
+use crate::spirv_call::{Arg, Call, spelling_of};
 
 pub static ROWS: &[Row] = rows! {
     BuiltIn, PLAIN {
@@ -36,9 +40,9 @@ pub static ROWS: &[Row] = rows! {
         "get_sub_group_lt_mask" "J:" SubgroupLtMask;
     }
     ClOp, PRINTF { "printf" "i: p ..." printf; }
-    Op, FENCE_OF { "get_fence" "i: !p" GenericPtrMemSemantics; }
-    Op, RANGE { "ndrange_{dimensions}D" "o: _ ?_ ?_" BuildNDRange; }
-    Op, PROFILE { "capture_event_profiling_info" "v: h i p" CaptureEventProfilingInfo; }
+    Op, GET_FENCE { "get_fence" "i: !p" GenericPtrMemSemantics; }
+    Op, ND_RANGE { "ndrange_{dimensions}D" "o: _ ?_ ?_" BuildNDRange; }
+    Op, VOID_POINTER { "capture_event_profiling_info" "v: h i p" CaptureEventProfilingInfo; }
     Op, PACKETS {
         "__get_pipe_num_packets_ro" "i: r i i" GetNumPipePackets;
         "__get_pipe_num_packets_wo" "i: w i i" GetNumPipePackets;
@@ -76,102 +80,122 @@ pub static ROWS: &[Row] = rows! {
     }
 };
 
-/// Only old compilers mangle the name. OpenCL C takes a format in constant memory only.
-static PRINTF: Shape = Shape {
-    lower: |site, call| Some(site.instruction(call)),
-    raise: |site, call| {
-        let format = call.args.first()?.ty();
-        (format == site.b.cx().pointer(space::CONSTANT) && call.result.is_int()).then(|| {
-            let ty = call.result.function(&[format], true);
-            invoke(site.b, site.declare("printf".to_owned(), ty, call.operation), &call.values())
-        })
-    },
-};
+/// This row is for old compilers, which mangle the name. A plain `printf` is a SPIR-V call as it
+/// stands.
+static PRINTF: Shape = Shape { lower: lower_printf, raise: raise_printf };
 
-/// The fence flags are the bits of the semantics from the ninth.
-static FENCE_OF: Shape = Shape {
-    lower: |site, call| {
-        let eight = call.result.const_int(8);
-        let flags = site.b.lshr(site.instruction(call), eight);
-        Some(site.wrapped(flags))
-    },
-    raise: |site, call| Some(site.b.shl(raise_void(site, call)?, call.result.const_int(8))),
-};
+/// The fence flags are the bits of the semantics from `WorkgroupMemory` up.
+static GET_FENCE: Shape = Shape { lower: lower_get_fence, raise: raise_get_fence };
 
-static PROFILE: Shape = Shape { lower: plain::lower, raise: raise_void };
+/// The last parameter points to `void`.
+static VOID_POINTER: Shape = Shape { lower: plain::lower, raise: raise_void_pointer };
 
-/// For a function whose last parameter points to `void`.
-fn raise_void<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+/// There is a function for each end of a pipe, and one instruction for both.
+static PACKETS: Shape = Shape { lower: plain::lower, raise: raise_packets };
+
+/// OpenCL C passes `[offset,] global[, local]`, arrays by address; SPIR-V `global, local, offset`.
+static ND_RANGE: Shape = Shape { lower: lower_nd_range, raise: raise_nd_range };
+
+const FENCE_SHIFT: u64 = memory_semantics::WORKGROUP_MEMORY.ilog2() as u64;
+
+fn lower_printf<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    Some(site.instruction(call))
+}
+
+/// OpenCL C takes a format in constant memory only.
+fn raise_printf<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let format = call.args.first()?.ty();
+    if format != site.builder.cx().pointer(space::CONSTANT) || !call.result.is_int() {
+        return None;
+    }
+    let ty = call.result.function(&[format], true);
+    let callee = site.declare("printf".to_owned(), ty, call.operation);
+    Some(call_with_attributes(site.builder, callee, &call.values()))
+}
+
+fn lower_get_fence<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let shift = call.result.const_int(FENCE_SHIFT);
+    let semantics = site.instruction(call);
+    Some(site.converted(site.builder.lshr(semantics, shift)))
+}
+
+fn raise_get_fence<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let flags = raise_void_pointer(site, call)?;
+    Some(site.builder.shl(flags, call.result.const_int(FENCE_SHIFT)))
+}
+
+fn raise_void_pointer<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     let mut call = call.clone();
     *call.args.last_mut()?.spelling.inner_mut()? = Type::Void;
     plain::raise(site, &call)
 }
 
-/// The name says which end of the pipe is asked.
-static PACKETS: Shape = Shape {
-    lower: plain::lower,
-    raise: |site, call| {
-        let writes = call.args.first()?.handle()?.target_ints() == [1];
-        (writes == site.row.name.ends_with("_wo")).then(|| plain::raise(site, call))?
-    },
-};
+fn raise_packets<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let writes = call.args.first()?.handle()?.target_ints() == [AccessQualifier::WriteOnly.0];
+    let row_writes = site.row.pattern.params().next()?.class == Class::WritePipe;
+    if writes == row_writes { plain::raise(site, call) } else { None }
+}
 
-/// OpenCL C passes `[offset,] global[, local]`, arrays by address; SPIR-V `global, local, offset`.
-static RANGE: Shape = Shape { lower: lower_range, raise: raise_range };
-
-fn lower_range<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
-    let (dimensions, given) = (site.variant(), call.args[0].ty());
-    let fits = if dimensions == 1 { given.is_int() } else { given.is_pointer() };
-    if !fits
-        || !call.result.is_aggregate()
-        || call.args.iter().any(|arg| arg.ty() != given && !arg.ty().is_pointer())
-    {
+fn lower_nd_range<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    let dimensions = site.part(Part::Dimensions)?;
+    let first = call.args[0].ty();
+    let first_fits = if dimensions == 1 { first.is_int() } else { first.is_pointer() };
+    let others_fit = call.args.iter().all(|arg| arg.ty() == first || arg.ty().is_pointer());
+    if !first_fits || !others_fit || !call.result.is_aggregate() {
         return None;
     }
-    let ty = if dimensions == 1 { given } else { site.module.size_type().array(dimensions.into()) };
-    let by_value =
-        |arg: &Arg<'c>| if dimensions == 1 { arg.value } else { array_at(site, ty, arg.value) };
-    let mut sizes: Vec<_> = call.args.iter().map(by_value).collect();
-    let offset = if sizes.len() == 3 { sizes.remove(0) } else { ty.zero() };
-    let args = [sizes[0], sizes.get(1).copied().unwrap_or(ty.zero()), offset];
-    Some(site.instruction(call.with(args.map(Arg::from))))
+    let mut ty = first;
+    let mut sizes = call.values();
+    if dimensions > 1 {
+        ty = site.module.size_type().array(dimensions.into());
+        for size in &mut sizes {
+            *size = load_array(site, ty, *size);
+        }
+    }
+    let operands = match sizes[..] {
+        [global] => [global, ty.zero(), ty.zero()],
+        [global, local] => [global, local, ty.zero()],
+        [offset, global, local] => [global, local, offset],
+        _ => return None,
+    };
+    Some(site.instruction(call.with(operands.map(Arg::from))))
 }
 
-/// The array that starts at a pointer. One that [`raise_range`] has spilled is taken back.
-fn array_at<'c>(site: &mut Lowering<'_, 'c>, ty: ir::Type<'c>, pointer: Value<'c>) -> Value<'c> {
-    let is_decay = pointer.is(Opcode::GetElementPtr)
+/// The array that starts at a pointer.
+fn load_array<'c>(site: &mut Lowering<'_, 'c>, ty: ir::Type<'c>, pointer: Value<'c>) -> Value<'c> {
+    let is_decayed = pointer.is(Opcode::GetElementPtr)
         && pointer.operands().skip(1).all(|index| index.is_zero());
-    if !is_decay {
-        return site.b.load(ty, pointer);
+    if !is_decayed {
+        return site.builder.load(ty, pointer);
     }
     let array = pointer.operand(0);
-    let is_spill = pointer.is_instruction() && array.is(Opcode::Alloca) && array.uses().len() == 2;
-    let store = is_spill.then(|| pointer.previous()).flatten().filter(|store| {
-        store.is(Opcode::Store) && store.operand(1) == array && store.operand(0).ty() == ty
-    });
-    let Some(store) = store.filter(|_| pointer.uses().len() == 1) else {
-        site.spent.extend(pointer.is_instruction().then_some(pointer));
-        return site.b.load(ty, array);
-    };
-    let value = store.operand(0);
-    store.erase();
-    site.spent.extend([array, pointer]);
-    value
+    if let Some(store) = idioms::spill_of_array(pointer, ty) {
+        let value = store.operand(0);
+        store.erase();
+        site.erase_later([array, pointer]);
+        return value;
+    }
+    site.erase_later([pointer]);
+    site.builder.load(ty, array)
 }
 
-fn raise_range<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let (b, [global, local, offset]) = (site.b, call.args.as_slice()) else { return None };
-    site.parts[Part::Variant] = Some(global.ty().len().max(1) as u32);
+fn raise_nd_range<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let [global, local, offset] = call.args.as_slice() else { return None };
+    site.parts[Part::Dimensions] = Some(global.ty().len().max(1) as u32);
     let name = site.name()?;
-    let args = [offset, global, local].map(|arg| {
-        if arg.ty().kind() != ir::TypeKind::Array {
-            return arg.clone().unsigned();
-        }
-        let (array, zero) = (b.temporary(arg.ty()), b.cx().const_i32(0));
-        b.store(arg.value, array);
-        let mut spelling = spelling_of(arg.ty());
-        spelling.set_constant();
-        Arg { value: b.gep(arg.ty(), array, &[zero, zero], true), spelling }.unsigned()
-    });
+    let args = [offset, global, local].map(|sizes| arrays_by_address(site, sizes).unsigned());
     Some(site.call(&name, call.with(args)))
+}
+
+fn arrays_by_address<'c>(site: &Raising<'_, 'c>, arg: &Arg<'c>) -> Arg<'c> {
+    if arg.ty().kind() != TypeKind::Array {
+        return arg.clone();
+    }
+    let builder = site.builder;
+    let variable = builder.temporary(arg.ty());
+    builder.store(arg.value, variable);
+    let zero = builder.cx().const_i32(0);
+    let mut spelling = spelling_of(arg.ty());
+    spelling.set_constant();
+    Arg { value: builder.gep(arg.ty(), variable, &[zero, zero], true), spelling }
 }

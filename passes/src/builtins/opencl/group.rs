@@ -1,12 +1,13 @@
 //! Work-group and sub-group functions.
 
-use ir::{Opcode, Value};
+use ir::Value;
 
+use crate::builtins::idioms;
 use crate::builtins::lower::Lowering;
 use crate::builtins::plain::{self, PLAIN};
 use crate::builtins::raise::Raising;
-use crate::builtins::row::{Row, Shape, rows};
-use crate::builtins::{Arg, Call};
+use crate::builtins::row::{Row, Shape, never_raised, rows};
+use crate::spirv_call::Call;
 
 pub static ROWS: &[Row] = rows! {
     Op, BROADCAST { "{group}_group_broadcast" "T: +T +i ?+i ?+i" GroupBroadcast; }
@@ -16,9 +17,11 @@ pub static ROWS: &[Row] = rows! {
         "wait_group_events{implied_work_group}" "v: i p" GroupWaitEvents;
         "{group}_group_all" "B: B" GroupAll;
         "{group}_group_any" "B: B" GroupAny;
-        "{group}_group_{scan}_add" "T: T" GroupIAdd GroupIAdd GroupFAdd;
-        "{group}_group_{scan}_min" "T: T" GroupSMin GroupUMin GroupFMin;
-        "{group}_group_{scan}_max" "T: T" GroupSMax GroupUMax GroupFMax;
+        "{group}_group_{scan}_add" "T: T" { int: GroupIAdd, float: GroupFAdd };
+        "{group}_group_{scan}_min" "T: T"
+            { signed: GroupSMin, unsigned: GroupUMin, float: GroupFMin };
+        "{group}_group_{scan}_max" "T: T"
+            { signed: GroupSMax, unsigned: GroupUMax, float: GroupFMax };
 
         "{sub}_group_elect" "B:" GroupNonUniformElect;
         "{sub}_group_non_uniform_all" "B: B" GroupNonUniformAll;
@@ -40,13 +43,13 @@ pub static ROWS: &[Row] = rows! {
         "{sub}_group_shuffle_down" "T: T +i" GroupNonUniformShuffleDown;
 
         "{sub}_group_{non_uniform}_add" "T: T ?+i"
-            GroupNonUniformIAdd GroupNonUniformIAdd GroupNonUniformFAdd;
+            { int: GroupNonUniformIAdd, float: GroupNonUniformFAdd };
         "{sub}_group_{non_uniform}_mul" "T: T ?+i"
-            GroupNonUniformIMul GroupNonUniformIMul GroupNonUniformFMul;
+            { int: GroupNonUniformIMul, float: GroupNonUniformFMul };
         "{sub}_group_{non_uniform}_min" "T: T ?+i"
-            GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin;
+            { signed: GroupNonUniformSMin, unsigned: GroupNonUniformUMin, float: GroupNonUniformFMin };
         "{sub}_group_{non_uniform}_max" "T: T ?+i"
-            GroupNonUniformSMax GroupNonUniformUMax GroupNonUniformFMax;
+            { signed: GroupNonUniformSMax, unsigned: GroupNonUniformUMax, float: GroupNonUniformFMax };
         "{sub}_group_{non_uniform}_and" "I: I ?+i" GroupNonUniformBitwiseAnd;
         "{sub}_group_{non_uniform}_or" "I: I ?+i" GroupNonUniformBitwiseOr;
         "{sub}_group_{non_uniform}_xor" "I: I ?+i" GroupNonUniformBitwiseXor;
@@ -57,46 +60,45 @@ pub static ROWS: &[Row] = rows! {
 };
 
 /// A copy without a stride has a stride of one.
-static COPY: Shape = Shape {
-    lower: |site, mut call| {
-        call.args.insert(3, call.args[2].ty().const_int(1).into());
-        plain::lower(site, call)
-    },
-    raise: |_, _| None,
-};
+static COPY: Shape = Shape { lower: lower_copy, raise: never_raised };
 
 /// Two or three local ids are one vector in SPIR-V.
 static BROADCAST: Shape = Shape { lower: lower_broadcast, raise: raise_broadcast };
 
-fn lower_broadcast<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
-    let ids = &call.values()[1..];
-    if ids.len() > 1 {
-        let ty = ids.iter().all(|id| id.ty() == ids[0].ty()).then(|| ids[0].ty())?;
-        let ty = ty.vector(ids.len() as u32);
-        let vector = match source_of_lanes(ids).filter(|vector| vector.ty() == ty) {
-            Some(vector) => (site.spent.extend(ids), vector).1,
-            None if ids.iter().all(|id| id.as_int().is_some()) => ty.const_aggregate(ids),
-            None => site.b.vector(ids),
-        };
-        call.args.splice(1.., [vector.into()]);
-    }
+fn lower_copy<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
+    let stride = call.args[2].ty().const_int(1);
+    call.args.insert(3, stride.into());
     plain::lower(site, call)
 }
 
-/// The vector that these are the first lanes of.
-fn source_of_lanes<'c>(lanes: &[Value<'c>]) -> Option<Value<'c>> {
-    let is_lane = |(index, lane): (u64, &Value<'c>)| {
-        lane.is_instruction()
-            && lane.is(Opcode::ExtractElement)
-            && (lane.operand(0), lane.operand(1).as_int()) == (lanes[0].operand(0), Some(index))
+fn lower_broadcast<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
+    let ids = &call.values()[1..];
+    if ids.len() == 1 {
+        return plain::lower(site, call);
+    }
+    if ids.iter().any(|id| id.ty() != ids[0].ty()) {
+        return None;
+    }
+    let ty = ids[0].ty().vector(ids.len() as u32);
+    let vector = match idioms::source_of_lanes(ids) {
+        Some(vector) if vector.ty() == ty => {
+            site.erase_later(ids.iter().copied());
+            vector
+        }
+        _ if ids.iter().all(|id| id.as_int().is_some()) => ty.const_aggregate(ids),
+        _ => site.builder.vector(ids),
     };
-    (0..).zip(lanes).all(is_lane).then(|| lanes[0].operand(0))
+    call.args.truncate(1);
+    call.args.push(vector.into());
+    plain::lower(site, call)
 }
 
 fn raise_broadcast<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     let [scope, value, id] = call.args.as_slice() else { return None };
     let Some(lanes @ (2 | 3)) = id.ty().lanes() else { return plain::raise(site, call) };
-    let ids = (0..lanes).map(|lane| Arg::from(site.b.lane(id.value, lane)));
-    let args: Vec<_> = [scope.clone(), value.clone()].into_iter().chain(ids).collect();
+    let mut args = vec![scope.clone(), value.clone()];
+    for lane in 0..lanes {
+        args.push(site.builder.lane(id.value, lane).into());
+    }
     plain::raise(site, &call.with(args))
 }

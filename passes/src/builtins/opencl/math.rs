@@ -2,24 +2,21 @@
 
 use ir::{IntPredicate, Opcode, Value};
 
+use crate::builtins::idioms;
 use crate::builtins::lower::Lowering;
 use crate::builtins::plain::{self, ALIAS, PLAIN};
 use crate::builtins::raise::Raising;
 use crate::builtins::row::{Row, Shape, rows};
-use crate::builtins::{Arg, Call};
+use crate::spirv_call::Call;
 
+/// Plain rows, grouped by their pattern.
 macro_rules! same_name {
     ($($pattern:literal: $($name:ident)*;)*) => {
-        &[$($(Row {
-            name: stringify!($name),
-            pattern: crate::builtins::pattern::Pattern($pattern),
-            operations: &[rows!(@ ClOp $name)],
-            shape: &PLAIN,
-        },)*)*]
+        &[$($(Row::new(stringify!($name), $pattern, rows!(@all ClOp $name), &PLAIN),)*)*]
     };
 }
 
-/// The functions that `OpenCL.std` calls as OpenCL C does.
+/// The functions that have the same name in `OpenCL.std`.
 pub static SAME_NAME: &[Row] = same_name! {
     "F: F": acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc
         exp exp2 exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh
@@ -52,21 +49,21 @@ pub static SAME_NAME: &[Row] = same_name! {
 
 pub static ROWS: &[Row] = rows! {
     ClOp, PLAIN {
-        "abs" "I: I" s_abs u_abs;
-        "abs_diff" "I: I I" s_abs_diff u_abs_diff;
-        "add_sat" "I: I I" s_add_sat u_add_sat;
-        "sub_sat" "I: I I" s_sub_sat u_sub_sat;
-        "hadd" "I: I I" s_hadd u_hadd;
-        "rhadd" "I: I I" s_rhadd u_rhadd;
-        "mul_hi" "I: I I" s_mul_hi u_mul_hi;
-        "mul24" "I: I I" s_mul24 u_mul24;
-        "mad_hi" "I: I I I" s_mad_hi u_mad_hi;
-        "mad_sat" "I: I I I" s_mad_sat u_mad_sat;
-        "mad24" "I: I I I" s_mad24 u_mad24;
-        "upsample" "N: I +I" s_upsample u_upsample;
-        "clamp" "T: T s s" s_clamp u_clamp fclamp;
-        "max" "T: T s" s_max u_max fmax;
-        "min" "T: T s" s_min u_min fmin;
+        "abs" "I: I" { signed: s_abs, unsigned: u_abs };
+        "abs_diff" "I: I I" { signed: s_abs_diff, unsigned: u_abs_diff };
+        "add_sat" "I: I I" { signed: s_add_sat, unsigned: u_add_sat };
+        "sub_sat" "I: I I" { signed: s_sub_sat, unsigned: u_sub_sat };
+        "hadd" "I: I I" { signed: s_hadd, unsigned: u_hadd };
+        "rhadd" "I: I I" { signed: s_rhadd, unsigned: u_rhadd };
+        "mul_hi" "I: I I" { signed: s_mul_hi, unsigned: u_mul_hi };
+        "mul24" "I: I I" { signed: s_mul24, unsigned: u_mul24 };
+        "mad_hi" "I: I I I" { signed: s_mad_hi, unsigned: u_mad_hi };
+        "mad_sat" "I: I I I" { signed: s_mad_sat, unsigned: u_mad_sat };
+        "mad24" "I: I I I" { signed: s_mad24, unsigned: u_mad24 };
+        "upsample" "N: I +I" { signed: s_upsample, unsigned: u_upsample };
+        "clamp" "T: T s s" { signed: s_clamp, unsigned: u_clamp, float: fclamp };
+        "max" "T: T s" { signed: s_max, unsigned: u_max, float: fmax };
+        "min" "T: T s" { signed: s_min, unsigned: u_min, float: fmin };
         "max" "F: F F" fmax_common;
         "min" "F: F F" fmin_common;
 
@@ -113,38 +110,41 @@ pub static ROWS: &[Row] = rows! {
 };
 
 /// The instruction takes vectors only.
-static DOT: Shape = Shape {
-    lower: |site, call| match site.generic.is_vector() {
-        true => plain::lower(site, call),
-        false => {
-            Some(site.b.fmul(call.args[0].value, call.args[1].value).copy_flags(site.original))
-        }
-    },
-    raise: plain::raise,
-};
+static DOT: Shape = Shape { lower: lower_dot, raise: plain::raise };
 
 /// OpenCL C tests the sign of each lane, and SPIR-V takes Booleans.
 static SIGN_BITS: Shape = Shape { lower: lower_sign_bits, raise: raise_sign_bits };
 
+fn lower_dot<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
+    if site.builtin.generic.is_vector() {
+        return plain::lower(site, call);
+    }
+    Some(site.builder.fmul(call.args[0].value, call.args[1].value).copy_flags(site.original))
+}
+
 fn lower_sign_bits<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {
     let numbers = call.args[0].value;
-    let mut flags = site
-        .widened_flags(numbers, Opcode::SExt)
-        .unwrap_or_else(|| site.b.icmp(IntPredicate::Slt, numbers, numbers.ty().zero()));
-    if flags.ty().is_vector() {
-        flags = site.instruction(Call::new(call.operation, [flags.into()], site.b.cx().bool()));
+    let mut signs = match idioms::extended_conditions(numbers, Opcode::SExt) {
+        Some(conditions) => {
+            site.erase_later([numbers]);
+            conditions
+        }
+        None => site.builder.icmp(IntPredicate::Slt, numbers, numbers.ty().zero()),
+    };
+    if signs.ty().is_vector() {
+        signs = site.instruction(call.with([signs.into()]).returning(site.builder.cx().bool()));
     }
-    Some(site.truth(flags))
+    Some(site.result_from(signs))
 }
 
 fn raise_sign_bits<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    let (b, cx, [flags]) = (site.b, site.b.cx(), call.args.as_slice()) else { return None };
-    (flags.ty().scalar().is_bool() && call.result.is_bool()).then(|| {
-        let bytes = Arg::from(b.resize(flags.value, flags.ty().with_scalar(cx.i8()), true));
-        b.resize(
-            site.call(site.row.name, call.with([bytes]).returning(cx.i32())),
-            call.result,
-            false,
-        )
-    })
+    let builder = site.builder;
+    let cx = builder.cx();
+    let [conditions] = call.args.as_slice() else { return None };
+    if !conditions.ty().scalar().is_bool() || !call.result.is_bool() {
+        return None;
+    }
+    let bytes = builder.resize(conditions.value, conditions.ty().with_scalar(cx.i8()), true);
+    let number = site.call(site.row.name.text(), call.with([bytes.into()]).returning(cx.i32()));
+    Some(builder.resize(number, call.result, false))
 }

@@ -7,14 +7,16 @@ mod convert;
 mod device;
 mod group;
 mod image;
+mod image_query;
 mod math;
 mod memory_model;
+mod switches;
 
 pub use barrier::SPLIT_BARRIER;
 pub use image::{add_access, pair, sampler};
-pub use memory_model::{erase_unused_switches, name_switch_calls};
+pub use switches::{erase_unused_switches, name_switch_calls};
 
-use crate::builtins::row::Row;
+use super::row::Row;
 
 pub static TABLES: &[&[Row]] = &[
     device::ROWS,
@@ -24,5 +26,6 @@ pub static TABLES: &[&[Row]] = &[
     barrier::ROWS,
     atomic::ROWS,
     image::ROWS,
+    image_query::ROWS,
     group::ROWS,
 ];

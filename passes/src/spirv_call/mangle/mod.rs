@@ -71,7 +71,7 @@ const CODES: [(&str, Type); 22] = [
 ];
 
 /// The scalars of OpenCL C.
-const SCALAR_NAMES: [(&str, Type); 11] = [
+pub(crate) static SCALARS: [(&str, Type); 11] = [
     ("char", Type::CHAR),
     ("uchar", Type::int(8, false)),
     ("short", Type::int(16, true)),
@@ -105,7 +105,7 @@ impl Type {
 
     /// The name in OpenCL C, if this is one of its numbers.
     pub fn scalar_name(&self) -> Option<&'static str> {
-        SCALAR_NAMES.iter().find(|row| row.1 == *self).map(|row| row.0)
+        SCALARS.iter().find(|row| row.1 == *self).map(|row| row.0)
     }
 
     pub fn pointee(&self) -> Option<&Self> {
@@ -125,11 +125,17 @@ impl Type {
         matches!(self.innermost(), Self::Int { signed: false, .. })
     }
 
+    /// Whether the innermost type is a float.
+    pub fn is_float(&self) -> bool {
+        matches!(self.innermost(), Self::Half | Self::BFloat | Self::Float | Self::Double)
+    }
+
     /// Sets the sign of the innermost type, if that is an integer.
     pub fn set_signed(&mut self, sign: bool) {
-        match self {
-            Self::Int { signed, .. } => *signed = sign,
-            _ => self.inner_mut().into_iter().for_each(|inner| inner.set_signed(sign)),
+        if let Self::Int { signed, .. } = self {
+            *signed = sign;
+        } else if let Some(inner) = self.inner_mut() {
+            inner.set_signed(sign);
         }
     }
 
@@ -139,6 +145,7 @@ impl Type {
         }
     }
 
+    /// This type, and each one that it wraps.
     fn layers(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |ty| match ty {
             Self::Vector(_, to) | Self::Array(_, to) => Some(to),

@@ -16,6 +16,7 @@ pub fn split_name(mangled: &str) -> Option<&str> {
 /// The name and the parameters, if all of them can be read. A suffix such as `.1` is ignored.
 pub fn demangle(mangled: &str) -> Option<Signature> {
     let text = mangled.strip_prefix("_Z")?;
+    // The name does not say which language counted its substitutions, so both ways are tried.
     [false, true].into_iter().find_map(|private_is_qualifier| {
         let mut reader = Reader::new(text, private_is_qualifier);
         let signature = reader.encoding()?;
@@ -66,6 +67,7 @@ struct Reader<'a> {
     private_is_qualifier: bool,
 }
 
+/// A type that no device has, or that does not matter here.
 fn unknown() -> Type {
     Type::Named(String::new())
 }
@@ -76,16 +78,28 @@ fn class(name: &str) -> Type {
 
 impl<'a> Reader<'a> {
     fn new(rest: &'a str, private_is_qualifier: bool) -> Self {
-        let (substitutions, template_arguments) = Default::default();
-        Self { rest, substitutions, template_arguments, depth: 0, private_is_qualifier }
+        Self {
+            rest,
+            substitutions: Vec::new(),
+            template_arguments: Vec::new(),
+            depth: 0,
+            private_is_qualifier,
+        }
     }
 
     fn at_end(&self) -> bool {
         self.rest.is_empty() || self.rest.starts_with('.')
     }
 
+    /// `St` is no substitution, but the start of a name in `std`.
+    fn at_substitution(&self) -> bool {
+        self.rest.starts_with('S') && !self.rest.starts_with("St")
+    }
+
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, prefix: &str) -> Option<()> {
@@ -93,15 +107,15 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, length: usize) -> Option<&'a str> {
-        let taken;
-        (taken, self.rest) = self.rest.split_at_checked(length)?;
+        let (taken, rest) = self.rest.split_at_checked(length)?;
+        self.rest = rest;
         Some(taken)
     }
 
     /// The text up to `end`, which is skipped.
     fn until(&mut self, end: char) -> Option<&'a str> {
-        let taken;
-        (taken, self.rest) = self.rest.split_once(end)?;
+        let (taken, rest) = self.rest.split_once(end)?;
+        self.rest = rest;
         Some(taken)
     }
 
@@ -119,6 +133,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Runs `read` one level deeper, within [`MAX_NESTING`].
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.depth += 1;
         let result = if self.depth > MAX_NESTING { None } else { read(self) };
@@ -132,7 +147,7 @@ impl<'a> Reader<'a> {
         Some(self.ty()?.ty)
     }
 
-    /// Stops in front of the first parameter that cannot be read.
+    /// Reads a function's name and parameters, and stops in front of the first parameter that cannot be read.
     fn encoding(&mut self) -> Option<Signature> {
         let name = self.name()?;
         self.template_arguments = name.arguments;
@@ -152,7 +167,7 @@ impl<'a> Reader<'a> {
         Some(Signature { name: name.text, params })
     }
 
-    /// Each prefix becomes a substitution. The whole name does not.
+    /// Reads a name. Of `a::b::c`, the prefixes `a` and `a::b` become substitutions.
     fn name(&mut self) -> Option<Name> {
         if self.eat("Z") {
             return self.nested(Self::local_name);
@@ -165,7 +180,7 @@ impl<'a> Reader<'a> {
         let mut name = Name { text: String::new(), arguments: Vec::new(), spells_result: false };
         let mut is_constructor = false;
         loop {
-            let is_known = self.rest.starts_with('S') && !self.rest.starts_with("St");
+            let is_substitution = self.at_substitution();
             name.spells_result = self.rest.starts_with('I') && !is_constructor;
             if self.eat("I") {
                 name.arguments = self.nested(Self::arguments)?;
@@ -173,10 +188,12 @@ impl<'a> Reader<'a> {
                 is_constructor = self.rest.starts_with(['C', 'D']);
                 self.name_part(&mut name.text)?;
             }
-            if if is_nested { self.eat("E") } else { !self.rest.starts_with('I') } {
+            // A nested name ends in `E`. Any other can only go on with template arguments.
+            let is_complete = if is_nested { self.eat("E") } else { !self.rest.starts_with('I') };
+            if is_complete {
                 return Some(name);
             }
-            if !is_known {
+            if !is_substitution {
                 self.substitutions.push(class(&name.text).into());
             }
         }
@@ -193,6 +210,7 @@ impl<'a> Reader<'a> {
         Some(name)
     }
 
+    /// Appends one part of a name: an identifier, a lambda, an operator or a constructor.
     fn name_part(&mut self, text: &mut String) -> Option<()> {
         if self.eat("St") {
             text.push_str("std");
@@ -244,6 +262,7 @@ impl<'a> Reader<'a> {
             return Some(self.template_arguments.get(index)?.clone().into());
         }
         self.expect("S")?;
+        // The abbreviations for classes of the standard library.
         if self.rest.starts_with(['a', 'b', 's', 'i', 'o', 'd']) {
             return self.take(1).map(|_| class("std").into());
         }
@@ -255,11 +274,12 @@ impl<'a> Reader<'a> {
         if let Some((_, ty)) = CODES.iter().find(|(code, _)| self.eat(code)) {
             return Some(ty.clone().into());
         }
+        // `long double`, and the numbers of 128 bits.
         if self.rest.starts_with(['e', 'g', 'n', 'o']) {
             return self.take(1).map(|_| unknown().into());
         }
-        let is_known = self.rest.starts_with('S') && !self.rest.starts_with("St");
-        let ty = if is_known {
+        let is_substitution = self.at_substitution();
+        let ty = if is_substitution {
             let known = self.reference()?;
             if !self.eat("I") {
                 return Some(known);
@@ -268,7 +288,10 @@ impl<'a> Reader<'a> {
         } else {
             self.nested(Self::compound)?
         };
-        (ty.ty.layers().count() <= MAX_NESTING).then_some(())?;
+        // Substitutions can nest a type more deeply than its text is nested.
+        if ty.ty.layers().count() > MAX_NESTING {
+            return None;
+        }
         self.substitutions.push(ty.clone());
         Some(ty)
     }
@@ -277,6 +300,7 @@ impl<'a> Reader<'a> {
         Some(Box::new(self.ty()?.ty))
     }
 
+    /// Reads a type that is made of others, or a class.
     fn compound(&mut self) -> Option<Qualified> {
         let ty = if self.eat("P") || self.eat("R") || self.eat("O") {
             self.pointer()?
@@ -325,7 +349,7 @@ impl<'a> Reader<'a> {
         Some(Qualified { ty: self.ty()?.ty, ..qualified })
     }
 
-    /// In any order: old compilers put the address space last.
+    /// Reads qualifiers in any order, because old compilers put the address space last.
     fn qualifiers(&mut self, onto: &mut Qualified) -> Option<()> {
         loop {
             if self.eat("K") {

@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use super::{CODES, Signature, Type};
 
+const BASE_36: &[u8; 36] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
 /// The mangled name of a function outside any namespace.
 pub fn mangle(signature: &Signature) -> String {
     mangled(&signature.name, &signature.params)
@@ -17,7 +19,9 @@ pub fn mangled<'t>(name: &str, params: impl IntoIterator<Item = &'t Type>) -> St
     writer.text.push_str("_Z");
     writer.name(name);
     let start = writer.text.len();
-    params.into_iter().for_each(|param| writer.ty(param));
+    for param in params {
+        writer.ty(param);
+    }
     drop(writer);
     if text.len() == start { text + "v" } else { text }
 }
@@ -48,7 +52,8 @@ impl<'t> Writer<'_, 't> {
         let is_range =
             |pointee: &&Type| matches!(pointee, Type::Named(name) if name == "ndrange_t");
         let ty = ty.pointee().filter(is_range).unwrap_or(ty);
-        // Compatibility: a pointer to a vector is spelled out each time.
+        // Compatibility: the Khronos test OpGroupAsyncCopy.ll wants a pointer to a vector spelled
+        // out each time.
         let repeatable = !matches!(ty.pointee(), Some(Type::Vector(..)));
         if let Some(slot) = self.seen.iter().position(|&seen| repeatable && seen == Some(ty)) {
             return self.substitution(slot);
@@ -82,17 +87,23 @@ impl<'t> Writer<'_, 't> {
     /// An integer of an unusual width is spelled as one of 32 bits.
     fn scalar(&mut self, ty: &Type) {
         let otherwise = if ty.is_unsigned() { "j" } else { "i" };
-        self.text
-            .push_str(CODES.iter().find(|code| code.1 == *ty).map_or(otherwise, |code| code.0));
+        let code = CODES.iter().find(|row| row.1 == *ty).map_or(otherwise, |row| row.0);
+        self.text.push_str(code);
     }
 
     fn pointer(&mut self, space: u32, constant: bool, volatile: bool, to: &'t Type) {
         self.text.push('P');
         if space != 0 {
+            // A vendor's qualifier with its length: `U3AS1`.
             self.number("U", u64::from(space.ilog10()) + 3, "AS");
             self.number("", space.into(), "");
         }
-        self.text.extend(volatile.then_some('V').into_iter().chain(constant.then_some('K')));
+        if volatile {
+            self.text.push('V');
+        }
+        if constant {
+            self.text.push('K');
+        }
         self.ty(to);
         if space != 0 || constant || volatile {
             self.seen.push(None);
@@ -102,10 +113,15 @@ impl<'t> Writer<'_, 't> {
     fn substitution(&mut self, slot: usize) {
         self.text.push('S');
         let start = self.text.len();
-        let rests =
-            std::iter::successors(slot.checked_sub(1), |rest| (*rest >= 36).then(|| rest / 36));
-        for digit in rests.filter_map(|rest| char::from_digit((rest % 36) as u32, 36)) {
-            self.text.insert(start, digit.to_ascii_uppercase());
+        // The first is `S_`, and the others count from `S0_` in base 36.
+        if let Some(mut rest) = slot.checked_sub(1) {
+            loop {
+                self.text.insert(start, char::from(BASE_36[rest % 36]));
+                rest /= 36;
+                if rest == 0 {
+                    break;
+                }
+            }
         }
         self.text.push('_');
     }
