@@ -16,7 +16,6 @@ pub enum Placement {
     /// After the functions that existed when it was first called.
     AtFirstUse,
     /// After all definitions.
-    // Compatibility: GOES_LAST_TEST checks the order of declarations.
     AtEnd,
 }
 

@@ -1,8 +1,5 @@
-//! SPIR-V calls: how LLVM IR holds an instruction that only SPIR-V has.
-//!
-//! ```llvm
-//! %n = call i8 @_Z30__spirv_ConvertFToU_Ruchar_satf(float %x)
-//! ```
+//! SPIR-V calls: how LLVM IR holds an instruction that only SPIR-V has. The callee is named after
+//! the instruction, and the arguments are its operands.
 //!
 //! The passes write such calls and the emitter reads them; so do front ends and drivers. Only this
 //! module knows how they are spelled, and it imports no pass.
