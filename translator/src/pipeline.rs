@@ -84,7 +84,7 @@ pub fn to_spirv(
     admit(module, after)?;
     let config = Config::resolve(module, options)?;
     run_passes(PASSES, module, &config, after)?;
-    forward::emit(module, &config.options, after)
+    forward::emit(module, &config, after)
 }
 
 /// Applies the rewrites of [`to_spirv`] that LLVM IR can express.

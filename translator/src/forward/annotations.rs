@@ -5,6 +5,7 @@ use ir::{Value, ValueKind};
 use spirv::{Extension, Id, Op};
 
 use super::Emitter;
+use super::body::Outcome;
 use super::globals::string_at;
 use super::instructions::untranslatable;
 use crate::tables::text;
@@ -45,28 +46,33 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// The intrinsic's name says whether it is on a variable, a pointer or an integer.
-    pub(super) fn annotation(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
-        let (object, mut text) = (call.operand(0), text_at(call.operand(1))?);
+    pub(super) fn annotation(&mut self, call: Value<'c>, name: &str) -> Result<Option<Outcome>> {
+        let object = call.operand(0);
+        let mut text = text_at(call.operand(1))?;
         let ty = self.typing.type_of(call);
         if text == text::FPGA_REG && self.allows(Extension::INTEL_fpga_reg) && !call.ty().is_void()
         {
             let id = self.value_as(object, ty)?;
-            return self.put(Op::FPGARegINTEL, ty, &[id.0]).map(Some);
+            return Ok(Some(Outcome::Defined(self.emit(Op::FPGARegINTEL, ty, &[id.0])?)));
         }
         if text != text::FPGA_REG && name != "annotation" {
-            let numbers = call.args().nth(4).and_then(arguments).filter(|all| !all.is_empty());
-            text.extend(numbers.map(|numbers| format!(": {}", numbers.join(", "))));
+            if let Some(numbers) = call.args().nth(4).and_then(arguments)
+                && !numbers.is_empty()
+            {
+                text = format!("{text}: {}", numbers.join(", "));
+            }
             let id = self.value(annotated(object))?;
             self.annotate(id, &text, name == "ptr.annotation");
         }
+        if !call.is_used() {
+            return Ok(None);
+        }
         // A cast that follows anyway makes ours needless, and each round trip would add another.
-        let result = match call.only_user() {
-            _ if !call.is_used() => Ok(None),
-            Some(user) if user.is(ir::Opcode::BitCast) => self.value(object).map(Some),
-            _ => self.value_as(object, ty).map(Some),
+        let id = match call.only_user() {
+            Some(user) if user.is(ir::Opcode::BitCast) => self.value(object)?,
+            _ => self.value_as(object, ty)?,
         };
-        self.body.newest = None;
-        result
+        Ok(Some(Outcome::Reused(id)))
     }
 
     fn annotate(&mut self, id: Id, text: &str, on_pointer: bool) {

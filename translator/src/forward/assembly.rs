@@ -2,10 +2,15 @@
 
 use error::{Error, Result};
 use ir::Value;
+use rustc_hash::FxHashMap;
 use spirv::{Decoration, Extension, Id, Op};
 
 use super::infer::Ty;
 use super::{Emitter, with_string};
+
+/// The `OpAsmINTEL`s so far, by callee and signature.
+#[derive(Default)]
+pub struct Assemblies<'c>(FxHashMap<(Value<'c>, Ty), Id>);
 
 impl<'c> Emitter<'_, 'c> {
     /// The `OpAsmINTEL` for a callee, which has the type `signature`.
@@ -15,7 +20,7 @@ impl<'c> Emitter<'_, 'c> {
             .as_inline_asm()
             .filter(|_| self.allows(extension))
             .ok_or_else(|| Error::requires_extension(extension.name()))?;
-        if let Some(&id) = self.constants.get(&(callee, signature)) {
+        if let Some(&id) = self.assemblies.0.get(&(callee, signature)) {
             return Ok(id);
         }
         let result = self.type_id(self.typing.arena.signature(signature)[0])?;
@@ -31,7 +36,7 @@ impl<'c> Emitter<'_, 'c> {
         if has_side_effects {
             self.decorate(id, Decoration::SideEffectsINTEL, &[]);
         }
-        self.constants.insert((callee, signature), id);
+        self.assemblies.0.insert((callee, signature), id);
         Ok(id)
     }
 }

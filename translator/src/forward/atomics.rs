@@ -1,6 +1,6 @@
 //! LLVM's own atomic instructions.
 
-use error::Result;
+use error::{Error, Result};
 use ir::{AtomicOp, Ordering, Type, Value};
 use spirv::memory_semantics::*;
 use spirv::{Id, Op, Scope};
@@ -48,101 +48,103 @@ fn update_op(update: AtomicOp) -> Option<Op> {
     })
 }
 
+fn unsupported_update(update: AtomicOp) -> Error {
+    let name = update.name();
+    // Compatibility: the Khronos test atomicrmw-unsupported-operation.ll expects these words.
+    untranslatable(format!("Atomic {name} is not supported in SPIR-V!"))
+        .help("leave --spirv-legalize on")
+}
+
 impl<'c> Emitter<'_, 'c> {
     /// A scope that is not known gets the widest.
-    fn scope(&mut self, at: Value<'c>) -> Result<Id> {
-        let name = at.sync_scope();
-        self.u32_constant(
-            SCOPES.iter().find(|row| row.0 == name).map_or(Scope::CrossDevice, |row| row.1).0,
-        )
+    fn scope(&mut self, inst: Value<'c>) -> Result<Id> {
+        let name = inst.sync_scope();
+        let row = SCOPES.iter().find(|row| row.0 == name);
+        let scope = row.map_or(Scope::CrossDevice, |row| row.1);
+        self.u32_constant(scope.0)
     }
 
     /// The type that an atomic instruction works on, and its first three operands. SPIR-V has no
     /// atomic pointers, so those are integers.
     fn atomic_start(
         &mut self,
-        at: Value<'c>,
+        inst: Value<'c>,
         pointer: u32,
         ty: Type<'c>,
     ) -> Result<(Ty, [u32; 3])> {
         let ty = self.fixed(if ty.is_pointer() { self.module.size_type() } else { ty });
-        let (pointer, scope) = (self.pointer_to(at.operand(pointer), ty)?, self.scope(at)?);
-        Ok((ty, words![pointer, scope, self.u32_constant(semantics(at.ordering()))?]))
+        let pointer = self.pointer_to(inst.operand(pointer), ty)?;
+        let scope = self.scope(inst)?;
+        Ok((ty, words![pointer, scope, self.u32_constant(semantics(inst.ordering()))?]))
     }
 
     fn atomic_operand(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
         let id = self.value(value)?;
-        if value.ty().is_pointer() { self.put(Op::ConvertPtrToU, ty, &[id.0]) } else { Ok(id) }
+        if value.ty().is_pointer() { self.emit(Op::ConvertPtrToU, ty, &[id.0]) } else { Ok(id) }
     }
 
     fn atomic_result(&mut self, id: Id, ty: Ty) -> Result<Id> {
         match self.typing.arena.pointee(ty) {
-            Some(_) => self.put(Op::ConvertUToPtr, ty, &[id.0]),
+            Some(_) => self.emit(Op::ConvertUToPtr, ty, &[id.0]),
             None => Ok(id),
         }
     }
 
-    pub(super) fn atomic_load(&mut self, at: Value<'c>) -> Result<Id> {
-        let (ty, operands) = self.atomic_start(at, 0, at.ty())?;
-        let (id, result) = (self.put(Op::AtomicLoad, ty, &operands)?, self.typing.type_of(at));
+    pub(super) fn atomic_load(&mut self, inst: Value<'c>) -> Result<Id> {
+        let (ty, operands) = self.atomic_start(inst, 0, inst.ty())?;
+        let id = self.emit(Op::AtomicLoad, ty, &operands)?;
+        let result = self.typing.type_of(inst);
         self.atomic_result(id, result)
     }
 
-    pub(super) fn atomic_store(&mut self, at: Value<'c>) -> Result<()> {
-        let (ty, [pointer, scope, order]) = self.atomic_start(at, 1, at.operand(0).ty())?;
-        let value = self.atomic_operand(at.operand(0), ty)?;
-        self.act(Op::AtomicStore, &words![pointer, scope, order, value]);
+    pub(super) fn atomic_store(&mut self, inst: Value<'c>) -> Result<()> {
+        let (ty, [pointer, scope, order]) = self.atomic_start(inst, 1, inst.operand(0).ty())?;
+        let value = self.atomic_operand(inst.operand(0), ty)?;
+        self.emit_void(Op::AtomicStore, &words![pointer, scope, order, value]);
         Ok(())
     }
 
-    pub(super) fn atomic_update(&mut self, at: Value<'c>) -> Result<Id> {
-        let op = update_op(at.atomic_op()).ok_or_else(|| {
-            let name = format!("{:?}", at.atomic_op()).to_lowercase();
-            untranslatable(format!("Atomic {name} is not supported in SPIR-V!"))
-                .help("leave --spirv-legalize on")
-        })?;
-        let (ty, [pointer, scope, order]) = self.atomic_start(at, 0, at.ty())?;
-        let mut value = self.atomic_operand(at.operand(1), ty)?;
-        if at.atomic_op() == AtomicOp::FSub {
-            value = self.put(Op::FNegate, ty, &[value.0])?;
+    pub(super) fn atomic_update(&mut self, inst: Value<'c>) -> Result<Id> {
+        let op = update_op(inst.atomic_op()).ok_or_else(|| unsupported_update(inst.atomic_op()))?;
+        let (ty, [pointer, scope, order]) = self.atomic_start(inst, 0, inst.ty())?;
+        let mut value = self.atomic_operand(inst.operand(1), ty)?;
+        if inst.atomic_op() == AtomicOp::FSub {
+            value = self.emit(Op::FNegate, ty, &[value.0])?;
         }
-        let id = self.put(op, ty, &words![pointer, scope, order, value])?;
-        let result = self.typing.type_of(at);
+        let id = self.emit(op, ty, &words![pointer, scope, order, value])?;
+        let result = self.typing.type_of(inst);
         self.atomic_result(id, result)
     }
 
-    pub(super) fn compare_exchange(&mut self, at: Value<'c>) -> Result<Id> {
-        let (ty, [pointer, scope, mut order]) = self.atomic_start(at, 0, at.operand(1).ty())?;
+    pub(super) fn compare_exchange(&mut self, inst: Value<'c>) -> Result<Id> {
+        let (ty, [pointer, scope, mut order]) = self.atomic_start(inst, 0, inst.operand(1).ty())?;
         // SPIR-V forbids a failure that is ordered more strongly than success.
-        let stronger = match (at.ordering(), at.failure_ordering()) {
-            (_, Ordering::SeqCst) => Ordering::SeqCst,
-            (Ordering::Monotonic, Ordering::Acquire) => Ordering::Acquire,
-            (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-            (success, _) => success,
-        };
-        if stronger != at.ordering() {
+        let stronger = passes::compare_exchange_ordering(inst);
+        if stronger != inst.ordering() {
             order = self.u32_constant(semantics(stronger))?.0;
         }
-        let failure = self.u32_constant(semantics(at.failure_ordering()))?;
-        let new = self.atomic_operand(at.operand(2), ty)?;
-        let expected = self.atomic_operand(at.operand(1), ty)?;
+        let failure = self.u32_constant(semantics(inst.failure_ordering()))?;
+        let new = self.atomic_operand(inst.operand(2), ty)?;
+        let expected = self.atomic_operand(inst.operand(1), ty)?;
         let operands = words![pointer, scope, order, failure, new, expected];
-        let old = self.put(Op::AtomicCompareExchange, ty, &operands)?;
+        let old = self.emit(Op::AtomicCompareExchange, ty, &operands)?;
         self.name(old, b"cmpxchg.res");
-        let (flag, value) = (self.fixed(self.cx.bool()), self.fixed(at.operand(1).ty()));
-        let success = self.put(Op::IEqual, flag, &words![old, expected])?;
+        let flag = self.fixed(self.cx.bool());
+        let value = self.fixed(inst.operand(1).ty());
+        let success = self.emit(Op::IEqual, flag, &words![old, expected])?;
         self.name(success, b"cmpxchg.success");
-        let (old, pair) = (self.atomic_result(old, value)?, self.fixed(at.ty()));
-        let empty = self.value(at.ty().undef())?;
-        let half = self.put(Op::CompositeInsert, pair, &words![old, empty, 0])?;
-        self.put(Op::CompositeInsert, pair, &words![success, half, 1])
+        let old = self.atomic_result(old, value)?;
+        let pair = self.fixed(inst.ty());
+        let empty = self.value(inst.ty().undef())?;
+        let half = self.emit(Op::CompositeInsert, pair, &words![old, empty, 0])?;
+        self.emit(Op::CompositeInsert, pair, &words![success, half, 1])
     }
 
     /// A barrier that names no memory orders nothing, and LLVM's fence orders all.
-    pub(super) fn fence(&mut self, at: Value<'c>) -> Result<()> {
-        let order = semantics(at.ordering()) | WORKGROUP_MEMORY | CROSS_WORKGROUP_MEMORY;
-        let operands = words![self.scope(at)?, self.u32_constant(order)?];
-        self.act(Op::MemoryBarrier, &operands);
+    pub(super) fn fence(&mut self, inst: Value<'c>) -> Result<()> {
+        let order = semantics(inst.ordering()) | WORKGROUP_MEMORY | CROSS_WORKGROUP_MEMORY;
+        let operands = words![self.scope(inst)?, self.u32_constant(order)?];
+        self.emit_void(Op::MemoryBarrier, &operands);
         Ok(())
     }
 }

@@ -1,16 +1,48 @@
-//! Built-in variables that are read through calls.
+//! Built-in variables, which LLVM IR has as globals or reads through SPIR-V calls.
 
 use error::{Error, Kind, Result};
-use ir::{Type, Value, space};
+use ir::{Module, Type, Value, space};
+use passes::spirv_call::{self, Name};
+use rustc_hash::FxHashMap;
 use spirv::memory_access::ALIGNED;
-use spirv::{BuiltIn, Decoration, Id, LinkageType, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Extension, Id, LinkageType, Op, StorageClass};
 
-use crate::forward::Emitter;
-use crate::forward::callees::Callee;
+use super::Emitter;
+use super::callees::Callee;
+use super::infer::Ty;
 
 const DIMENSIONS: u32 = 3;
 
-/// A function with a parameter reads one dimension.
+/// The id of each built-in variable, and the type of its value.
+#[derive(Default)]
+pub struct BuiltinVariables(FxHashMap<BuiltIn, (Id, Ty)>);
+
+/// The built-in variable that a global is named after.
+pub fn builtin_named(symbol: &str) -> Option<BuiltIn> {
+    Name::parse(symbol).filter(|name| !name.is_mangled)?.variable()
+}
+
+/// Refuses the globals that are deprecated built-in variables, and quotes their declarations.
+pub fn refuse_deprecated(module: &Module<'_>) -> Result<()> {
+    for global in module.globals() {
+        if let Some(builtin) = builtin_named(&global.name()) {
+            check_not_deprecated(builtin)
+                .map_err(|error| error.detail(format!("Ref LLVM Value:\n{}", *global)))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_not_deprecated(builtin: BuiltIn) -> Result<()> {
+    if matches!(builtin, BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL) {
+        let extension = Extension::INTEL_hw_thread_queries;
+        return Err(Error::new(Kind::DeprecatedExtension, extension.name())
+            .help(format!("no option allows it: remove the use of {builtin}")));
+    }
+    Ok(())
+}
+
+/// The type of the variable that a function reads. With a parameter it reads one dimension.
 fn variable_type(result: Type<'_>, parameters: usize) -> Result<Type<'_>> {
     match parameters {
         0 if result.scalar().is_int() => Ok(result),
@@ -20,7 +52,8 @@ fn variable_type(result: Type<'_>, parameters: usize) -> Result<Type<'_>> {
 }
 
 impl<'c> Emitter<'_, 'c> {
-    pub(in crate::forward) fn builtin_variables(&mut self) -> Result<()> {
+    /// Declares the variables that only calls read.
+    pub(super) fn declare_builtin_variables(&mut self) -> Result<()> {
         for function in self.module.functions().filter(|function| function.is_declaration()) {
             let Callee::Variable(builtin) = self.typing.callee(function) else { continue };
             let ty = variable_type(function.result_type(), function.params().len());
@@ -31,7 +64,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type<'c>) -> Result<()> {
-        if self.builtins.contains_key(&builtin) {
+        if self.builtin_variables.0.contains_key(&builtin) {
             return Ok(());
         }
         let to = self.fixed(ty);
@@ -39,33 +72,33 @@ impl<'c> Emitter<'_, 'c> {
         let type_id = self.type_id(pointer)?;
         let (op, operands) = self.variable_operands(pointer, StorageClass::Input, None)?;
         let id = self.declare(op, Some(type_id), &operands);
-        let is_mask = (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&builtin);
-        let suffix = if is_mask && !builtin.to_string().ends_with("KHR") { "KHR" } else { "" };
-        let name = format!("__spirv_BuiltIn{builtin}{suffix}");
+        let name = spirv_call::variable_name(builtin);
         self.name(id, name.as_bytes());
         self.link(id, name.as_bytes(), LinkageType::Import)?;
         self.decorate(id, Decoration::Constant, &[]);
-        self.decorate_builtin(id, builtin)?;
         self.mentions.add_variable(id, StorageClass::Input, None);
-        self.builtins.insert(builtin, (id, to));
+        self.register_builtin(builtin, id, to)
+    }
+
+    /// Marks a variable, whose value has the type `ty`, as a built-in. Calls read the first such.
+    pub(super) fn register_builtin(&mut self, builtin: BuiltIn, id: Id, ty: Ty) -> Result<()> {
+        check_not_deprecated(builtin)?;
+        self.decorate(id, Decoration::BuiltIn, &[builtin.0]);
+        self.builtin_variables.0.entry(builtin).or_insert((id, ty));
         Ok(())
     }
 
-    pub(in crate::forward) fn read_builtin(
-        &mut self,
-        call: Value<'c>,
-        builtin: BuiltIn,
-    ) -> Result<Id> {
-        let (variable, declared) = self.builtins[&builtin];
+    pub(super) fn read_builtin(&mut self, call: Value<'c>, builtin: BuiltIn) -> Result<Id> {
+        let (variable, declared) = self.builtin_variables.0[&builtin];
         let llvm = variable_type(call.ty(), call.args().len())?;
         let ty = self.fixed(llvm);
         if ty != declared {
             let message = format!("the built-in variable {builtin} is read with two types");
             return Err(Error::new(Kind::InvalidLlvmModule, message));
         }
-        self.mention(variable);
+        self.mentions.mention(variable);
         let whole =
-            self.put(Op::Load, ty, &words![variable, ALIGNED, self.module.align_of(llvm)])?;
+            self.emit(Op::Load, ty, &words![variable, ALIGNED, self.module.align_of(llvm)])?;
         let Some(index) = call.args().next() else { return Ok(whole) };
 
         // Beyond the third dimension a size is 1 and an id is 0.
@@ -76,21 +109,24 @@ impl<'c> Emitter<'_, 'c> {
             Some(number) => {
                 let is_valid = number < DIMENSIONS.into();
                 let lane = if is_valid { number as u32 } else { 0 };
-                let lane = self.put(Op::CompositeExtract, result, &words![whole, lane])?;
-                // Compatibility: the selection stays, although its condition is known.
+                let lane = self.emit(Op::CompositeExtract, result, &words![whole, lane])?;
+                // Compatibility: the `OpSelect` stays although its condition is known, because
+                // the Khronos test builtin-get-global-id.ll looks for `select i1 true`.
                 (self.value(self.cx.const_bool(is_valid))?, lane)
             }
             None => {
-                let (flag, index_type) = (self.fixed(self.cx.bool()), self.fixed(index.ty()));
-                let (id, limit) = (self.value(index)?, index.ty().const_int(DIMENSIONS.into()));
+                let flag = self.fixed(self.cx.bool());
+                let index_type = self.fixed(index.ty());
+                let id = self.value(index)?;
+                let limit = index.ty().const_int(DIMENSIONS.into());
                 let limit = self.value(limit)?;
-                let is_valid = self.put(Op::ULessThan, flag, &words![id, limit])?;
+                let is_valid = self.emit(Op::ULessThan, flag, &words![id, limit])?;
                 let zero = self.value(index.ty().zero())?;
-                let safe = self.put(Op::Select, index_type, &words![is_valid, id, zero])?;
-                (is_valid, self.put(Op::VectorExtractDynamic, result, &words![whole, safe])?)
+                let safe = self.emit(Op::Select, index_type, &words![is_valid, id, zero])?;
+                (is_valid, self.emit(Op::VectorExtractDynamic, result, &words![whole, safe])?)
             }
         };
         let otherwise = self.value(call.ty().const_int(is_size.into()))?;
-        self.put(Op::Select, result, &words![is_valid, lane, otherwise])
+        self.emit(Op::Select, result, &words![is_valid, lane, otherwise])
     }
 }

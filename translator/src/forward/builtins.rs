@@ -1,67 +1,23 @@
-//! `__spirv_*` calls, whose arguments are an instruction's operands in the grammar's order.
+//! SPIR-V calls, whose arguments are an instruction's operands in the grammar's order.
 
 use error::{Error, Kind, Result};
 use ir::{FastMath, Function, Slot, Value, space};
-use passes::builtins::Operation;
+use passes::spirv_call::{Operation, handle};
 use spirv::{ClOp, Decoration, Expected, Extension, Id, Op, OperandKind, Version, image_operands};
 
+use super::body::{Destination, Outcome};
 use super::callees::{Instruction, Yields};
 use super::infer::{Shape, Ty};
 use super::instructions::untranslatable;
-use super::{Emitter, Words, constants};
-
-/// Whether the result is a condition, which a declaration may give as an integer.
-fn yields_condition(op: Op) -> bool {
-    (Op::Any..=Op::FUnordGreaterThanEqual).contains(&op) && op != Op::Select
-        || (Op::GroupNonUniformElect..=Op::GroupNonUniformAllEqual).contains(&op)
-        || matches!(op, Op::GroupNonUniformInverseBallot | Op::GroupNonUniformBallotBitExtract)
-        || matches!(op, Op::GroupAll | Op::GroupAny | Op::AtomicFlagTestAndSet)
-        || matches!(op, Op::IsValidEvent | Op::IsValidReserveId | Op::PtrEqual | Op::PtrNotEqual)
-        || condition_operand(op) == Some(2)
-}
-
-/// The operand that is a condition, which a declaration may take as an integer.
-fn condition_operand(op: Op) -> Option<usize> {
-    match op {
-        Op::Any | Op::All => Some(0),
-        Op::GroupAll | Op::GroupAny | Op::GroupNonUniformAll | Op::GroupNonUniformAny => Some(1),
-        Op::GroupNonUniformBallot => Some(1),
-        _ if (Op::GroupNonUniformLogicalAnd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
-            Some(2)
-        }
-        _ if (Op::GroupLogicalAndKHR..=Op::GroupLogicalXorKHR).contains(&op) => Some(2),
-        _ => None,
-    }
-}
+use super::{Emitter, Words};
 
 /// Whether the instruction cannot take an untyped pointer.
-fn needs_pointee(operation: Operation) -> bool {
+fn needs_typed_pointer(operation: Operation) -> bool {
     match operation {
-        Operation::OpenCl(op) => (ClOp::vloadn..=ClOp::vstorea_halfn_r).contains(&op),
-        Operation::Core(op) => {
-            matches!(op, Op::SubgroupBlockReadINTEL | Op::SubgroupBlockWriteINTEL)
-                || (Op::ReadPipe..=Op::ReservedWritePipe).contains(&op)
-                || matches!(
-                    op,
-                    Op::CaptureEventProfilingInfo
-                        | Op::GroupAsyncCopy
-                        | Op::AtomicFlagTestAndSet
-                        | Op::AtomicFlagClear
-                )
-        }
+        Operation::OpenCl(op) => op.needs_typed_pointer(),
+        Operation::Core(op) => op.needs_typed_pointer(),
         Operation::Variable(_) => false,
     }
-}
-
-/// Whether the instruction takes a function itself, and not its address.
-fn takes_function(op: Op) -> bool {
-    (Op::EnqueueKernel..=Op::GetKernelPreferredWorkGroupSizeMultiple).contains(&op)
-        || matches!(op, Op::GetKernelLocalSizeForSubgroupCount | Op::GetKernelMaxNumSubgroups)
-        || op == Op::TaskSequenceCreateINTEL
-}
-
-fn has_arbitrary_precision(op: Op) -> bool {
-    op.name().is_some_and(|name| name.starts_with("Fixed") || name.starts_with("ArbitraryFloat"))
 }
 
 impl<'c> Emitter<'_, 'c> {
@@ -70,11 +26,14 @@ impl<'c> Emitter<'_, 'c> {
         call: Value<'c>,
         function: Function<'c>,
         callee: &Instruction,
-    ) -> Result<Option<Id>> {
-        let (op, mut operands) = (self.opcode(call, callee.operation)?, Words::new());
+    ) -> Result<Option<Outcome>> {
+        let op = self.opcode(call, callee.operation)?;
+        let mut operands = Words::new();
         match (op, callee.operation) {
-            (Op::SpecConstant, _) => return self.spec_constant(call).map(Some),
-            (Op::FunctionCall, _) => return self.call_function(call, function).map(Some),
+            (Op::SpecConstant, _) => return Ok(Some(Outcome::Defined(self.spec_constant(call)?))),
+            (Op::FunctionCall, _) => {
+                return Ok(Some(Outcome::Defined(self.call_function(call, function)?)));
+            }
             (Op::ExtInst, Operation::OpenCl(number)) => {
                 operands.extend(words![self.opencl, number.0])
             }
@@ -86,11 +45,17 @@ impl<'c> Emitter<'_, 'c> {
         }
         self.extend_texels(call, callee, op, &mut operands);
         if op.grammar().is_some_and(|grammar| !grammar.has_result) {
-            self.act(op, &operands);
+            self.emit_void(op, &operands);
             return Ok(None);
         }
 
-        let id = self.result(call, callee, op, operands)?;
+        let ty = callee.stored_result.unwrap_or_else(|| self.typing.type_of(call));
+        let outcome = if op == Op::SpecConstantComposite {
+            Outcome::Reused(self.spec_composite(call, callee, ty, &operands)?)
+        } else {
+            Outcome::Defined(self.emit_with_result(call, callee, op, ty, operands)?)
+        };
+        let id = outcome.id();
         if callee.saturated && !matches!(op, Op::SatConvertSToU | Op::SatConvertUToS) {
             self.decorate(id, Decoration::SaturatedConversion, &[]);
         }
@@ -100,9 +65,9 @@ impl<'c> Emitter<'_, 'c> {
         if op == Op::ExtInst && call.ty().scalar().is_float() {
             self.fast_math(id, op, FastMath(call.fast_math().0 | excluded_classes(function)));
         }
-        let Some(ty) = callee.stored_result else { return Ok(Some(id)) };
+        let Some(ty) = callee.stored_result else { return Ok(Some(outcome)) };
         let place = self.pointer_to(call.operand(0), ty)?;
-        self.act(Op::Store, &words![place, id]);
+        self.emit_void(Op::Store, &words![place, id]);
         Ok(None)
     }
 
@@ -115,7 +80,8 @@ impl<'c> Emitter<'_, 'c> {
                 Op::UntypedPrefetchKHR
             }
             Operation::OpenCl(ClOp::printf) => {
-                return self.check_format(call).map(|()| Op::ExtInst);
+                self.check_format(call)?;
+                return Ok(Op::ExtInst);
             }
             _ => return Ok(Op::ExtInst),
         };
@@ -142,6 +108,7 @@ impl<'c> Emitter<'_, 'c> {
         }
         let extension = Extension::EXT_relaxed_printf_string_address_space;
         if !self.allows(extension) {
+            // Compatibility: the Khronos test non-constant-printf.ll expects these words.
             let message = format!(
                 "Either {extension} extension should be allowed to translate this module, because \
                  this LLVM module contains the printf function with format string, whose address \
@@ -167,7 +134,8 @@ impl<'c> Emitter<'_, 'c> {
         let skipped = usize::from(callee.stored_result.is_some());
         for (position, arg) in call.args().enumerate().skip(skipped) {
             let kind = expected.next_kind();
-            // Compatibility: these take the id of their mask.
+            // Compatibility: a predicated access takes its memory operands as the id of a
+            // constant, as the Khronos test predicated_io_generic.ll expects.
             if kind.is_id() || matches!(op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL) {
                 operands.push(self.argument(call, callee, op, position, arg)?.0);
                 continue;
@@ -200,10 +168,15 @@ impl<'c> Emitter<'_, 'c> {
         }
         if !arg.ty().is_pointer() && op != Op::SampledImage && op != Op::VmeImageINTEL {
             let id = self.value(arg)?;
-            let is_number = condition_operand(op) == Some(position) && !arg.ty().scalar().is_bool();
-            return if is_number { self.is_nonzero(id, arg.ty()) } else { Ok(id) };
+            let is_number =
+                op.condition_operand() == Some(position) && !arg.ty().scalar().is_bool();
+            return if is_number {
+                self.is_nonzero(Destination::Body, id, arg.ty())
+            } else {
+                Ok(id)
+            };
         }
-        if let Some(function) = arg.strip_casts().as_function().filter(|_| takes_function(op)) {
+        if let Some(function) = arg.strip_casts().as_function().filter(|_| op.takes_function()) {
             return self.function_id(function);
         }
         let wanted = match callee.yields {
@@ -220,20 +193,20 @@ impl<'c> Emitter<'_, 'c> {
         let found = self.typing.type_of(arg);
         let mut ty = wanted.filter(|_| self.typing.arena.handle(found).is_none()).unwrap_or(found);
 
-        // Compatibility: what these take as bytes is declared so, under untyped pointers too.
-        if (Op::EnqueueKernel..=Op::GetKernelPreferredWorkGroupSizeMultiple).contains(&op)
-            || op == Op::SubgroupBlockPrefetchINTEL
+        // Compatibility: these take pointers to bytes, and the Khronos tests kernel_query.ll and
+        // subgroup_buffer_prefetch.ll expect `i8` to be declared under untyped pointers too.
+        if op == Op::EnqueueKernel || op.is_enqueue_query() || op == Op::SubgroupBlockPrefetchINTEL
         {
             self.plain_id(self.cx.i8())?;
         }
         match self.typing.arena.shape(ty) {
-            _ if self.is_untyped(ty) && needs_pointee(callee.operation) => {
+            _ if self.is_untyped(ty) && needs_typed_pointer(callee.operation) => {
                 ty = self.typing.arena.typed(ty)
             }
             // A wide number is passed by its address.
-            Shape::Pointer { to, .. } if has_arbitrary_precision(op) => {
+            Shape::Pointer { to, .. } if op.has_arbitrary_precision() => {
                 let pointer = self.value_as(arg, ty)?;
-                return self.put(Op::Load, to, &[pointer.0]);
+                return self.emit(Op::Load, to, &[pointer.0]);
             }
             _ => {}
         }
@@ -253,7 +226,7 @@ impl<'c> Emitter<'_, 'c> {
             let count = call.operand(1).ty();
             let size = self.value(count.const_int(self.module.size_of(element)))?;
             let ty = self.fixed(count);
-            operands[1] = self.put(Op::IMul, ty, &words![operands[1], size])?.0;
+            operands[1] = self.emit(Op::IMul, ty, &words![operands[1], size])?.0;
         }
         Ok(())
     }
@@ -261,65 +234,75 @@ impl<'c> Emitter<'_, 'c> {
     /// Since 1.4 an image instruction can say whether its integer texels are signed.
     fn extend_texels(&self, call: Value<'c>, callee: &Instruction, op: Op, operands: &mut Words) {
         use image_operands::{SAMPLE, SIGN_EXTEND, ZERO_EXTEND};
-        let (texel, position) = match op {
-            Op::ImageRead | Op::ImageSampleExplicitLod => (call.ty(), 2),
-            Op::ImageWrite => (call.operand(2).ty(), 3),
-            _ => return,
+        let Some(position) = op.image_mask_operand() else { return };
+        let Some(is_signed) = callee.signed_texels else { return };
+        let texel = match op.texel_operand() {
+            Some(texel) => call.operand(texel as u32).ty(),
+            None => call.ty(),
         };
         let mask = operands.get(position).copied().unwrap_or(0);
-        let applies = texel.scalar().is_int()
-            && self.target.max_version >= Version::V1_4
-            && mask & (SIGN_EXTEND | ZERO_EXTEND) == 0;
-        // Compatibility: a multisampled read is signed unless it says otherwise.
-        let is_implied = |signed| signed && mask & SAMPLE != 0;
-        if let Some(signed) = callee.signed_texels.filter(|&signed| applies && !is_implied(signed))
+        if !texel.scalar().is_int()
+            || self.target.max_version < Version::V1_4
+            || mask & (SIGN_EXTEND | ZERO_EXTEND) != 0
         {
-            operands.resize(operands.len().max(position + 1), 0);
-            operands[position] |= if signed { SIGN_EXTEND } else { ZERO_EXTEND };
+            return;
         }
+        // Compatibility: a multisampled read is signed unless it says otherwise. The Khronos test
+        // OpImageReadMS.ll expects the mask `Sample` alone.
+        if is_signed && mask & SAMPLE != 0 {
+            return;
+        }
+        operands.resize(operands.len().max(position + 1), 0);
+        operands[position] |= if is_signed { SIGN_EXTEND } else { ZERO_EXTEND };
     }
 
-    fn result(
+    fn spec_composite(
+        &mut self,
+        call: Value<'c>,
+        callee: &Instruction,
+        ty: Ty,
+        members: &[u32],
+    ) -> Result<Id> {
+        let args = call.args().skip(usize::from(callee.stored_result.is_some()));
+        for (arg, &id) in args.zip(members) {
+            if !arg.is_constant() && !self.constants.is_specialized(Id(id)) {
+                let why = "The members of a specialization constant must be constants.";
+                return Err(untranslatable(why));
+            }
+        }
+        let ty = self.type_id(ty)?;
+        Ok(self.declare_composite(Op::SpecConstantComposite, ty, members))
+    }
+
+    /// Emits the instruction, whose result the declaration gives the type `ty`.
+    fn emit_with_result(
         &mut self,
         call: Value<'c>,
         callee: &Instruction,
         op: Op,
+        ty: Ty,
         operands: Words,
     ) -> Result<Id> {
-        let ty = callee.stored_result.unwrap_or_else(|| self.typing.type_of(call));
         match op {
-            Op::SpecConstantComposite => {
-                let mut members =
-                    call.args().skip(usize::from(callee.stored_result.is_some())).zip(&operands);
-                if !members.all(|(arg, &id)| arg.is_constant() || self.computed.contains(&Id(id))) {
-                    return Err(untranslatable(
-                        "The members of a specialization constant must be constants.",
-                    ));
-                }
-                let ty = self.type_id(ty)?;
-                Ok(self.declare_constant(op, ty, &operands))
-            }
             Op::SampledImage | Op::VmeImageINTEL => {
                 let ty = self.wrapped_image(call, callee, op).unwrap_or(ty);
-                self.put(op, ty, &operands)
+                self.emit(op, ty, &operands)
             }
-            _ if (Op::AccessChain..=Op::PtrAccessChain).contains(&op)
-                || op == Op::InBoundsPtrAccessChain =>
-            {
+            _ if op.is_access_chain() => {
                 let base = call.operand(0);
                 let stated = callee.wants(0, base, &mut self.typing.arena);
                 let source = stated.and_then(|pointer| self.typing.arena.pointee(pointer));
                 let source = source.unwrap_or_else(|| self.pointee_of(base));
-                self.chain(op, (base.ty(), source), ty, operands)
+                self.chain(Destination::Body, op, (base.ty(), source), ty, operands)
             }
-            _ if yields_condition(op)
+            _ if op.yields_condition()
                 && call.ty().scalar().int_bits().is_some_and(|bits| bits > 1) =>
             {
                 let flag = self.fixed(call.ty().with_scalar(self.cx.bool()));
-                let condition = self.put(op, flag, &operands)?;
-                self.widen_bool(condition, call.ty(), call.ty().is_vector())
+                let condition = self.emit(op, flag, &operands)?;
+                self.widen_bool(Destination::Body, condition, call.ty(), call.ty().is_vector())
             }
-            _ => self.put(op, ty, &operands),
+            _ => self.emit(op, ty, &operands),
         }
     }
 
@@ -329,32 +312,11 @@ impl<'c> Emitter<'_, 'c> {
         let found = self.typing.type_of(call.operand(0));
         let image =
             self.typing.arena.handle(found).or_else(|| self.typing.arena.handle(stated?))?;
-        let name = format!("spirv.{op}");
-        Some(self.fixed(self.cx.target_type(&name, &image.target_types(), &image.target_ints())))
-    }
-
-    fn spec_constant(&mut self, call: Value<'c>) -> Result<Id> {
-        let args: Vec<_> = call.args().collect();
-        let is_number =
-            |value: Value<'c>| value.int_words().is_some() || value.float_bits().is_some();
-        let (number, default) = match args[..] {
-            [number, default] if is_number(default) => (number.as_int(), default),
-            _ => (None, call),
-        };
-        let number = number.filter(|_| call.ty().is_bool() || default.ty() == call.ty());
-        let number = number.ok_or_else(|| {
-            untranslatable("A specialization constant needs a constant id and a constant default.")
-        })?;
-        let (op, literal) = match call.ty().is_bool() {
-            true if default.is_zero() => (Op::SpecConstantFalse, Words::new()),
-            true => (Op::SpecConstantTrue, Words::new()),
-            false => (Op::SpecConstant, constants::scalar(default).1),
-        };
-        let ty = self.plain_id(call.ty())?;
-        let id = self.declare(op, Some(ty), &literal);
-        self.computed.insert(id);
-        self.decorate(id, Decoration::SpecId, &[number as u32]);
-        Ok(*self.body.newest.insert(id))
+        let type_op =
+            if op == Op::SampledImage { Op::TypeSampledImage } else { Op::TypeVmeImageINTEL };
+        let wrapped =
+            handle::target_type(self.cx, type_op, &image.target_types(), &image.target_ints());
+        Some(self.fixed(wrapped))
     }
 }
 
@@ -367,8 +329,18 @@ fn excluded_classes(function: Function<'_>) -> u32 {
     if result == 0 {
         return 0;
     }
-    let floats = (0..).zip(function.params()).filter(|(_, param)| param.ty().scalar().is_float());
-    let common = floats.fold(result, |common, (index, _)| common & of(Slot::Param(index)));
-    let flags = [(NAN, FastMath::NO_NANS), (INFINITE, FastMath::NO_INFS)].into_iter();
-    flags.filter(|(classes, _)| common & classes == *classes).map(|(_, flag)| flag.0).sum()
+    let mut common = result;
+    for (index, param) in (0..).zip(function.params()) {
+        if param.ty().scalar().is_float() {
+            common &= of(Slot::Param(index));
+        }
+    }
+    let mut flags = 0;
+    if common & NAN == NAN {
+        flags |= FastMath::NO_NANS.0;
+    }
+    if common & INFINITE == INFINITE {
+        flags |= FastMath::NO_INFS.0;
+    }
+    flags
 }

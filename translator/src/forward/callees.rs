@@ -3,15 +3,12 @@
 use std::rc::Rc;
 
 use ir::{Function, Slot, Type, Value};
-use passes::builtins::Operation;
-use passes::builtins::mangle::{self, split_name, template_result};
-use spirv::{BuiltIn, ClOp, FPRoundingMode, Op, Section};
+use passes::spirv_call::{self, Name, Operation, handle, mangle};
+use spirv::{BuiltIn, ClOp, FPRoundingMode, Op};
 
-use super::infer::{Arena, Shape, Ty, spellings_of};
+use super::infer::{Arena, Spellings, Ty};
 use crate::tables::small_floats::Conversion;
 use crate::tables::types::SAMPLER_INITIALIZER;
-
-const PREFIX: &str = "__spirv_";
 
 #[derive(Clone)]
 pub enum Callee {
@@ -22,12 +19,12 @@ pub enum Callee {
     Instruction(Rc<Instruction>),
     /// A load of a built-in variable.
     Variable(BuiltIn),
-    /// A constant of this, the sampler type.
+    /// An `OpConstantSampler` of this type.
     Sampler(Ty),
     Conversion(Conversion),
 }
 
-/// A `__spirv_*` function.
+/// The declaration of a SPIR-V call.
 pub struct Instruction {
     pub operation: Operation,
     pub saturated: bool,
@@ -37,6 +34,7 @@ pub struct Instruction {
     /// The result's type, if it is stored through the first parameter.
     pub stored_result: Option<Ty>,
     pub yields: Yields,
+    /// The type that each argument must have, where the instruction cares.
     params: Vec<Option<Ty>>,
 }
 
@@ -52,7 +50,11 @@ pub enum Yields {
 }
 
 impl Callee {
-    pub fn of<'c>(function: Function<'c>, arena: &mut Arena<'c>) -> Self {
+    pub fn of<'c>(
+        function: Function<'c>,
+        spellings: &mut Spellings<'c>,
+        arena: &mut Arena<'c>,
+    ) -> Self {
         let full_name = function.name();
         if let Some(name) = function.intrinsic_name() {
             return Self::Intrinsic(name);
@@ -60,120 +62,77 @@ impl Callee {
         if full_name.starts_with("llvm.") {
             return Self::Intrinsic("");
         }
-        let mangled = split_name(&full_name);
-        let name = mangled.or(full_name.split('.').next()).unwrap_or_default();
-        let takes_one = function.params().len() == 1;
-        if name == SAMPLER_INITIALIZER && takes_one {
-            return Self::Sampler(arena.fixed(handle(function, "Sampler")));
+        if spirv_call::source_name(&full_name) == SAMPLER_INITIALIZER
+            && function.params().len() == 1
+        {
+            return Self::Sampler(arena.fixed(handle::plain(function.cx(), Op::TypeSampler)));
         }
-        if let Some(conversion) = mangled.and_then(Conversion::from_name) {
+        if let Some(conversion) = mangle::split_name(&full_name).and_then(Conversion::from_name) {
             return Self::Conversion(conversion);
         }
-        if let Some(builtin) = mangled.and_then(builtin_named) {
-            return Self::Variable(builtin);
+        let Some(name) = Name::parse(&full_name) else { return Self::Function };
+        match name.operation {
+            Operation::Variable(builtin) if name.is_mangled => Self::Variable(builtin),
+            Operation::Variable(_) => Self::Function,
+            Operation::Core(op) if !op.is_callable() => Self::Function,
+            _ => Self::Instruction(Rc::new(Instruction::new(function, name, spellings, arena))),
         }
-        let operation = match name.strip_prefix(PREFIX) {
-            Some(name) => operation_named(name),
-            None => (name == "printf").then_some((Operation::OpenCl(ClOp::printf), "")),
-        };
-        operation.map_or(Self::Function, |(operation, suffixes)| {
-            Self::Instruction(Rc::new(Instruction::new(function, operation, suffixes, arena)))
-        })
     }
-}
-
-/// The built-in variable that a global or an unmangled function is named after.
-pub fn builtin_named(name: &str) -> Option<BuiltIn> {
-    BuiltIn::from_name(name.strip_prefix("__spirv_BuiltIn")?.split('.').next()?)
-}
-
-/// The instruction that a name starts with, and the suffixes that follow it.
-fn operation_named(name: &str) -> Option<(Operation, &str)> {
-    if let Some(name) = name.strip_prefix("ocl_") {
-        let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('_').map(|at| at.0));
-        return ends.find_map(|end| {
-            Some((Operation::OpenCl(ClOp::from_name(&name[..end])?), &name[end..]))
-        });
-    }
-    let (name, suffixes) = name.split_once('_').unwrap_or((name, ""));
-    let op = Op::from_name(name)?;
-    let is_structure = op.is_terminator()
-        || (Op::Function..=Op::Variable).contains(&op)
-        || (Op::Phi..=Op::Label).contains(&op)
-        || op == Op::ExtInst;
-    let is_callable = matches!(op, Op::SpecConstant | Op::SpecConstantComposite)
-        || op.section() == Section::Function && !is_structure;
-    is_callable.then_some((Operation::Core(op), suffixes))
-}
-
-fn handle<'c>(function: Function<'c>, name: &str) -> Type<'c> {
-    function.cx().target_type(&format!("spirv.{name}"), &[], &[])
 }
 
 impl Instruction {
     fn new<'c>(
         function: Function<'c>,
-        operation: Operation,
-        suffixes: &str,
+        name: Name,
+        spellings: &mut Spellings<'c>,
         arena: &mut Arena<'c>,
     ) -> Self {
+        let Name { operation, saturated, rounding, .. } = name;
         let op = match operation {
             Operation::Core(op) => op,
             _ => Op::ExtInst,
         };
         let has_pointer = function.params().any(|param| param.ty().is_pointer());
-        let is_spelled = has_pointer || op == Op::ImageWrite;
-        let spellings = if is_spelled { spellings_of(function) } else { Vec::new() };
+        let is_spelled = has_pointer || op.texel_operand().is_some();
+        let spellings = if is_spelled { spellings.of(function) } else { &[] };
         let spelling = |index: usize| spellings.get(index)?.as_ref();
         let carried =
             |index: usize, name| function.attribute(Slot::Param(index as u32), name)?.ty();
         let stored_result = carried(0, "sret").map(|ty| arena.fixed(ty));
 
-        let params = function.params().enumerate().map(|(index, param)| {
+        let mut params = Vec::with_capacity(function.params().len());
+        for (index, param) in function.params().enumerate() {
             if let Some(to) = carried(index, "sret").or_else(|| carried(index, "byval")) {
                 let to = arena.fixed(to);
-                return Some(arena.pointer_like(param.ty(), to));
+                params.push(Some(arena.pointer_like(param.ty(), to)));
+                continue;
             }
             let operand = index - usize::from(stored_result.is_some());
-            let spelled = |arena: &mut Arena<'c>| {
-                // A name that gives another address space was not made for this declaration.
-                let spelling = spelling(index).filter(|&spelling| match spelling {
-                    _ if passes::builtins::handle_of(function.cx(), spelling).is_some() => true,
-                    mangle::Type::Pointer { space, .. } => param.ty().space() == Some(*space),
-                    _ => true,
-                });
-                arena.spelled(spelling.filter(|_| param.ty().is_pointer())?, param.ty())
-            };
-            match by_instruction(function, op, operand, param.ty(), arena) {
+            params.push(match by_instruction(function, op, operand, param.ty(), arena) {
                 Wanted::Type(ty) => Some(ty),
-                Wanted::Fallback(ty) => spelled(arena).or(Some(ty)),
-                Wanted::Spelled => spelled(arena),
+                Wanted::Fallback(ty) => {
+                    by_spelling(spelling(index), param.ty(), arena).or(Some(ty))
+                }
+                Wanted::Spelled => by_spelling(spelling(index), param.ty(), arena),
                 Wanted::Any => None,
-            }
-        });
-        let params = params.collect();
+            });
+        }
 
-        let has_suffix = |wanted: &str| suffixes.split('_').any(|suffix| suffix == wanted);
-        let is_rounding = |mode: &FPRoundingMode| {
-            !suffixes.is_empty() && has_suffix(&mode.to_string().to_lowercase())
+        let unsigned_texels = match op.texel_operand() {
+            Some(texel) => spelling(texel).map(mangle::Type::is_unsigned),
+            None if op.image_mask_operand().is_some() => name
+                .unsigned_result
+                .or_else(|| Some(mangle::template_result(&function.name())?.is_unsigned())),
+            None => None,
         };
-        let signed_texels = match op {
-            Op::ImageWrite => spelling(2).map(|texel| !texel.is_unsigned()),
-            Op::ImageRead | Op::ImageSampleExplicitLod => {
-                let named = suffixes.split('_').find_map(|suffix| suffix.strip_prefix('R'));
-                let spelled = || Some(!template_result(&function.name())?.is_unsigned());
-                named.map(|result| !result.starts_with('u')).or_else(spelled)
-            }
-            _ => None,
-        };
-        let yields = match passes::builtins::result_handle(function.cx(), op) {
+        let signed_texels = unsigned_texels.map(|is_unsigned| !is_unsigned);
+        let yields = match spirv_call::result_handle(function.cx(), op) {
             Some(handle) => Yields::Handle(arena.fixed(handle)),
             None if !has_pointer => Yields::Anything,
             None if op == Op::Load => Yields::Pointee,
-            None if keeps_pointee(op) => Yields::SamePointee,
+            None if op.is_storage_class_cast() => Yields::SamePointee,
             None => Yields::Anything,
         };
-        let (saturated, rounding) = (has_suffix("sat"), FPRoundingMode::all().find(is_rounding));
         Self { operation, saturated, rounding, signed_texels, stored_result, yields, params }
     }
 
@@ -187,11 +146,24 @@ impl Instruction {
     }
 }
 
-fn keeps_pointee(op: Op) -> bool {
-    (Op::PtrCastToGeneric..=Op::GenericCastToPtrExplicit).contains(&op)
-        || matches!(op, Op::PtrCastToCrossWorkgroupINTEL | Op::CrossWorkgroupCastToPtrINTEL)
+/// What the mangled name says of a parameter that LLVM has as a pointer.
+fn by_spelling<'c>(
+    spelling: Option<&mangle::Type>,
+    param: Type<'c>,
+    arena: &mut Arena<'c>,
+) -> Option<Ty> {
+    let spelling = spelling.filter(|_| param.is_pointer())?;
+    // A name that gives another address space was not made for this declaration.
+    if let mangle::Type::Pointer { space, .. } = spelling
+        && param.space() != Some(*space)
+        && spirv_call::handle_of(param.cx(), spelling).is_none()
+    {
+        return None;
+    }
+    arena.spelled(spelling, param)
 }
 
+/// The type that an instruction wants for an operand.
 enum Wanted {
     Any,
     /// Whatever the mangled name says.
@@ -211,43 +183,45 @@ fn by_instruction<'c>(
 ) -> Wanted {
     let cx = function.cx();
     if matches!(op, Op::SampledImage | Op::VmeImageINTEL) && operand == 1 {
-        return Wanted::Type(arena.fixed(handle(function, "Sampler")));
+        return Wanted::Type(arena.fixed(handle::plain(cx, Op::TypeSampler)));
     }
     let Some(space) = param.space().filter(|_| param.is_pointer()) else { return Wanted::Any };
     let value = |index| function.param(index).map_or(cx.i8(), Value::ty);
-    let pipe = |access| cx.target_type("spirv.Pipe", &[], &[access]);
-    let mut pointer = |to, typed| {
-        let (space, to) = (arena.space(space), arena.fixed(to));
-        Wanted::Type(arena.make(Shape::Pointer { space, to, typed }))
-    };
-    let is_atomic = (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
-        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
-    let fallback = match (op, operand) {
-        (Op::AtomicStore, 0) => return pointer(value(3), false),
-        (Op::Store, 0) => return pointer(value(1), false),
-        (Op::Store, 1) => return Wanted::Type(arena.fixed(param)),
-        (Op::AtomicFlagTestAndSet | Op::AtomicFlagClear, 0) => return pointer(cx.i32(), false),
-        (_, 0) if is_atomic => return pointer(function.result_type(), false),
-        (Op::EnqueueKernel, 4 | 5) | (Op::EnqueueMarker, 2 | 3) => {
-            return pointer(handle(function, "DeviceEvent"), false);
+    let is_operand = |position| position == Some(operand);
+    let takes_block = op == Op::EnqueueKernel || op.is_enqueue_query();
+
+    let pointee = match (op, operand) {
+        (Op::AtomicStore, 0) => Some(value(3)),
+        (Op::Store, 0) => Some(value(1)),
+        (Op::GroupWaitEvents, 2) => Some(handle::plain(cx, Op::TypeEvent)),
+        (_, 0) if op.is_atomic_flag() => Some(cx.i32()),
+        (_, 0) if op.is_atomic_on_number() => Some(function.result_type()),
+        _ if op.event_operands().is_some_and(|events| events.contains(&operand)) => {
+            Some(handle::plain(cx, Op::TypeDeviceEvent))
         }
-        (Op::GroupWaitEvents, 2) => return pointer(handle(function, "Event"), false),
-        (Op::EnqueueKernel, 7)
-        | (Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple, 1)
-        | (Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize, 2) => {
-            return pointer(cx.i8(), false);
+        _ if takes_block && is_operand(op.block_operands().map(|block| block.param)) => {
+            Some(cx.i8())
         }
-        (Op::EnqueueKernel, 1..) | (Op::Load, _) => return Wanted::Any,
-        _ if keeps_pointee(op) => return Wanted::Any,
-        (Op::EnqueueKernel | Op::EnqueueMarker, 0) => handle(function, "Queue"),
-        (Op::GroupAsyncCopy, 5) => handle(function, "Event"),
-        (Op::ReadPipe | Op::ReservedReadPipe | Op::ReserveReadPipePackets, 0)
-        | (Op::CommitReadPipe | Op::ReadPipeBlockingINTEL, 0)
-        | (Op::GroupReserveReadPipePackets | Op::GroupCommitReadPipe, 1) => pipe(0),
-        (Op::WritePipe | Op::ReservedWritePipe | Op::ReserveWritePipePackets, 0)
-        | (Op::CommitWritePipe | Op::WritePipeBlockingINTEL, 0)
-        | (Op::GroupReserveWritePipePackets | Op::GroupCommitWritePipe, 1) => pipe(1),
-        _ => return Wanted::Spelled,
+        _ => None,
     };
-    Wanted::Fallback(arena.fixed(fallback))
+    if let Some(to) = pointee {
+        let to = arena.fixed(to);
+        return Wanted::Type(arena.pointer(space, to));
+    }
+
+    if is_operand(op.queue_operand()) {
+        return Wanted::Fallback(arena.fixed(handle::plain(cx, Op::TypeQueue)));
+    }
+    if let Some((position, access)) = op.pipe_operand()
+        && position == operand
+    {
+        return Wanted::Fallback(arena.fixed(handle::pipe(cx, access.0)));
+    }
+    match (op, operand) {
+        (Op::Store, 1) => Wanted::Type(arena.fixed(param)),
+        (Op::GroupAsyncCopy, 5) => Wanted::Fallback(arena.fixed(handle::plain(cx, Op::TypeEvent))),
+        (Op::EnqueueKernel | Op::Load, _) => Wanted::Any,
+        _ if op.is_storage_class_cast() => Wanted::Any,
+        _ => Wanted::Spelled,
+    }
 }

@@ -4,35 +4,43 @@ use error::{Error, Kind, Result};
 use ir::{Function, Slot, Value, ValueKind};
 use spirv::{Decoration, Extension, Id, Op};
 
+use super::attributes::parameter_attributes_of;
+use super::body::Outcome;
 use super::callees::Callee;
-use super::functions::attribute_numbers;
 use super::infer::{Ty, direct_callee};
-use super::interface::NO_CONTRACTION;
 use super::{Emitter, Words};
 use crate::tables::attributes::MAX_ERROR;
 
+fn max_error(call: Value<'_>) -> Option<f32> {
+    call.attribute(Slot::Function, MAX_ERROR)?.string()?.parse().ok()
+}
+
 impl<'c> Emitter<'_, 'c> {
-    pub(super) fn call(&mut self, call: Value<'c>) -> Result<Option<Id>> {
+    /// Translates any call. Returns `None` if nothing stands for its result.
+    pub(super) fn call(&mut self, call: Value<'c>) -> Result<Option<Outcome>> {
+        use Outcome::{Defined, Reused};
         let Some(function) = direct_callee(call) else {
-            return self.call_indirectly(call).map(Some);
+            return Ok(Some(Defined(self.call_indirectly(call)?)));
         };
-        let result = match self.typing.callee(function) {
-            Callee::Function => Some(self.call_function(call, function)?),
+        let outcome = match self.typing.callee(function) {
+            Callee::Function => Some(Defined(self.call_function(call, function)?)),
             Callee::Intrinsic(name) => self.intrinsic(call, function, name)?,
             Callee::Instruction(instruction) => {
                 self.call_instruction(call, function, &instruction)?
             }
-            Callee::Variable(builtin) => Some(self.read_builtin(call, builtin)?),
-            Callee::Sampler(ty) => Some(self.sampler(call.operand(0), ty)?),
-            Callee::Conversion(conversion) => Some(self.convert_small(call, function, conversion)?),
+            Callee::Variable(builtin) => Some(Defined(self.read_builtin(call, builtin)?)),
+            Callee::Sampler(ty) => Some(Reused(self.sampler(call.operand(0), ty)?)),
+            Callee::Conversion(conversion) => {
+                Some(Defined(self.convert_small(call, function, conversion)?))
+            }
         };
-        let bound = || call.attribute(Slot::Function, MAX_ERROR)?.string()?.parse::<f32>().ok();
-        if let Some((id, bound)) =
-            result.filter(|_| function.is_declaration()).and_then(|id| Some((id, bound()?)))
+        if let Some(outcome) = outcome
+            && function.is_declaration()
+            && let Some(bound) = max_error(call)
         {
-            self.decorate(id, Decoration::FPMaxErrorDecorationINTEL, &[bound.to_bits()]);
+            self.decorate(outcome.id(), Decoration::FPMaxErrorDecorationINTEL, &[bound.to_bits()]);
         }
-        Ok(result)
+        Ok(outcome)
     }
 
     /// The type that a direct call's argument must have, if the callee cares.
@@ -52,21 +60,28 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn call_function(&mut self, call: Value<'c>, function: Function<'c>) -> Result<Id> {
         let id = self.function_id(function)?;
-        self.body.mentioned.push(if function.is_declaration() { NO_CONTRACTION } else { id });
+        if function.is_declaration() {
+            // Code that we cannot see may forbid it.
+            self.mentions.forbid_contraction();
+        } else {
+            self.mentions.mention(id);
+        }
         let signature = self.typing.signature_of(function);
-        self.invoke(Op::FunctionCall, id, call, signature)
+        self.emit_call(Op::FunctionCall, id, call, signature)
     }
 
-    fn invoke(&mut self, op: Op, callee: Id, call: Value<'c>, signature: Ty) -> Result<Id> {
+    fn emit_call(&mut self, op: Op, callee: Id, call: Value<'c>, signature: Ty) -> Result<Id> {
         let mut operands = Words::from_slice(&[callee.0]);
         for (position, arg) in (1..).zip(call.args()) {
             operands.push(self.value_as(arg, self.typing.arena.signature(signature)[position])?.0);
         }
         let result = self.typing.arena.signature(signature)[0];
-        let id = self.put(op, result, &operands)?;
-        // Where a deep type was cut, a function and its call can differ.
+        let id = self.emit(op, result, &operands)?;
+        // Inference cuts very deep pointer types, so the call's type can differ from the result's.
         match self.typing.type_of(call) {
-            ty if ty != result && call.ty().space().is_some() => self.put(Op::Bitcast, ty, &[id.0]),
+            ty if ty != result && call.ty().space().is_some() => {
+                self.emit(Op::Bitcast, ty, &[id.0])
+            }
             _ => Ok(id),
         }
     }
@@ -75,23 +90,26 @@ impl<'c> Emitter<'_, 'c> {
         if call.call_type().is_variadic() {
             return Err(Error::new(Kind::UnsupportedVarArgFunction, "The callee is variadic."));
         }
-        self.body.mentioned.push(NO_CONTRACTION);
+        self.mentions.forbid_contraction();
         let parts = [call].into_iter().chain(call.args()).map(|part| self.typing.type_of(part));
         let parts = parts.collect();
-        let (callee, signature) = (call.callee(), self.typing.arena.function(parts));
+        let callee = call.callee();
+        let signature = self.typing.arena.function(parts);
         if callee.kind() == ValueKind::InlineAsm {
             let assembly = self.assembly(callee, signature)?;
-            return self.invoke(Op::AsmCallINTEL, assembly, call, signature);
+            return self.emit_call(Op::AsmCallINTEL, assembly, call, signature);
         }
         if !self.allows(Extension::INTEL_function_pointers) {
             let error = Error::new(Kind::FunctionPointers, "this call goes through a pointer");
             return Err(error.needing(Extension::INTEL_function_pointers.name()));
         }
         let pointer = self.pointer_to(callee, signature)?;
-        let id = self.invoke(Op::FunctionPointerCallINTEL, pointer, call, signature)?;
+        let id = self.emit_call(Op::FunctionPointerCallINTEL, pointer, call, signature)?;
         for index in 0..call.args().len() as u32 {
-            // Compatibility: these come in the opposite order to a function's.
-            let numbers: Words = attribute_numbers(call, Slot::Param(index)).collect();
+            // Compatibility: these come in the opposite order to a parameter's, as the Khronos test
+            // decor-func-ptr-arg-attr.ll expects.
+            let attributes = parameter_attributes_of(call, Slot::Param(index));
+            let numbers: Words = attributes.map(|attribute| attribute.0).collect();
             for number in numbers.into_iter().rev() {
                 self.decorate(id, Decoration::ArgumentAttributeINTEL, &[index, number]);
             }

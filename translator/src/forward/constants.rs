@@ -1,91 +1,38 @@
-//! Operands: constants, and the casts that give a pointer the type that its use wants.
+//! Constants and specialization constants.
 
 use error::{Error, Kind, Result};
-use ir::{Function, TypeKind, Value, ValueKind};
-use spirv::{Extension, Id, Op};
+use ir::{Function, Opcode, TypeKind, Value, ValueKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Decoration, Extension, Id, MAX_MEMBERS, Op};
 
-use super::infer::{Shape, Ty, takes_any_type};
+use super::body::Destination;
+use super::infer::Ty;
+use super::instructions::untranslatable;
 use super::{Emitter, Words};
 use crate::tables::types::sampler_operands;
 
-/// The members that one `OpConstantComposite` holds.
-const MAX_MEMBERS: u64 = 65_532;
+/// The constants so far.
+#[derive(Default)]
+pub struct Constants<'c> {
+    /// One LLVM constant can have several types: `null` points to whatever its use wants.
+    ids: FxHashMap<(Value<'c>, Ty), Id>,
+    /// The `OpConstant`s, by type and bits.
+    numbers: FxHashMap<(Id, u64), Id>,
+    /// The constants that only an `OpSpecConstantComposite` may hold.
+    specialized: FxHashSet<Id>,
+}
+
+impl<'c> Constants<'c> {
+    pub fn is_declared(&self, value: Value<'c>, ty: Ty) -> bool {
+        self.ids.contains_key(&(value, ty))
+    }
+
+    pub fn is_specialized(&self, id: Id) -> bool {
+        self.specialized.contains(&id)
+    }
+}
 
 impl<'c> Emitter<'_, 'c> {
-    /// The id of a value, with the type that inference gave it.
-    #[inline]
-    pub(super) fn value(&mut self, value: Value<'c>) -> Result<Id> {
-        match self.body.ids.get(&value) {
-            Some(&id) => Ok(id),
-            None => self.outer_value(value),
-        }
-    }
-
-    fn outer_value(&mut self, value: Value<'c>) -> Result<Id> {
-        let ty = self.typing.type_of(value);
-        self.constant(value, ty)
-    }
-
-    pub(super) fn values(&mut self, values: impl Iterator<Item = Value<'c>>) -> Result<Words> {
-        let mut ids = Words::new();
-        for value in values {
-            ids.push(self.value(value)?.0);
-        }
-        Ok(ids)
-    }
-
-    /// The id of a value with the wanted type, through a cast if need be.
-    pub(super) fn value_as(&mut self, value: Value<'c>, wanted: Ty) -> Result<Id> {
-        if takes_any_type(value) {
-            return self.constant(value, wanted);
-        }
-        let found = self.typing.type_of(value);
-        if found != wanted && value.kind() == ValueKind::Int {
-            return self.sampler(value, wanted);
-        }
-        let id = self.value(value)?;
-        // Old IR keeps a pipe storage in a struct as a pointer, and no cast could make it one.
-        let is_storage = self.in_constant && self.typing.arena.handle(found).is_some();
-        if found == wanted || value.ty().space().is_none() || is_storage {
-            return Ok(id);
-        }
-        if !self.in_constant {
-            return self.put(Op::Bitcast, wanted, &[id.0]);
-        }
-        self.constant_cast(value, id, wanted)
-    }
-
-    /// The id of a pointer that points to `to`.
-    pub(super) fn pointer_to(&mut self, pointer: Value<'c>, to: Ty) -> Result<Id> {
-        let found = self.typing.type_of(pointer);
-        let wanted = match self.typing.arena.shape(found) {
-            Shape::Pointer { to: pointee, typed: false, .. } if pointee == to => {
-                return self.value(pointer);
-            }
-            Shape::Pointer { space, .. } => self.typing.arena.pointer(space, to),
-            _ => self.typing.arena.pointer_like(pointer.ty(), to),
-        };
-        self.value_as(pointer, wanted)
-    }
-
-    /// What a value points to; bytes, if it is no pointer.
-    pub(super) fn pointee_of(&mut self, pointer: Value<'c>) -> Ty {
-        let ty = self.typing.type_of(pointer);
-        self.typing.arena.pointee(ty).unwrap_or_else(|| self.typing.arena.byte())
-    }
-
-    fn constant_cast(&mut self, pointer: Value<'c>, id: Id, ty: Ty) -> Result<Id> {
-        let (from, byte) = (self.pointee_of(pointer), self.typing.arena.byte());
-        let is_string = matches!(self.typing.arena.shape(from), Shape::Plain(array)
-            if array.kind() == TypeKind::Array && array.element() == self.cx.i8());
-        if is_string && self.typing.arena.pointee(ty) == Some(byte) {
-            let zero = self.u32_constant(0)?;
-            let operands = Words::from_slice(&words![id, zero, zero]);
-            return self.chain(Op::InBoundsPtrAccessChain, (pointer.ty(), from), ty, operands);
-        }
-        self.put(Op::Bitcast, ty, &[id.0])
-    }
-
     pub(super) fn u32_constant(&mut self, number: u32) -> Result<Id> {
         self.plain_constant(self.cx.const_i32(number))
     }
@@ -93,45 +40,46 @@ impl<'c> Emitter<'_, 'c> {
     /// The id of a constant that is no address.
     pub(super) fn plain_constant(&mut self, value: Value<'c>) -> Result<Id> {
         let ty = self.fixed(value.ty());
-        self.constant(value, ty)
+        self.constant(Destination::Constant, value, ty)
     }
 
-    /// Runs `make` so that what it computes are constants.
-    pub(super) fn as_constant<T>(
-        &mut self,
-        make: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let outer = std::mem::replace(&mut self.in_constant, true);
-        let result = self.nested(make);
-        self.in_constant = outer;
-        result
-    }
-
-    /// Adds a constant, and notes the addresses among its operands.
-    pub(super) fn declare_constant(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        let id = self.declare(op, Some(ty), operands);
-        if op != Op::ConstantComposite {
-            self.computed.insert(id);
-        }
-        self.mentions.add_constant(id, &operands[usize::from(op == Op::SpecConstantOp)..]);
+    /// Adds an `OpSpecConstantOp`.
+    pub(super) fn declare_operation(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
+        let id = self.declare(Op::SpecConstantOp, Some(ty), &[&[op.0], operands].concat());
+        self.constants.specialized.insert(id);
+        self.mentions.add_constant(id, operands);
         id
     }
 
-    fn constant(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
+    /// Adds an `OpConstantComposite` or an `OpSpecConstantComposite`.
+    pub(super) fn declare_composite(&mut self, op: Op, ty: Id, members: &[u32]) -> Id {
+        let id = self.declare(op, Some(ty), members);
+        if op == Op::SpecConstantComposite {
+            self.constants.specialized.insert(id);
+        }
+        self.mentions.add_constant(id, members);
+        id
+    }
+
+    /// The id of a constant with this type, for a use in `dest`.
+    pub(super) fn constant(&mut self, dest: Destination, value: Value<'c>, ty: Ty) -> Result<Id> {
         let kind = value.kind();
-        let id = match self.constants.get(&(value, ty)) {
+        let is_in_body = dest == Destination::Body;
+        let id = match self.constants.ids.get(&(value, ty)) {
             Some(&known) => known,
             None => {
                 let id = self.new_constant(value, kind, ty)?;
-                // Compatibility: each use of a null pointer has a constant of its own.
-                if kind != ValueKind::Null || !value.ty().is_pointer() || self.in_constant {
-                    self.constants.insert((value, ty), id);
+                // Compatibility: each instruction's null pointer is a constant of its own, as in
+                // the reference's output. The Khronos test enqueue_kernel.cl allows for that; no
+                // test or driver is known to depend on it.
+                if !(is_in_body && kind == ValueKind::Null && value.ty().is_pointer()) {
+                    self.constants.ids.insert((value, ty), id);
                 }
                 id
             }
         };
-        if !matches!(kind, ValueKind::Int | ValueKind::Float) {
-            self.mention(id);
+        if is_in_body && !matches!(kind, ValueKind::Int | ValueKind::Float) {
+            self.mentions.mention(id);
         }
         Ok(id)
     }
@@ -139,7 +87,12 @@ impl<'c> Emitter<'_, 'c> {
     fn new_constant(&mut self, value: Value<'c>, kind: ValueKind, ty: Ty) -> Result<Id> {
         match kind {
             ValueKind::Global => return self.variable_id(value),
-            ValueKind::Expression => return self.as_constant(|emitter| emitter.expression(value)),
+            ValueKind::Expression => {
+                let opcode = value.opcode().unwrap_or(Opcode::Other);
+                let outcome =
+                    self.nested(|this| this.expression(Destination::Constant, value, opcode))?;
+                return Ok(outcome.id());
+            }
             ValueKind::Function => return self.function_address(value, ty),
             _ => {}
         }
@@ -165,22 +118,25 @@ impl<'c> Emitter<'_, 'c> {
         Ok(self.declare(op, Some(type_id), &operands))
     }
 
-    /// The one `OpConstant` of this type with these bits. Tables need no LLVM value for each member.
+    /// The one `OpConstant` of this type with these bits. It takes no LLVM value, which would be
+    /// costly to make for each member of a large table.
     fn number(&mut self, ty: Id, width: u32, bits: u64) -> Id {
-        if let Some(&known) = self.numbers.get(&(ty, bits)) {
+        if let Some(&known) = self.constants.numbers.get(&(ty, bits)) {
             return known;
         }
         let literal = &[bits as u32, (bits >> 32) as u32][..width.div_ceil(32) as usize];
         let id = self.declare(Op::Constant, Some(ty), literal);
-        self.numbers.insert((ty, bits), id);
+        self.constants.numbers.insert((ty, bits), id);
         id
     }
 
     /// An `OpConstantComposite`, member by member.
     pub(super) fn composite(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
-        let (llvm, type_id) = (value.ty(), self.type_id(ty)?);
+        let llvm = value.ty();
+        let type_id = self.type_id(ty)?;
         let extension = Extension::INTEL_long_composites;
         if llvm.len() > MAX_MEMBERS && !self.allows(extension) {
+            // Compatibility: the Khronos test long-constant-array.ll expects these words.
             let message = format!(
                 "Can't encode instruction with word count greater than 65535:\n \
                  Global variable has a constant array initializer with a number of elements greater \
@@ -192,20 +148,46 @@ impl<'c> Emitter<'_, 'c> {
             return Ok(self.declare(Op::ConstantNull, Some(type_id), &[]));
         }
         if let Some(numbers) = value.numbers() {
-            let (element, width) = (self.plain_id(llvm.element())?, llvm.element().scalar_bits());
+            let element = self.plain_id(llvm.element())?;
+            let width = llvm.element().scalar_bits();
             let members: Vec<_> = numbers.map(|bits| self.number(element, width, bits).0).collect();
             return Ok(self.declare(Op::ConstantComposite, Some(type_id), &members));
         }
-        let members: Words = self.as_constant(|emitter| {
-            let member = |index| {
-                let ty = emitter.typing.arena.member(ty, index);
-                Some(emitter.value_as(value.member(index)?, ty).map(|id| id.0))
-            };
-            (0..llvm.len()).filter_map(member).collect()
-        })?;
-        let is_computed = members.iter().any(|&member| self.computed.contains(&Id(member)));
-        let op = if is_computed { Op::SpecConstantComposite } else { Op::ConstantComposite };
-        Ok(self.declare_constant(op, type_id, &members))
+        let members = self.nested(|this| this.constant_members(value, ty))?;
+        let is_specialized = members.iter().any(|&id| self.constants.is_specialized(Id(id)));
+        let op = if is_specialized { Op::SpecConstantComposite } else { Op::ConstantComposite };
+        Ok(self.declare_composite(op, type_id, &members))
+    }
+
+    fn constant_members(&mut self, composite: Value<'c>, ty: Ty) -> Result<Words> {
+        let mut members = Words::new();
+        for index in 0..composite.ty().len() {
+            let member_type = self.typing.arena.member(ty, index);
+            if let Some(member) = composite.member(index) {
+                members.push(self.value_as_in(Destination::Constant, member, member_type)?.id().0);
+            }
+        }
+        Ok(members)
+    }
+
+    /// The SPIR-V call for `OpSpecConstant`, whose arguments are the `SpecId` and the default.
+    pub(super) fn spec_constant(&mut self, call: Value<'c>) -> Result<Id> {
+        let Some((spec_id, default)) = spec_constant_arguments(call) else {
+            let why = "A specialization constant needs a constant id and a constant default.";
+            return Err(untranslatable(why));
+        };
+        let (op, literal) = if !call.ty().is_bool() {
+            (Op::SpecConstant, scalar(default).1)
+        } else if default.is_zero() {
+            (Op::SpecConstantFalse, Words::new())
+        } else {
+            (Op::SpecConstantTrue, Words::new())
+        };
+        let ty = self.plain_id(call.ty())?;
+        let id = self.declare(op, Some(ty), &literal);
+        self.constants.specialized.insert(id);
+        self.decorate(id, Decoration::SpecId, &[spec_id]);
+        Ok(id)
     }
 
     fn function_address(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
@@ -215,7 +197,8 @@ impl<'c> Emitter<'_, 'c> {
             let error = Error::new(Kind::FunctionPointers, message);
             return Err(error.needing(Extension::INTEL_function_pointers.name()));
         }
-        let (type_id, id) = (self.type_id(ty)?, self.function_id(function)?);
+        let type_id = self.type_id(ty)?;
+        let id = self.function_id(function)?;
         let address = self.declare(Op::ConstantFunctionPointerINTEL, Some(type_id), &[id.0]);
         self.mentions.add(address, vec![id]);
         if let Some(alias) = value.users().into_iter().find(|user| user.kind() == ValueKind::Alias)
@@ -228,13 +211,25 @@ impl<'c> Emitter<'_, 'c> {
     /// The sampler that OpenCL C's bits describe.
     pub(super) fn sampler(&mut self, bits: Value<'c>, ty: Ty) -> Result<Id> {
         let stored = || bits.operand(0).as_global().filter(|g| g.is_read_only())?.initializer();
-        let bits = if bits.is(ir::Opcode::Load) { stored() } else { Some(bits) };
+        let bits = if bits.is(Opcode::Load) { stored() } else { Some(bits) };
         let bits = bits.and_then(Value::as_int).ok_or_else(|| {
             Error::new(Kind::InvalidInstruction, "a sampler must be made from a constant")
         })?;
         let ty = self.type_id(ty)?;
         Ok(self.declare(Op::ConstantSampler, Some(ty), &sampler_operands(bits as u32)))
     }
+}
+
+fn spec_constant_arguments(call: Value<'_>) -> Option<(u32, Value<'_>)> {
+    if call.args().len() != 2 {
+        return None;
+    }
+    let spec_id = call.operand(0).as_int()? as u32;
+    let default = call.operand(1);
+    let is_number = default.int_words().is_some() || default.float_bits().is_some();
+    // A boolean's default may be any number.
+    let fits = call.ty().is_bool() || default.ty() == call.ty();
+    (is_number && fits).then_some((spec_id, default))
 }
 
 /// The opcode and the literal of a number.

@@ -5,37 +5,56 @@ use ir::{Opcode, Type, Value, space};
 use spirv::{Id, Op};
 
 use super::Emitter;
+use super::body::{Destination, Outcome};
 use super::infer::Shape;
 use super::instructions::untranslatable;
 use crate::tables::operators::CASTS;
 
 impl<'c> Emitter<'_, 'c> {
-    pub(super) fn cast(&mut self, at: Value<'c>, opcode: Opcode) -> Result<Id> {
-        let operand = at.operand(0);
-        let (from, to) = (operand.ty(), at.ty());
-        let op = match opcode {
-            Opcode::AddrSpaceCast => return self.change_space(at),
-            Opcode::BitCast if to.space().is_some() => return self.retype_pointer(at),
-            Opcode::BitCast if from == to => return self.value(operand),
-            _ => CASTS.lower(opcode).ok_or_else(|| untranslatable("SPIR-V has no such cast."))?,
-        };
-        let ty = self.typing.type_of(at);
-        match (from.scalar().is_bool(), to.scalar().is_bool(), opcode) {
-            (false, false, _) => self.apply(op, at, 1),
-            (true, _, Opcode::ZExt | Opcode::SExt) => {
-                let condition = self.value(operand)?;
-                self.widen_bool(condition, to, opcode == Opcode::SExt)
+    pub(super) fn cast(
+        &mut self,
+        dest: Destination,
+        inst: Value<'c>,
+        opcode: Opcode,
+    ) -> Result<Outcome> {
+        let operand = inst.operand(0);
+        match opcode {
+            Opcode::AddrSpaceCast => self.change_space(dest, inst),
+            Opcode::BitCast if inst.ty().space().is_some() => self.retype_pointer(dest, inst),
+            Opcode::BitCast if inst.ty() == operand.ty() => {
+                self.value_in(dest, operand).map(Outcome::Reused)
             }
-            (true, _, Opcode::UIToFP | Opcode::SIToFP) => {
-                let (condition, wide) = (self.value(operand)?, from.with_scalar(self.cx.i32()));
-                let number = self.widen_bool(condition, wide, opcode == Opcode::SIToFP)?;
-                self.put(op, ty, &[number.0])
+            _ => self.convert(dest, inst, opcode).map(Outcome::Defined),
+        }
+    }
+
+    /// SPIR-V's conversions take no booleans, so those are selected or compared.
+    fn convert(&mut self, dest: Destination, inst: Value<'c>, opcode: Opcode) -> Result<Id> {
+        let op = CASTS.lower(opcode).ok_or_else(|| untranslatable("SPIR-V has no such cast."))?;
+        let operand = inst.operand(0);
+        let from = operand.ty();
+        let to = inst.ty();
+        if !from.scalar().is_bool() && !to.scalar().is_bool() {
+            return self.emit_like_in(dest, op, inst, 1);
+        }
+        match opcode {
+            Opcode::ZExt | Opcode::SExt => {
+                let condition = self.value_in(dest, operand)?;
+                self.widen_bool(dest, condition, to, opcode == Opcode::SExt)
             }
-            (_, true, Opcode::Trunc) => {
-                let operands = words![self.value(operand)?, self.value(from.const_int(1))?];
+            Opcode::UIToFP | Opcode::SIToFP => {
+                let condition = self.value_in(dest, operand)?;
+                let wide = from.with_scalar(self.cx.i32());
+                let number = self.widen_bool(dest, condition, wide, opcode == Opcode::SIToFP)?;
+                let ty = self.typing.type_of(inst);
+                self.emit_in(dest, op, ty, &[number.0])
+            }
+            Opcode::Trunc => {
+                let number = self.value_in(dest, operand)?;
+                let one = self.plain_constant(from.const_int(1))?;
                 let wide = self.fixed(from);
-                let bit = self.put(Op::BitwiseAnd, wide, &operands)?;
-                self.is_nonzero(bit, from)
+                let bit = self.emit_in(dest, Op::BitwiseAnd, wide, &words![number, one])?;
+                self.is_nonzero(dest, bit, from)
             }
             _ => {
                 Err(untranslatable("SPIR-V has no such cast of i1.")
@@ -45,33 +64,42 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// The integer for a condition: 0, or else 1 or -1.
-    pub(super) fn widen_bool(&mut self, condition: Id, to: Type<'c>, signed: bool) -> Result<Id> {
-        let zero = self.value(to.zero())?;
-        let one = self.value(if signed { to.all_ones() } else { to.const_int(1) })?;
+    pub(super) fn widen_bool(
+        &mut self,
+        dest: Destination,
+        condition: Id,
+        to: Type<'c>,
+        signed: bool,
+    ) -> Result<Id> {
+        let zero = self.plain_constant(to.zero())?;
+        let one = self.plain_constant(if signed { to.all_ones() } else { to.const_int(1) })?;
         let ty = self.fixed(to);
-        self.put(Op::Select, ty, &words![condition, one, zero])
+        self.emit_in(dest, Op::Select, ty, &words![condition, one, zero])
     }
 
-    pub(super) fn is_nonzero(&mut self, number: Id, ty: Type<'c>) -> Result<Id> {
-        let (zero, result) = (self.value(ty.zero())?, self.fixed(ty.with_scalar(self.cx.bool())));
-        self.put(Op::INotEqual, result, &words![number, zero])
+    /// The condition for an integer of type `ty`.
+    pub(super) fn is_nonzero(&mut self, dest: Destination, number: Id, ty: Type<'c>) -> Result<Id> {
+        let zero = self.plain_constant(ty.zero())?;
+        let result = self.fixed(ty.with_scalar(self.cx.bool()));
+        self.emit_in(dest, Op::INotEqual, result, &words![number, zero])
     }
 
     /// A cast that LLVM has as a no-op stays, so that a round trip adds and loses none.
-    fn retype_pointer(&mut self, at: Value<'c>) -> Result<Id> {
-        let ty = self.typing.type_of(at);
-        match self.typing.arena.handle(ty) {
-            Some(_) => self.value_as(at.operand(0), ty),
-            None => self.apply(Op::Bitcast, at, 1),
+    fn retype_pointer(&mut self, dest: Destination, inst: Value<'c>) -> Result<Outcome> {
+        let ty = self.typing.type_of(inst);
+        if self.typing.arena.handle(ty).is_some() {
+            return self.value_as_in(dest, inst.operand(0), ty);
         }
+        self.emit_like_in(dest, Op::Bitcast, inst, 1).map(Outcome::Defined)
     }
 
-    fn change_space(&mut self, at: Value<'c>) -> Result<Id> {
+    fn change_space(&mut self, dest: Destination, inst: Value<'c>) -> Result<Outcome> {
         use space::{CONSTANT, DEVICE, GENERIC, GLOBAL, HOST};
-        let (operand, ty) = (at.operand(0), self.typing.type_of(at));
-        let spaces = [operand, at].map(|side| side.ty().space().unwrap_or_default());
+        let operand = inst.operand(0);
+        let ty = self.typing.type_of(inst);
+        let spaces = [operand, inst].map(|side| side.ty().space().unwrap_or_default());
         let op = match spaces.map(|space| self.typing.arena.space(space)) {
-            [from, to] if from == to => return self.value_as(operand, ty),
+            [from, to] if from == to => return self.value_as_in(dest, operand, ty),
             [CONSTANT, _] | [_, CONSTANT] => None,
             [_, GENERIC] => Some(Op::PtrCastToGeneric),
             [GENERIC, _] => Some(Op::GenericCastToPtr),
@@ -80,8 +108,12 @@ impl<'c> Emitter<'_, 'c> {
             _ => None,
         };
         let Some(op) = op else {
+            if operand.is_zero() {
+                return self.value_as_in(dest, inst.ty().zero(), ty);
+            }
+            // Compatibility: the Khronos tests invalid-private-global-cast.ll and
+            // invalid-device-local-cast.ll expect these words.
             let why = match spaces {
-                _ if operand.is_zero() => return self.value_as(at.ty().zero(), ty),
                 [CONSTANT, _] => "Casts from constant address space are illegal",
                 [GENERIC, _] => "Casts from generic address space to constant are illegal",
                 [DEVICE | HOST, _] => {
@@ -92,11 +124,11 @@ impl<'c> Emitter<'_, 'c> {
             return Err(Error::new(Kind::InvalidModule, why));
         };
         // The cast must keep the pointee. A constant's type was inferred from its uses alone.
-        let to = self.pointee_of(at);
+        let to = self.pointee_of(inst);
         let pointer = match self.typing.arena.shape(ty) {
-            Shape::Pointer { typed: true, .. } => self.value(operand)?,
-            _ => self.pointer_to(operand, to)?,
+            Shape::Pointer { typed: true, .. } => self.value_in(dest, operand)?,
+            _ => self.pointer_to_in(dest, operand, to)?.id(),
         };
-        self.put(op, ty, &[pointer.0])
+        self.emit_in(dest, op, ty, &[pointer.0]).map(Outcome::Defined)
     }
 }

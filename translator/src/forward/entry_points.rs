@@ -5,7 +5,6 @@ use ir::Function;
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Extension, Id, Op, StorageClass, Version};
 
 use super::globals::exact_name;
-use super::interface::NO_CONTRACTION;
 use super::modes::{self, Setting};
 use super::{Emitter, Words, with_string};
 use crate::Contraction;
@@ -21,10 +20,11 @@ impl<'c> Emitter<'_, 'c> {
     fn entry_point(&mut self, kernel: Function<'c>, mut settings: Vec<Setting>) -> Result<()> {
         let id = self.function_id(kernel)?;
         let reached = self.mentions.reached_from(id);
+        // Before 1.4 the interface has only the inputs.
         let lists_all = self.target.max_version >= Version::V1_4;
         let mut words =
             with_string(&words![ExecutionModel::Kernel.0, id], exact_name(kernel.name_bytes())?);
-        for &variable in &reached {
+        for &variable in &reached.variables {
             match self.mentions.class(variable) {
                 Some(StorageClass::Input) => {}
                 Some(_) if lists_all => self.builder.require_version(Version::V1_4),
@@ -37,18 +37,20 @@ impl<'c> Emitter<'_, 'c> {
         let is_listed = settings.iter().any(|setting| setting.0 == ExecutionMode::ContractionOff);
         settings.retain(|setting| setting.0 != ExecutionMode::ContractionOff);
         let is_off = match self.options.contraction {
-            Contraction::On => is_listed || reached.contains(&NO_CONTRACTION),
+            Contraction::On => is_listed || reached.forbids_contraction,
             Contraction::Off => true,
             Contraction::Fast => is_listed,
         };
-        settings.extend(is_off.then(|| (ExecutionMode::ContractionOff, Words::new())));
-        settings.into_iter().try_for_each(|setting| self.execution_mode(id, setting))?;
+        if is_off {
+            settings.push((ExecutionMode::ContractionOff, Words::new()));
+        }
+        for setting in settings {
+            self.execution_mode(id, setting)?;
+        }
 
         self.register_hint(kernel, id);
         if self.options.kernel_arg_type_strings {
-            ["kernel_arg_type", "kernel_arg_type_qual"]
-                .iter()
-                .for_each(|n| self.argument_string(kernel, n));
+            self.argument_strings(kernel);
         }
         Ok(())
     }
@@ -63,7 +65,8 @@ impl<'c> Emitter<'_, 'c> {
         Ok(())
     }
 
-    /// Drivers without the extension take the register file's size as a number of threads.
+    /// Compatibility: without `SPV_INTEL_maximum_registers`, the register file's size becomes a
+    /// number of threads, as the Khronos test registerallocmode.ll expects.
     fn register_hint(&mut self, kernel: Function<'c>, id: Id) {
         let size = kernel.metadata(modes::REGISTERS).and_then(|node| node.int_at(0));
         let threads = size.and_then(|size| [0, 8, 4].get(size as usize).copied());
@@ -72,14 +75,5 @@ impl<'c> Emitter<'_, 'c> {
             let text = with_string(&[], format!("num-thread-per-eu {threads}").as_bytes());
             self.decorate(id, Decoration::UserSemantic, &text);
         }
-    }
-
-    fn argument_string(&mut self, kernel: Function<'c>, list: &str) {
-        let Some(node) = kernel.metadata(list) else { return };
-        let mut text = format!("{list}.{}.", kernel.name());
-        for item in node.operands().flatten().filter_map(ir::Metadata::as_string) {
-            text.extend([&item, ","]);
-        }
-        self.declare(Op::String, None, &with_string(&[], text.as_bytes()));
     }
 }

@@ -2,19 +2,32 @@
 
 use error::{Error, Kind, Result};
 use ir::{Global, Linkage, Module, Opcode, Slot, TypeKind, Value, ValueKind, space};
-use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Decoration, Extension, Id, LinkageType, Op, StorageClass, Target};
+use passes::spirv_call::handle;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Decoration, Extension, Id, LinkageType, Op, StorageClass, Target};
 
-use super::callees::builtin_named;
+use super::body::Destination;
+use super::builtin_variables::builtin_named;
 use super::infer::Ty;
+use super::interface::Visit;
 use super::{Emitter, Words, with_string};
 use crate::tables::attributes::VC_VARIABLE;
 use crate::tables::metadata::IO_PIPE;
 use crate::tables::types::PIPE_STORAGE_STRUCT;
 
+/// The ids of the variables.
+#[derive(Default)]
+pub struct Globals<'c>(FxHashMap<Value<'c>, Id>);
+
+impl<'c> Globals<'c> {
+    pub fn id_of(&self, global: Value<'c>) -> Option<Id> {
+        self.0.get(&global).copied()
+    }
+}
+
 /// Whether a variable only speaks to the compiler, and SPIR-V has no use or no form for it.
 fn is_left_out(global: Global<'_>, target: Target) -> bool {
-    let has_no_class = global.space() == space::PRIVATE && !computes(global, target);
+    let has_no_class = global.space() == space::PRIVATE && !is_vector_compute(global, target);
     let has_no_addresses = !target.allows(Extension::INTEL_function_pointers);
     match global.name_bytes() {
         b"llvm.global.annotations" => true,
@@ -38,83 +51,79 @@ fn is_annotation_text(global: Global<'_>) -> bool {
 }
 
 /// Whether a variable is one of `SPV_INTEL_vector_compute`, which may be private.
-fn computes(global: Global<'_>, target: Target) -> bool {
+fn is_vector_compute(global: Global<'_>, target: Target) -> bool {
     target.allows(Extension::INTEL_vector_compute)
         && global.has_attribute(Slot::Function, VC_VARIABLE.0[0].1)
 }
 
 /// The variables in module order, but each after those that its initialiser mentions.
 pub fn in_order<'c>(module: &Module<'c>, target: Target) -> Result<Vec<Global<'c>>> {
-    let (mut order, mut is_done) = (Vec::new(), FxHashMap::default());
     let roots = module.globals().filter(|&global| !is_left_out(global, target));
-    let mut pending: Vec<_> = roots.map(|global| (*global, false)).collect();
+    let mut pending: Vec<_> = roots.map(|global| Visit::Enter(*global)).collect();
     pending.reverse();
-    while let Some((value, is_leaving)) = pending.pop() {
-        if is_leaving {
-            is_done.insert(value, true);
-            order.extend(value.as_global());
-            continue;
-        }
-        match is_done.get(&value) {
-            Some(true) => continue,
-            Some(false) => {
-                let mut path = pending.iter().rev().filter(|step| step.1);
-                let global = path.find_map(|step| step.0.as_global()).map_or(value, |found| *found);
-                let why = "The initializer of this variable leads back to it, and in SPIR-V a \
-                           variable's address cannot be used before its declaration.";
-                return Err(about(global, Error::new(Kind::InvalidInstruction, why))
-                    .help("store the address in a kernel instead"));
+    let mut order = Vec::new();
+    let mut entered = FxHashSet::default();
+    let mut finished = FxHashSet::default();
+    while let Some(visit) = pending.pop() {
+        match visit {
+            Visit::Leave(value) => {
+                finished.insert(value);
+                order.extend(value.as_global());
             }
-            None => is_done.insert(value, false),
-        };
-        pending.push((value, true));
-        let start = pending.len();
-        let parts = value.operands().filter(|part| {
-            matches!(part.kind(), ValueKind::Global | ValueKind::Aggregate | ValueKind::Expression)
-        });
-        pending.extend(parts.map(|part| (part, false)));
-        pending[start..].reverse();
+            Visit::Enter(value) if finished.contains(&value) => {}
+            Visit::Enter(value) => {
+                if !entered.insert(value) {
+                    return Err(cyclic_initializer(value, &pending));
+                }
+                pending.push(Visit::Leave(value));
+                let start = pending.len();
+                pending.extend(value.operands().filter(may_hold_address).map(Visit::Enter));
+                pending[start..].reverse();
+            }
+        }
     }
     Ok(order)
 }
 
-fn check_builtin(builtin: BuiltIn) -> Result<()> {
-    if !matches!(builtin, BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL) {
-        return Ok(());
-    }
-    // Compatibility: only Intel's compiler writes these, and scripts match its advice.
-    let advice = "Please report to https://github.com/intel/llvm in case if you see this error.";
-    Err(Error::new(Kind::DeprecatedExtension, Extension::INTEL_hw_thread_queries.name())
-        .detail(advice))
+fn may_hold_address(constant: &Value<'_>) -> bool {
+    matches!(constant.kind(), ValueKind::Global | ValueKind::Aggregate | ValueKind::Expression)
 }
 
-/// Refuses the built-in variables that are no longer written, as the input declares them.
-pub fn check_builtins(module: &Module<'_>) -> Result<()> {
-    module.globals().try_for_each(|global| {
-        let checked = builtin_named(&global.name()).map_or(Ok(()), check_builtin);
-        checked.map_err(|error| error.detail(format!("Ref LLVM Value:\n{}", *global)))
-    })
+/// Blames the innermost variable that the walk has entered and not left.
+fn cyclic_initializer<'c>(value: Value<'c>, pending: &[Visit<Value<'c>>]) -> Error {
+    let innermost = pending.iter().rev().find_map(|visit| match visit {
+        Visit::Leave(entered) => entered.as_global(),
+        Visit::Enter(_) => None,
+    });
+    let why = "The initializer of this variable leads back to it, and in SPIR-V a variable's \
+               address cannot be used before its declaration.";
+    let global = innermost.map_or(value, |global| *global);
+    with_definition(global, Error::new(Kind::InvalidInstruction, why))
+        .help("store the address in a kernel instead")
 }
 
 /// Adds the start of a variable's definition to an error.
-fn about(global: Value<'_>, error: Error) -> Error {
+fn with_definition(global: Value<'_>, error: Error) -> Error {
     let text: String = global.to_string().chars().take(200).collect();
     error.detail(format!("Original LLVM value:\n{text}"))
 }
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn variable_id(&mut self, global: Value<'c>) -> Result<Id> {
-        self.globals.get(&global).copied().ok_or_else(|| {
+        self.globals.id_of(global).ok_or_else(|| {
             let why = "This variable is meant for the compiler alone, but the program uses it.";
-            about(global, Error::new(Kind::InvalidInstruction, why))
+            with_definition(global, Error::new(Kind::InvalidInstruction, why))
         })
     }
 
     pub(super) fn global(&mut self, global: Global<'c>) -> Result<()> {
-        let made = self.opaque_constant(global).transpose();
-        let id = made.unwrap_or_else(|| self.variable(global));
-        let id = id.map_err(|error| about(*global, error))?;
-        self.globals.insert(*global, id);
+        let id = match self.opaque_constant(global) {
+            Ok(Some(constant)) => Ok(constant),
+            Ok(None) => self.variable(global),
+            Err(error) => Err(error),
+        };
+        let id = id.map_err(|error| with_definition(*global, error))?;
+        self.globals.0.insert(*global, id);
         self.name(id, global.name_bytes());
         if let Some(pipe) = global.metadata(IO_PIPE).and_then(|node| node.int_at(0)) {
             self.hint(id, Decoration::IOPipeStorageINTEL, &[pipe]);
@@ -124,32 +133,35 @@ impl<'c> Emitter<'_, 'c> {
 
     /// A variable of one of two struct types stands for a constant with those three operands.
     fn opaque_constant(&mut self, global: Global<'c>) -> Result<Option<Id>> {
-        let (op, name) = match &*global.value_type().name() {
-            "spirv.ConstantSampler" => (Op::ConstantSampler, "spirv.Sampler"),
-            PIPE_STORAGE_STRUCT => (Op::ConstantPipeStorage, "spirv.PipeStorage"),
+        let (op, type_op) = match &*global.value_type().name() {
+            "spirv.ConstantSampler" => (Op::ConstantSampler, Op::TypeSampler),
+            PIPE_STORAGE_STRUCT => (Op::ConstantPipeStorage, Op::TypePipeStorage),
             _ => return Ok(None),
         };
         let field = |index| Some(global.initializer()?.member(index)?.as_int()? as u32);
         let Some(operands) = (0..3).map(field).collect::<Option<Words>>() else { return Ok(None) };
-        let ty = self.fixed(self.cx.target_type(name, &[], &[]));
+        let ty = self.fixed(handle::plain(self.cx, type_op));
         self.typing.retype(*global, ty);
         let ty = self.type_id(ty)?;
         Ok(Some(self.declare(op, Some(ty), &operands)))
     }
 
     fn variable(&mut self, global: Global<'c>) -> Result<Id> {
-        let (ty, builtin) = (self.typing.type_of(*global), builtin_named(&global.name()));
+        let ty = self.typing.type_of(*global);
+        let builtin = builtin_named(&global.name());
         let to = self.pointee_of(*global);
-        let computes = computes(global, self.target);
+        let is_vector_compute = is_vector_compute(global, self.target);
         let class = match self.storage_class(global.space())? {
-            StorageClass::Function if computes => StorageClass::Private,
+            StorageClass::Function if is_vector_compute => StorageClass::Private,
             StorageClass::Function => {
+                // Compatibility: the Khronos test GlobalVarNoAddrspace.ll expects these words.
                 let why = "Global variable cannot have Function storage class. \
                            Consider setting a proper address space.";
                 return Err(Error::new(Kind::InvalidInstruction, why));
             }
             class => class,
         };
+        // The pointee gets its id first, even where the pointer is untyped.
         self.type_id(to)?;
         let mut type_id = self.type_id(ty)?;
         if class == StorageClass::Private {
@@ -166,11 +178,10 @@ impl<'c> Emitter<'_, 'c> {
             self.decorate(id, Decoration::Constant, &[]);
         }
         if let Some(builtin) = builtin {
-            self.decorate_builtin(id, builtin)?;
-            self.builtins.entry(builtin).or_insert((id, to));
+            self.register_builtin(builtin, id, to)?;
         }
         self.align(id, global.alignment());
-        if computes {
+        if is_vector_compute {
             self.vector_compute(id, *global, Slot::Function, &VC_VARIABLE, global.value_type());
         }
         self.listed_decorations(id, *global, global.attachment(self.kinds.decorations))?;
@@ -181,12 +192,16 @@ impl<'c> Emitter<'_, 'c> {
         let is_ours = !matches!(global.linkage(), Linkage::AvailableExternally | Linkage::Common);
         let Some(value) = global.initializer().filter(|_| is_ours) else { return Ok(None) };
         if !value.is_undef() {
-            return self.as_constant(|emitter| emitter.value_as(value, ty)).map(Some);
+            let constant =
+                self.nested(|this| this.value_as_in(Destination::Constant, value, ty))?;
+            return Ok(Some(constant.id()));
         }
-        // Compatibility: a struct that is not yet undefined elsewhere has undefined members.
-        let is_spelled_out =
-            value.ty().kind() == TypeKind::Struct && !self.constants.contains_key(&(value, ty));
-        is_spelled_out.then(|| self.composite(value, ty)).transpose()
+        // Compatibility: an undefined struct is a composite of undefined members, as the Khronos test
+        // undef_initializer.ll expects, unless it has an `OpUndef` already.
+        if value.ty().kind() == TypeKind::Struct && !self.constants.is_declared(value, ty) {
+            return self.composite(value, ty).map(Some);
+        }
+        Ok(None)
     }
 
     /// The instruction for a variable whose address has this type.
@@ -196,7 +211,8 @@ impl<'c> Emitter<'_, 'c> {
         class: StorageClass,
         initializer: Option<Id>,
     ) -> Result<(Op, Words)> {
-        let (mut op, mut operands) = (Op::Variable, Words::from_slice(&[class.0]));
+        let mut op = Op::Variable;
+        let mut operands = Words::from_slice(&[class.0]);
         let is_untyped = self.is_untyped(pointer) && class != StorageClass::Private;
         if let Some(to) = self.typing.arena.pointee(pointer).filter(|_| is_untyped) {
             op = Op::UntypedVariableKHR;
@@ -204,12 +220,6 @@ impl<'c> Emitter<'_, 'c> {
         }
         operands.extend(initializer.map(|id| id.0));
         Ok((op, operands))
-    }
-
-    pub(super) fn decorate_builtin(&mut self, id: Id, builtin: BuiltIn) -> Result<()> {
-        check_builtin(builtin)?;
-        self.decorate(id, Decoration::BuiltIn, &[builtin.0]);
-        Ok(())
     }
 
     pub(super) fn linkage(&mut self, object: Value<'c>, id: Id) -> Result<()> {

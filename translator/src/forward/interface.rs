@@ -3,12 +3,37 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Id, StorageClass};
 
-/// What a function reaches is kept if it is no more than this. Kernels then share the search, and
-/// a long chain of functions with a variable each needs no quadratic memory.
-const MAX_KEPT: usize = 64;
+/// What a function reaches is cached if it is no more variables than this. Kernels then share the
+/// search, and a long chain of functions with a variable each needs no quadratic memory.
+const MAX_CACHED: usize = 64;
 
-/// Is mentioned by code whose operations must not be fused. No instruction has this id.
-pub const NO_CONTRACTION: Id = Id(0);
+/// What can be reached from a function.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reached {
+    /// In ascending order.
+    pub variables: Vec<Id>,
+    /// Whether some code has floating-point operations that must not be fused.
+    pub forbids_contraction: bool,
+}
+
+impl Reached {
+    fn include(&mut self, other: &Self) {
+        self.variables.extend(&other.variables);
+        self.forbids_contraction |= other.forbids_contraction;
+    }
+
+    fn sort(&mut self) {
+        self.variables.sort_unstable();
+        self.variables.dedup();
+    }
+}
+
+/// A step of a depth-first walk.
+pub enum Visit<T> {
+    Enter(T),
+    /// All that the node leads to has been visited.
+    Leave(T),
+}
 
 /// Which functions, variables and constants mention which. Constants that lead to no address are
 /// left out.
@@ -16,8 +41,12 @@ pub const NO_CONTRACTION: Id = Id(0);
 pub struct Mentions {
     edges: FxHashMap<Id, Vec<Id>>,
     classes: FxHashMap<Id, StorageClass>,
-    kept: FxHashMap<Id, Vec<Id>>,
-    /// Those for which keeping has been tried.
+    forbidding_contraction: FxHashSet<Id>,
+    /// What the function that is being translated mentions so far.
+    current: Vec<Id>,
+    current_forbids_contraction: bool,
+    cached: FxHashMap<Id, Reached>,
+    /// The nodes for which caching has been tried.
     tried: FxHashSet<Id>,
 }
 
@@ -41,60 +70,96 @@ impl Mentions {
         }
     }
 
-    pub fn has(&self, id: Id) -> bool {
-        self.edges.contains_key(&id)
+    pub fn begin_function(&mut self) {
+        self.current.clear();
+        self.current_forbids_contraction = false;
+    }
+
+    /// Notes that the current function uses a function, a variable or a constant.
+    pub fn mention(&mut self, id: Id) {
+        if self.has(id) {
+            self.current.push(id);
+        }
+    }
+
+    /// Notes that operations of the current function, or of one that it calls, must not be fused.
+    pub fn forbid_contraction(&mut self) {
+        self.current_forbids_contraction = true;
+    }
+
+    pub fn end_function(&mut self, id: Id) {
+        let mentioned = std::mem::take(&mut self.current);
+        self.add(id, mentioned);
+        if self.current_forbids_contraction {
+            self.forbidding_contraction.insert(id);
+        }
     }
 
     pub fn class(&self, variable: Id) -> Option<StorageClass> {
         self.classes.get(&variable).copied()
     }
 
+    pub fn reached_from(&mut self, kernel: Id) -> Reached {
+        self.cache_small_sets(kernel);
+        let mut reached = Reached::default();
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![kernel];
+        while let Some(id) = pending.pop() {
+            if let Some(cached) = self.cached.get(&id) {
+                reached.include(cached);
+                continue;
+            }
+            self.include_node(id, &mut reached);
+            pending.extend(self.edges(id).iter().filter(|&&next| seen.insert(next)));
+        }
+        reached.sort();
+        reached
+    }
+
+    fn has(&self, id: Id) -> bool {
+        self.edges.contains_key(&id)
+    }
+
     fn edges(&self, id: Id) -> &[Id] {
         self.edges.get(&id).map_or(&[], Vec::as_slice)
     }
 
-    fn counts(&self, id: Id) -> bool {
-        id == NO_CONTRACTION || self.classes.contains_key(&id)
-    }
-
-    /// The variables that a kernel reaches, and perhaps [`NO_CONTRACTION`], in ascending order.
-    pub fn reached_from(&mut self, kernel: Id) -> Vec<Id> {
-        self.keep_small_sets(kernel);
-        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![kernel]);
-        while let Some(id) = pending.pop() {
-            if let Some(kept) = self.kept.get(&id) {
-                found.extend(kept);
-                continue;
-            }
-            found.extend(Some(id).filter(|&id| self.counts(id)));
-            pending.extend(self.edges(id).iter().filter(|&&next| seen.insert(next)));
+    fn include_node(&self, id: Id, reached: &mut Reached) {
+        if self.classes.contains_key(&id) {
+            reached.variables.push(id);
         }
-        found.sort_unstable();
-        found.dedup();
-        found
+        reached.forbids_contraction |= self.forbidding_contraction.contains(&id);
     }
 
-    /// Works from the leaves up. Members of a cycle find each other unfinished, and keep nothing.
-    fn keep_small_sets(&mut self, root: Id) {
-        let mut pending = vec![(root, false)];
-        while let Some((id, is_leaving)) = pending.pop() {
-            if !is_leaving {
-                if self.tried.insert(id) {
-                    pending.push((id, true));
-                    pending.extend(self.edges(id).iter().map(|&next| (next, false)));
+    /// Works from the leaves up. Members of a cycle find each other unfinished, and cache nothing.
+    fn cache_small_sets(&mut self, root: Id) {
+        let mut pending = vec![Visit::Enter(root)];
+        while let Some(visit) = pending.pop() {
+            match visit {
+                Visit::Enter(id) => {
+                    if self.tried.insert(id) {
+                        pending.push(Visit::Leave(id));
+                        pending.extend(self.edges(id).iter().map(|&next| Visit::Enter(next)));
+                    }
                 }
-                continue;
-            }
-            let sets = self.edges(id).iter().map(|next| self.kept.get(next));
-            let Some(sets) = sets.collect::<Option<Vec<_>>>() else { continue };
-            let own = Some(id).filter(|&id| self.counts(id));
-            let mut set: Vec<Id> = sets.into_iter().flatten().copied().chain(own).collect();
-            set.sort_unstable();
-            set.dedup();
-            if set.len() <= MAX_KEPT {
-                self.kept.insert(id, set);
+                Visit::Leave(id) => {
+                    if let Some(reached) = self.small_set(id) {
+                        self.cached.insert(id, reached);
+                    }
+                }
             }
         }
+    }
+
+    /// What a node reaches, if that is little and is cached for all that the node mentions.
+    fn small_set(&self, id: Id) -> Option<Reached> {
+        let mut reached = Reached::default();
+        for next in self.edges(id) {
+            reached.include(self.cached.get(next)?);
+        }
+        self.include_node(id, &mut reached);
+        reached.sort();
+        (reached.variables.len() <= MAX_CACHED).then_some(reached)
     }
 }
 
@@ -110,9 +175,14 @@ mod tests {
         mentions.add_variable(entry, StorageClass::CrossWorkgroup, None);
         mentions.add_variable(table, StorageClass::UniformConstant, Some(entry));
         mentions.add(kernel, vec![even]);
-        mentions.add(even, vec![odd, NO_CONTRACTION]);
         mentions.add(odd, vec![even, table]);
-        assert_eq!(mentions.reached_from(kernel), [NO_CONTRACTION, table, entry]);
-        assert_eq!(mentions.reached_from(odd), [NO_CONTRACTION, table, entry]);
+        mentions.begin_function();
+        mentions.mention(odd);
+        mentions.forbid_contraction();
+        mentions.end_function(even);
+        let all = Reached { variables: vec![table, entry], forbids_contraction: true };
+        assert_eq!(mentions.reached_from(kernel), all);
+        assert_eq!(mentions.reached_from(odd), all);
+        assert!(!mentions.reached_from(table).forbids_contraction);
     }
 }

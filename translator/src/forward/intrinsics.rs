@@ -1,11 +1,12 @@
 //! The intrinsics that SPIR-V has an instruction for. Legalisation has expanded the others.
 
 use error::{Error, Kind, Result};
-use ir::{FastMath, FloatPredicate, Function, Opcode, Value};
+use ir::{FastMath, Function, Opcode, Value};
 use spirv::{Capability, ClOp, Decoration, Extension, FPRoundingMode, Id, Op};
 
+use super::body::{Destination, Outcome};
 use super::{Emitter, Words};
-use crate::tables::operators::{BINARY, CASTS};
+use crate::tables::operators::{BINARY, CASTS, FLOAT_COMPARISONS};
 
 /// The intrinsics that `OpenCL.std` has under the same name.
 const SAME_NAME: [&str; 27] = [
@@ -44,18 +45,11 @@ const OPCODES: [(&str, Opcode); 11] = [
     ("fpext", Opcode::FPExt),
 ];
 
-const ROUNDING: [(&str, FPRoundingMode); 4] = [
-    ("round.tonearest", FPRoundingMode::RTE),
-    ("round.towardzero", FPRoundingMode::RTZ),
-    ("round.upward", FPRoundingMode::RTP),
-    ("round.downward", FPRoundingMode::RTN),
-];
-
 fn opencl_function(name: &str) -> Option<ClOp> {
-    match SAME_NAME.contains(&name) {
-        true => ClOp::from_name(name),
-        false => RENAMED.iter().find(|row| row.0 == name).map(|row| row.1),
+    if SAME_NAME.contains(&name) {
+        return ClOp::from_name(name);
     }
+    RENAMED.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
 /// Whether a call only informs the optimiser, the profiler or the debugger.
@@ -78,7 +72,7 @@ impl<'c> Emitter<'_, 'c> {
         call: Value<'c>,
         function: Function<'c>,
         name: &'static str,
-    ) -> Result<Option<Id>> {
+    ) -> Result<Option<Outcome>> {
         let has_stack = self.allows(Extension::INTEL_variable_length_array);
         let has_gather = self.allows(Extension::INTEL_masked_gather_scatter);
         match name {
@@ -88,16 +82,16 @@ impl<'c> Emitter<'_, 'c> {
             "memset" | "memset.inline" => self.set_memory(call)?,
             "assume" if self.allows(Extension::KHR_expect_assume) => {
                 let condition = self.value(call.operand(0))?;
-                self.act(Op::AssumeTrueKHR, &[condition.0]);
+                self.emit_void(Op::AssumeTrueKHR, &[condition.0]);
             }
             "assume" => {}
             "stackrestore" if has_stack => {
                 let byte = self.typing.arena.byte();
                 let saved = self.pointer_to(call.operand(0), byte)?;
-                self.act(Op::RestoreMemoryINTEL, &[saved.0]);
+                self.emit_void(Op::RestoreMemoryINTEL, &[saved.0]);
             }
-            "masked.gather" if has_gather => return self.masked(call, 0),
-            "masked.scatter" if has_gather => return self.masked(call, 1),
+            "masked.gather" if has_gather => return Ok(Some(Outcome::Defined(self.gather(call)?))),
+            "masked.scatter" if has_gather => self.scatter(call)?,
             "var.annotation" | "ptr.annotation" | "annotation" => {
                 return self.annotation(call, name);
             }
@@ -105,19 +99,22 @@ impl<'c> Emitter<'_, 'c> {
             "invariant.start" => {}
             _ if has_no_effect(name) => {}
             _ => {
-                let known = self.intrinsic_value(call, function, name).transpose();
-                return known.unwrap_or_else(|| self.import_intrinsic(call, function)).map(Some);
+                if let Some(outcome) = self.intrinsic_value(call, function, name)? {
+                    return Ok(Some(outcome));
+                }
+                return Ok(Some(Outcome::Defined(self.import_intrinsic(call, function)?)));
             }
         }
         Ok(None)
     }
 
+    /// An intrinsic with a result. Returns `None` if SPIR-V has nothing for it.
     fn intrinsic_value(
         &mut self,
         call: Value<'c>,
         function: Function<'c>,
         name: &str,
-    ) -> Result<Option<Id>> {
+    ) -> Result<Option<Outcome>> {
         if let Some(operation) = name.strip_prefix("experimental.constrained.") {
             return self.constrained(call, operation);
         }
@@ -125,38 +122,39 @@ impl<'c> Emitter<'_, 'c> {
             return self.with_error_bound(call, operation.split('.').next().unwrap_or_default());
         }
         let permits = |op| self.target.permits_op(op);
-        Ok(Some(match name {
+        let id = match name {
             "fmuladd" if self.options.fmuladd_as_mad => self.opencl_call(ClOp::mad, call)?,
             "fmuladd" => self.multiply_and_add(call)?,
             "scmp" => self.compare_three_ways(call, [Op::SLessThanEqual, Op::SLessThan])?,
             "ucmp" => self.compare_three_ways(call, [Op::ULessThanEqual, Op::ULessThan])?,
-            "ctpop" => self.apply(Op::BitCount, call, 1)?,
-            "bitreverse" => self.apply(Op::BitReverse, call, 1)?,
+            "ctpop" => self.emit_like(Op::BitCount, call, 1)?,
+            "bitreverse" => self.emit_like(Op::BitReverse, call, 1)?,
             "fptosi.sat" | "fptoui.sat" => {
                 let op = if name == "fptosi.sat" { Op::ConvertFToS } else { Op::ConvertFToU };
-                let id = self.apply(op, call, 1)?;
+                let id = self.emit_like(op, call, 1)?;
                 self.decorate(id, Decoration::SaturatedConversion, &[]);
                 id
             }
-            "expect" if permits(Op::ExpectKHR) => self.apply(Op::ExpectKHR, call, 2)?,
+            "expect" if permits(Op::ExpectKHR) => self.emit_like(Op::ExpectKHR, call, 2)?,
             "arithmetic.fence" if permits(Op::ArithmeticFenceEXT) => {
-                self.apply(Op::ArithmeticFenceEXT, call, 1)?
+                self.emit_like(Op::ArithmeticFenceEXT, call, 1)?
             }
             "expect" | "expect.with.probability" | "arithmetic.fence" => {
-                self.value(call.operand(0))?
+                return Ok(Some(Outcome::Reused(self.value(call.operand(0))?)));
             }
             "is.constant" => {
                 let is_known = call.operand(0).is_constant() && !call.operand(0).ty().is_pointer();
-                self.value(self.cx.const_bool(is_known))?
+                return Ok(Some(Outcome::Reused(self.value(self.cx.const_bool(is_known))?)));
             }
             "stacksave" if permits(Op::SaveMemoryINTEL) => {
-                self.apply(Op::SaveMemoryINTEL, call, 0)?
+                self.emit_like(Op::SaveMemoryINTEL, call, 0)?
             }
             _ => match opencl_function(name) {
                 Some(function) => self.opencl_call(approximation(call, function), call)?,
                 None => return Ok(None),
             },
-        }))
+        };
+        Ok(Some(Outcome::Defined(id)))
     }
 
     fn import_intrinsic(&mut self, call: Value<'c>, function: Function<'c>) -> Result<Id> {
@@ -164,19 +162,18 @@ impl<'c> Emitter<'_, 'c> {
         if self.options.unknown_intrinsics.iter().any(|prefix| name.starts_with(prefix)) {
             return self.call_function(call, function);
         }
-        let error = Error::new(Kind::InvalidFunctionCall, &*name);
-        Err(match function.intrinsic_name() {
-            Some("stacksave" | "stackrestore") => {
-                let extension = Extension::INTEL_variable_length_array;
-                let base = function.intrinsic_name().unwrap_or_default();
-                let why = format!(
-                    "Translation of llvm.{base} intrinsic requires {extension} extension or \
-                     -spirv-allow-unknown-intrinsics option."
-                );
-                Error::new(Kind::InvalidFunctionCall, why).needing(extension.name())
-            }
-            _ => error.help("if the driver has it, pass --spirv-allow-unknown-intrinsics"),
-        })
+        if let Some(base @ ("stacksave" | "stackrestore")) = function.intrinsic_name() {
+            let extension = Extension::INTEL_variable_length_array;
+            // Compatibility: the Khronos test SPV_INTEL_variable_length_array/negative.ll expects
+            // these words.
+            let why = format!(
+                "Translation of llvm.{base} intrinsic requires {extension} extension or \
+                 -spirv-allow-unknown-intrinsics option."
+            );
+            return Err(Error::new(Kind::InvalidFunctionCall, why).needing(extension.name()));
+        }
+        Err(Error::new(Kind::InvalidFunctionCall, &*name)
+            .help("if the driver has it, pass --spirv-allow-unknown-intrinsics"))
     }
 
     /// An instruction of `OpenCL.std`, on as many of the call's arguments as it takes.
@@ -198,28 +195,33 @@ impl<'c> Emitter<'_, 'c> {
             });
         }
         let ty = self.fixed(call.ty());
-        let id = self.put(Op::ExtInst, ty, &operands)?;
+        let id = self.emit(Op::ExtInst, ty, &operands)?;
         self.fast_math(id, Op::ExtInst, call.fast_math());
         Ok(id)
     }
 
     fn compare_three_ways(&mut self, call: Value<'c>, comparisons: [Op; 2]) -> Result<Id> {
-        let (ty, flag) = (self.fixed(call.ty()), self.fixed(call.ty().with_scalar(self.cx.bool())));
-        let [above, equal, below] = [1, 0, -1].map(|number| self.own_constant(call.ty(), number));
-        let sides = self.values(call.args())?;
-        let [at_most, less] = comparisons.map(|op| self.put(op, flag, &sides));
-        let not_above = self.put(Op::Select, ty, &words![less?, below?, equal?])?;
-        self.put(Op::Select, ty, &words![at_most?, not_above, above?])
+        let ty = self.fixed(call.ty());
+        let flag = self.fixed(call.ty().with_scalar(self.cx.bool()));
+        let above = self.own_constant(call.ty(), 1)?;
+        let equal = self.own_constant(call.ty(), 0)?;
+        let below = self.own_constant(call.ty(), -1)?;
+        let sides = self.values_in(Destination::Body, call.args())?;
+        let at_most = self.emit(comparisons[0], flag, &sides)?;
+        let less = self.emit(comparisons[1], flag, &sides)?;
+        let not_above = self.emit(Op::Select, ty, &words![less, below, equal])?;
+        self.emit(Op::Select, ty, &words![at_most, not_above, above])
     }
 
     /// Compatibility: each three-way comparison declares its results anew, but for `i32` 0 and 1.
+    /// The Khronos test scmp.ll expects each of these constants.
     fn own_constant(&mut self, ty: ir::Type<'c>, number: i64) -> Result<Id> {
-        let (value, lane_type) = (ty.scalar().const_signed(number), self.plain_id(ty.scalar())?);
-        let lane = match number >= 0 && ty.scalar() == self.cx.i32() {
-            true => self.plain_constant(value)?,
-            false => {
-                self.declare(Op::Constant, Some(lane_type), &super::constants::scalar(value).1)
-            }
+        let value = ty.scalar().const_signed(number);
+        let lane_type = self.plain_id(ty.scalar())?;
+        let lane = if number >= 0 && ty.scalar() == self.cx.i32() {
+            self.plain_constant(value)?
+        } else {
+            self.declare(Op::Constant, Some(lane_type), &super::constants::scalar(value).1)
         };
         let Some(lanes) = ty.lanes() else { return Ok(lane) };
         let ty = self.plain_id(ty)?;
@@ -227,64 +229,75 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn multiply_and_add(&mut self, call: Value<'c>) -> Result<Id> {
-        let (product, ty) = (self.float_operation(Op::FMul, call, 2)?, self.fixed(call.ty()));
+        let product = self.float_operation(Op::FMul, call, 2)?;
+        let ty = self.fixed(call.ty());
         let addend = self.value(call.operand(2))?;
-        let sum = self.put(Op::FAdd, ty, &words![product, addend])?;
+        let sum = self.emit(Op::FAdd, ty, &words![product, addend])?;
         self.fast_math(sum, Op::FAdd, call.fast_math());
         Ok(sum)
     }
 
     /// The instruction that a constrained or bounded operation is named after.
-    fn plain_operation(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
+    fn plain_operation(&mut self, call: Value<'c>, name: &str) -> Result<Option<Outcome>> {
         let Some(&(_, opcode)) = OPCODES.iter().find(|row| row.0 == name) else { return Ok(None) };
         match (BINARY.lower(opcode), call.args().len()) {
-            (Some(op), 2..) => self.float_operation(op, call, 2).map(Some),
-            (None, 1..) if CASTS.lower(opcode).is_some() => self.cast(call, opcode).map(Some),
+            (Some(op), 2..) => Ok(Some(Outcome::Defined(self.float_operation(op, call, 2)?))),
+            (None, 1..) if CASTS.lower(opcode).is_some() => {
+                self.cast(Destination::Body, call, opcode).map(Some)
+            }
             _ => Ok(None),
         }
     }
 
-    fn constrained(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
-        let id = match name {
-            "fmuladd" => Some(self.multiply_and_add(call)?),
+    /// `llvm.experimental.constrained.*`, whose last arguments are strings.
+    fn constrained(&mut self, call: Value<'c>, name: &str) -> Result<Option<Outcome>> {
+        let outcome = match name {
+            "fmuladd" => Some(Outcome::Defined(self.multiply_and_add(call)?)),
             "fcmp" | "fcmps" => {
-                let predicate =
-                    string_arguments(call).next().and_then(|name| predicate_named(&name));
-                predicate.map(|predicate| self.compare_floats(call, predicate)).transpose()?
+                let text = string_arguments(call).next().unwrap_or_default();
+                match FLOAT_COMPARISONS.iter().find(|(_, predicate)| predicate.name() == text) {
+                    Some((_, predicate)) => Some(self.compare_floats(call, predicate)?),
+                    None => None,
+                }
             }
             _ => match opencl_function(name) {
-                Some(function) => Some(self.opencl_call(function, call)?),
+                Some(function) => Some(Outcome::Defined(self.opencl_call(function, call)?)),
                 None => self.plain_operation(call, name)?,
             },
         };
-        let mode =
-            string_arguments(call).find_map(|text| ROUNDING.iter().find(|row| row.0 == text));
+        let mode = string_arguments(call).find_map(|text| FPRoundingMode::from_llvm_name(&text));
         let is_division =
             matches!(name, "fdiv" | "sqrt") && self.allows(Extension::INTEL_rounded_divide_sqrt);
         let is_rounded = is_division || matches!(name, "sitofp" | "uitofp" | "fptrunc");
-        if let Some((id, (_, mode))) = id.zip(mode).filter(|_| is_rounded) {
-            self.decorate(id, Decoration::FPRoundingMode, &[mode.0]);
+        if is_rounded
+            && let Some(outcome) = outcome
+            && let Some(mode) = mode
+        {
+            self.decorate(outcome.id(), Decoration::FPRoundingMode, &[mode.0]);
             if is_division {
                 self.builder.require_capability(Capability::RoundedDivideSqrtINTEL);
             }
         }
-        Ok(id)
+        Ok(outcome)
     }
 
     /// `llvm.fpbuiltin.*`, which Intel's compilers add to LLVM. The bound is the call's attribute.
-    fn with_error_bound(&mut self, call: Value<'c>, name: &str) -> Result<Option<Id>> {
+    fn with_error_bound(&mut self, call: Value<'c>, name: &str) -> Result<Option<Outcome>> {
         match ClOp::from_name(name) {
             Some(ClOp::sincos) if call.args().len() == 3 => {
                 let ty = self.fixed(call.operand(0).ty());
-                let (angle, cosine) =
-                    (self.value(call.operand(0))?, self.pointer_to(call.operand(2), ty)?);
-                let sine =
-                    self.put(Op::ExtInst, ty, &words![self.opencl, ClOp::sincos.0, angle, cosine])?;
+                let angle = self.value(call.operand(0))?;
+                let cosine = self.pointer_to(call.operand(2), ty)?;
+                let sine = self.emit(
+                    Op::ExtInst,
+                    ty,
+                    &words![self.opencl, ClOp::sincos.0, angle, cosine],
+                )?;
                 let place = self.pointer_to(call.operand(1), ty)?;
-                self.act(Op::Store, &words![place, sine]);
-                Ok(Some(sine))
+                self.emit_void(Op::Store, &words![place, sine]);
+                Ok(Some(Outcome::Defined(sine)))
             }
-            Some(function) => self.opencl_call(function, call).map(Some),
+            Some(function) => Ok(Some(Outcome::Defined(self.opencl_call(function, call)?))),
             None => self.plain_operation(call, name),
         }
     }
@@ -294,11 +307,8 @@ impl<'c> Emitter<'_, 'c> {
 fn approximation(call: Value<'_>, function: ClOp) -> ClOp {
     let is_allowed =
         call.ty().scalar() == call.cx().float() && call.fast_math().contains(FastMath::APPROXIMATE);
-    let native = || ClOp::from_name(&format!("native_{function}"));
-    is_allowed.then(native).flatten().unwrap_or(function)
-}
-
-fn predicate_named(name: &str) -> Option<FloatPredicate> {
-    let predicates = crate::tables::operators::FLOAT_COMPARISONS.iter().map(|row| row.1);
-    predicates.into_iter().find(|predicate| format!("{predicate:?}").eq_ignore_ascii_case(name))
+    if !is_allowed {
+        return function;
+    }
+    ClOp::from_name(&format!("native_{function}")).unwrap_or(function)
 }

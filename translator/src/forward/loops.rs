@@ -7,12 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::loop_control::*;
 use spirv::{Extension, Op, OperandKind, Target};
 
-use super::control_flow::Pending;
+use super::body::Pending;
 use super::{Emitter, Words};
 use crate::tables::loops::*;
 
-/// A loop that has hints.
-pub struct Loop<'c> {
+/// The loops of the current function that have hints, by header.
+#[derive(Default)]
+pub struct Loops<'c>(FxHashMap<Block<'c>, Loop<'c>>);
+
+struct Loop<'c> {
     latch: Block<'c>,
     /// None for a loop that can only have `OpLoopControlINTEL`.
     merge: Option<Block<'c>>,
@@ -30,7 +33,7 @@ pub(super) struct Hints<'c> {
 }
 
 impl<'c> Hints<'c> {
-    /// Those of a latch that the target permits.
+    /// The hints on the branch of a latch, as far as the target permits them.
     pub(super) fn of(latch: Block<'c>, kind: MetadataKind, target: Target) -> Option<Self> {
         let node = latch.terminator().filter(|end| end.is(Opcode::Br))?.attachment(kind)?;
         let mut hints = Self::default();
@@ -74,9 +77,10 @@ impl<'c> Hints<'c> {
 
 /// The arrays that each index group's `getelementptr`s step through.
 fn arrays_by_group(function: Function<'_>) -> FxHashMap<Metadata<'_>, Vec<Value<'_>>> {
-    let (kind, mut arrays) = (function.cx().metadata_kind(INDEX_GROUP), FxHashMap::default());
+    let kind = function.cx().metadata_kind(INDEX_GROUP);
+    let mut arrays = FxHashMap::default();
     let mut seen = FxHashSet::default();
-    for gep in function.instructions().filter(|at| at.is(Opcode::GetElementPtr)) {
+    for gep in function.instructions().filter(|inst| inst.is(Opcode::GetElementPtr)) {
         let Some(node) = gep.attachment(kind) else { continue };
         let base = gep.operand(0);
         let base = if base.is(Opcode::Load) { base.operand(0) } else { base };
@@ -91,15 +95,18 @@ fn arrays_by_group(function: Function<'_>) -> FxHashMap<Metadata<'_>, Vec<Value<
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn find_loops(&mut self, function: Function<'c>, blocks: &[Block<'c>]) {
-        let (mut dominators, mut arrays, mut merges) = (None, None, FxHashSet::default());
+        self.loops.0.clear();
+        let mut dominators = None;
+        let mut arrays = None;
+        let mut merges = FxHashSet::default();
         for &latch in blocks {
             let Some(hints) = Hints::of(latch, self.kinds.loops, self.target) else { continue };
             let dominators = dominators.get_or_insert_with(|| function.dominators());
-            let is_above = |block: &Block<'c>| dominators.dominates(*block, latch);
-            let Some(header) = latch.successors().find(is_above) else { continue };
+            let dominates_latch = |block: &Block<'c>| dominators.dominates(*block, latch);
+            let Some(header) = latch.successors().find(dominates_latch) else { continue };
             let exit_of = |block: Block<'c>| {
                 block.terminator().filter(|end| end.is(Opcode::Br))?.condition()?;
-                block.successors().filter(|next| !is_above(next)).last()
+                block.successors().filter(|next| !dominates_latch(next)).last()
             };
             // A block can be the merge block of one loop only.
             let merge = [latch, header].into_iter().filter_map(exit_of).find(|&b| merges.insert(b));
@@ -113,29 +120,33 @@ impl<'c> Emitter<'_, 'c> {
                 let members = all.get(&group).into_iter().flatten();
                 listed.extend(members.filter(|&&array| seen.insert(array)).map(|&a| (a, length)));
             }
-            self.body.loops.insert(header, Loop { latch, merge, hints, arrays: listed });
+            self.loops.0.insert(header, Loop { latch, merge, hints, arrays: listed });
         }
     }
 
     /// Adds the instruction that precedes the branch of a loop's header.
     pub(super) fn loop_control(&mut self, header: Block<'c>) {
-        let Some(Loop { latch, merge, hints, arrays }) = self.body.loops.remove(&header) else {
+        let Some(Loop { latch, merge, hints, arrays }) = self.loops.0.remove(&header) else {
             return;
         };
         let mut operands = Words::new();
-        operands.extend(merge.iter().flat_map(|&merge| [merge, latch]).map(|b| self.label(b).0));
+        if let Some(merge) = merge {
+            operands.extend(words![self.body.label(merge), self.body.label(latch)]);
+        }
         operands.push(hints.bits.keys().sum());
         for (bit, literals) in hints.bits {
             operands.extend(literals);
             if bit == DEPENDENCY_ARRAY_INTEL {
                 operands.push(arrays.len() as u32);
                 for &(array, length) in &arrays {
-                    let position = self.body.code.len() + 1 + operands.len();
-                    self.body.pending.push((position, Pending::Value(array)));
-                    operands.extend([0, length]);
+                    let array = self.body.defer(1 + operands.len(), Pending::Value(array));
+                    operands.extend([array, length]);
                 }
             }
         }
-        self.act(if merge.is_some() { Op::LoopMerge } else { Op::LoopControlINTEL }, &operands);
+        self.emit_void(
+            if merge.is_some() { Op::LoopMerge } else { Op::LoopControlINTEL },
+            &operands,
+        );
     }
 }

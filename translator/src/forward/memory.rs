@@ -2,35 +2,37 @@
 
 use error::Result;
 use ir::{Opcode, Ordering, Slot, Type, Value, ValueKind, space};
+use passes::spirv_call::Operation;
+use rustc_hash::FxHashMap;
 use spirv::memory_access::{ALIGNED, NONTEMPORAL, VOLATILE};
 use spirv::{Extension, Id, Op, StorageClass, Version};
 
+use super::body::{Destination, Outcome};
 use super::callees::Callee;
 use super::infer::{Shape, Ty, direct_callee, takes_any_type};
 use super::instructions::untranslatable;
 use super::{Emitter, Words};
 
+/// The private variable behind each `alloca` of the current function that has a generic address.
+#[derive(Default)]
+pub struct Allocas<'c>(FxHashMap<Value<'c>, Id>);
+
 impl<'c> Emitter<'_, 'c> {
     /// A variable at the top of the entry block.
-    pub(super) fn local_variable(&mut self, to: Ty, initializer: Option<Id>) -> Result<(Id, Ty)> {
+    fn local_variable(&mut self, to: Ty, initializer: Option<Id>) -> Result<Id> {
         let ty = self.typing.arena.pointer(space::PRIVATE, to);
         self.type_id(to)?;
         let type_id = self.type_id(ty)?;
         let (op, operands) = self.variable_operands(ty, StorageClass::Function, initializer)?;
-        Ok((self.add_variable(op, type_id, &operands), ty))
+        Ok(self.emit_variable(op, type_id, &operands))
     }
 
-    fn add_variable(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        let id = self.builder.id();
-        self.body.variables.push_result(op, ty, id, operands);
-        *self.body.newest.insert(id)
-    }
-
-    pub(super) fn alloca(&mut self, at: Value<'c>) -> Result<Id> {
-        let (count, to) = (at.operand(0), self.pointee_of(at));
+    pub(super) fn alloca(&mut self, inst: Value<'c>) -> Result<Id> {
+        let count = inst.operand(0);
+        let to = self.pointee_of(inst);
         let private = self.typing.arena.pointer(space::PRIVATE, to);
         let (variable, is_array) = match count.as_int() {
-            Some(1) => (self.local_variable(to, None)?.0, false),
+            Some(1) => (self.local_variable(to, None)?, false),
             length if length.is_some() || self.is_specialized(count) => {
                 self.type_id(private)?;
                 let count = if length == Some(0) { count.ty().const_int(1) } else { count };
@@ -38,22 +40,22 @@ impl<'c> Emitter<'_, 'c> {
                 let array = self.intern(Op::TypeArray, &operands);
                 let class = StorageClass::Function.0;
                 let pointer = self.intern(Op::TypePointer, &words![class, array]);
-                (self.add_variable(Op::Variable, pointer, &[class]), true)
+                (self.emit_variable(Op::Variable, pointer, &[class]), true)
             }
-            _ => (self.variable_length_array(at, private, count)?, false),
+            _ => (self.variable_length_array(inst, private, count)?, false),
         };
-        self.align(variable, at.alignment());
+        self.align(variable, inst.alignment());
         let pointer =
-            if is_array { self.put(Op::Bitcast, private, &[variable.0])? } else { variable };
-        self.align(pointer, at.alignment());
-        match at.ty().space() {
+            if is_array { self.emit(Op::Bitcast, private, &[variable.0])? } else { variable };
+        self.align(pointer, inst.alignment());
+        match inst.ty().space() {
             Some(space::PRIVATE) => Ok(pointer),
             Some(space::GENERIC) => {
-                self.body.behind_generic.insert(at, pointer);
-                let generic = self.typing.type_of(at);
-                self.put(Op::PtrCastToGeneric, generic, &[pointer.0])
+                self.allocas.0.insert(inst, pointer);
+                let generic = self.typing.type_of(inst);
+                self.emit(Op::PtrCastToGeneric, generic, &[pointer.0])
             }
-            _ if at.uses().into_iter().all(only_accesses) => Ok(pointer),
+            _ if inst.uses().into_iter().all(only_accesses) => Ok(pointer),
             _ => Err(untranslatable(
                 "The address of an alloca must be in the private or the generic address space.",
             )),
@@ -63,48 +65,52 @@ impl<'c> Emitter<'_, 'c> {
     fn is_specialized(&self, value: Value<'c>) -> bool {
         let callee = Some(value).filter(|value| value.is(Opcode::Call)).and_then(direct_callee);
         matches!(callee.map(|callee| self.typing.callee(callee)), Some(Callee::Instruction(callee))
-            if callee.operation == passes::builtins::Operation::Core(Op::SpecConstant))
+            if callee.operation == Operation::Core(Op::SpecConstant))
     }
 
-    fn variable_length_array(&mut self, at: Value<'c>, ty: Ty, count: Value<'c>) -> Result<Id> {
+    fn variable_length_array(&mut self, inst: Value<'c>, ty: Ty, count: Value<'c>) -> Result<Id> {
         let extension = Extension::INTEL_variable_length_array;
         if !self.allows(extension) {
+            // Compatibility: the Khronos test SPV_INTEL_variable_length_array/negative.ll expects
+            // these words.
             let why =
-                format!("{at}\nTranslation of dynamic alloca requires {extension} extension.");
+                format!("{inst}\nTranslation of dynamic alloca requires {extension} extension.");
             return Err(untranslatable(why).needing(extension.name()));
         }
         let count = self.value(count)?;
         let typed = self.typing.arena.typed(ty);
-        let array = self.put(Op::VariableLengthArrayINTEL, typed, &[count.0])?;
-        if self.is_untyped(ty) { self.put(Op::Bitcast, ty, &[array.0]) } else { Ok(array) }
+        let array = self.emit(Op::VariableLengthArrayINTEL, typed, &[count.0])?;
+        if self.is_untyped(ty) { self.emit(Op::Bitcast, ty, &[array.0]) } else { Ok(array) }
     }
 
-    pub(super) fn access_chain(&mut self, at: Value<'c>) -> Result<Id> {
-        let (source, ty) = (self.typing.source_of(at), self.typing.type_of(at));
-        let base = self.pointer_to(at.operand(0), source)?;
-        if at.operand_count() == 1 {
+    pub(super) fn access_chain(&mut self, dest: Destination, gep: Value<'c>) -> Result<Outcome> {
+        let source = self.typing.source_of(gep);
+        let ty = self.typing.type_of(gep);
+        let base = self.pointer_to_in(dest, gep.operand(0), source)?;
+        if gep.operand_count() == 1 {
             return Ok(base);
         }
-        let mut operands = self.values(at.operands().skip(1))?;
-        operands.insert(0, base.0);
-        let op = if at.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain };
-        self.chain(op, (at.operand(0).ty(), source), ty, operands)
+        let mut operands = self.values_in(dest, gep.operands().skip(1))?;
+        operands.insert(0, base.id().0);
+        let op = if gep.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain };
+        self.chain(dest, op, (gep.operand(0).ty(), source), ty, operands).map(Outcome::Defined)
     }
 
     /// An access chain from a pointer, of which the LLVM type and the pointee are given.
     pub(super) fn chain(
         &mut self,
+        dest: Destination,
         op: Op,
         (base, source): (Type<'c>, Ty),
         ty: Ty,
         mut operands: Words,
     ) -> Result<Id> {
         if !self.allows(Extension::KHR_untyped_pointers) {
-            return self.put(op, ty, &operands);
+            return self.emit_in(dest, op, ty, &operands);
         }
         let base_type = self.typing.arena.pointer_like(base, source);
         if !self.is_untyped(base_type) && !self.is_untyped(ty) {
-            return self.put(op, ty, &operands);
+            return self.emit_in(dest, op, ty, &operands);
         }
         let op = match op {
             Op::AccessChain => Op::UntypedAccessChainKHR,
@@ -117,39 +123,41 @@ impl<'c> Emitter<'_, 'c> {
         let source = if steps_over_pointers { self.fixed(self.module.size_type()) } else { source };
         operands.insert(0, self.type_id(source)?.0);
         if self.is_untyped(ty) {
-            return self.put(op, ty, &operands);
+            return self.emit_in(dest, op, ty, &operands);
         }
         let untyped = self.fixed(base);
-        let address = self.put(op, untyped, &operands)?;
-        self.put(Op::Bitcast, ty, &[address.0])
+        let address = self.emit_in(dest, op, untyped, &operands)?;
+        self.emit_in(dest, Op::Bitcast, ty, &[address.0])
     }
 
-    pub(super) fn load(&mut self, at: Value<'c>) -> Result<Id> {
-        if at.ordering() != Ordering::NotAtomic {
-            return self.atomic_load(at);
+    pub(super) fn load(&mut self, inst: Value<'c>) -> Result<Outcome> {
+        if inst.ordering() != Ordering::NotAtomic {
+            return self.atomic_load(inst).map(Outcome::Defined);
         }
-        let ty = self.typing.type_of(at);
-        if at.operand(0).kind() == ValueKind::Global
+        let ty = self.typing.type_of(inst);
+        // SPIR 1.2 loads a sampler's bits from a constant variable.
+        if inst.operand(0).kind() == ValueKind::Global
             && self.typing.arena.handle(ty).is_some()
-            && at.ty().is_int()
+            && inst.ty().is_int()
         {
-            return self.sampler(at, ty);
+            return self.sampler(inst, ty).map(Outcome::Reused);
         }
-        let mut operands = Words::from_slice(&[self.pointer_to(at.operand(0), ty)?.0]);
-        self.memory_access(at, at.alignment(), at.is_volatile(), &mut operands)?;
-        self.put(Op::Load, ty, &operands)
+        let mut operands = Words::from_slice(&[self.pointer_to(inst.operand(0), ty)?.0]);
+        self.memory_access(inst, inst.alignment(), inst.is_volatile(), &mut operands)?;
+        self.emit(Op::Load, ty, &operands).map(Outcome::Defined)
     }
 
-    pub(super) fn store(&mut self, at: Value<'c>) -> Result<()> {
-        if at.ordering() != Ordering::NotAtomic {
-            return self.atomic_store(at);
+    pub(super) fn store(&mut self, inst: Value<'c>) -> Result<()> {
+        if inst.ordering() != Ordering::NotAtomic {
+            return self.atomic_store(inst);
         }
-        let (value, pointer) = (at.operand(0), at.operand(1));
+        let value = inst.operand(0);
+        let pointer = inst.operand(1);
         let ty = self.stored_type(value, pointer);
         let value = self.value_as(value, ty)?;
         let mut operands = Words::from_slice(&words![self.pointer_to(pointer, ty)?, value]);
-        self.memory_access(at, at.alignment(), at.is_volatile(), &mut operands)?;
-        self.act(Op::Store, &operands);
+        self.memory_access(inst, inst.alignment(), inst.is_volatile(), &mut operands)?;
+        self.emit_void(Op::Store, &operands);
         Ok(())
     }
 
@@ -179,7 +187,7 @@ impl<'c> Emitter<'_, 'c> {
     /// Appends a memory access mask and its operands.
     fn memory_access(
         &mut self,
-        at: Value<'c>,
+        inst: Value<'c>,
         alignment: u32,
         volatile: bool,
         operands: &mut Words,
@@ -190,11 +198,11 @@ impl<'c> Emitter<'_, 'c> {
             operands[position] |= ALIGNED;
             operands.push(alignment);
         }
-        if at.has_attachments() && !at.is(Opcode::Call) {
-            if at.attachment(self.kinds.nontemporal).is_some() {
+        if inst.has_attachments() && !inst.is(Opcode::Call) {
+            if inst.attachment(self.kinds.nontemporal).is_some() {
                 operands[position] |= NONTEMPORAL;
             }
-            for (_, bit, list) in self.alias_lists(at)? {
+            for (_, bit, list) in self.alias_lists(inst)? {
                 operands[position] |= bit;
                 operands.push(list.0);
             }
@@ -204,14 +212,16 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn copy_memory(&mut self, call: Value<'c>) -> Result<()> {
         let sides = [call.operand(0), call.operand(1)];
-        let to = self.pointee_of(sides[usize::from(takes_any_type(sides[0]))]);
-        let (target, source) = (self.pointer_to(sides[0], to)?, self.pointer_to(sides[1], to)?);
+        let to = self.pointee_of(if takes_any_type(sides[0]) { sides[1] } else { sides[0] });
+        let target = self.pointer_to(sides[0], to)?;
+        let source = self.pointer_to(sides[1], to)?;
         self.copy(call, [target, source], [0, 1].map(|index| argument_alignment(call, index)))
     }
 
     /// Copies from a variable that is initialised with the bytes.
     pub(super) fn set_memory(&mut self, call: Value<'c>) -> Result<()> {
-        let (byte, length) = (call.operand(1), call.operand(2).as_int());
+        let byte = call.operand(1);
+        let length = call.operand(2).as_int();
         let length = length.filter(|&length| byte.is_constant() && length <= u16::MAX.into());
         let length = length.ok_or_else(|| {
             untranslatable("SPIR-V has no memset.").help("leave --spirv-legalize on")
@@ -221,13 +231,15 @@ impl<'c> Emitter<'_, 'c> {
             0 => array.zero(),
             number => self.cx.const_bytes(&vec![number as u8; length as usize]),
         };
-        let (byte, array) = (self.typing.arena.byte(), self.fixed(array));
-        let (target, bytes) = (self.pointer_to(call.operand(0), byte)?, self.value(bytes)?);
-        let (variable, _) = self.local_variable(array, Some(bytes))?;
+        let byte = self.typing.arena.byte();
+        let array = self.fixed(array);
+        let target = self.pointer_to(call.operand(0), byte)?;
+        let bytes = self.value(bytes)?;
+        let variable = self.local_variable(array, Some(bytes))?;
         let alignment = argument_alignment(call, 0);
         self.align(variable, alignment);
         let pointer = self.typing.arena.pointer(space::PRIVATE, byte);
-        let source = self.put(Op::Bitcast, pointer, &[variable.0])?;
+        let source = self.emit(Op::Bitcast, pointer, &[variable.0])?;
         self.copy(call, [target, source], [alignment; 2])
     }
 
@@ -243,49 +255,55 @@ impl<'c> Emitter<'_, 'c> {
             self.memory_access(call, target, volatile, &mut operands)?;
             self.memory_access(call, source, volatile, &mut operands)?;
         }
-        self.act(Op::CopyMemorySized, &operands);
+        self.emit_void(Op::CopyMemorySized, &operands);
         Ok(())
     }
 
     pub(super) fn lifetime(&mut self, op: Op, call: Value<'c>) -> Result<()> {
-        // Before LLVM 22 a size comes first.
-        let object = call.args().last().map(Value::strip_casts);
-        let Some(object) = object.filter(|object| object.is(Opcode::Alloca)) else { return Ok(()) };
+        let object = call.lifetime_variable().strip_casts();
+        if !object.is(Opcode::Alloca) {
+            return Ok(());
+        }
 
+        // The size must be 0 unless the pointer points to bytes.
         let to = self.pointee_of(object);
         let is_sized = to == self.typing.arena.byte();
         let count = object.operand(0).as_int().filter(|_| is_sized).unwrap_or(0);
         let size = count.saturating_mul(self.module.size_of(object.allocated_type()));
-        let pointer = self.body.behind_generic.get(&object).copied();
-        let mut pointer = pointer.map_or_else(|| self.value(object), Ok)?;
+        let mut pointer = match self.allocas.0.get(&object) {
+            Some(&private) => private,
+            None => self.value(object)?,
+        };
         let private = self.typing.arena.pointer(space::PRIVATE, to);
         if self.is_untyped(private) {
             let typed = self.typing.arena.typed(private);
-            pointer = self.put(Op::Bitcast, typed, &[pointer.0])?;
+            pointer = self.emit(Op::Bitcast, typed, &[pointer.0])?;
         }
-        self.act(op, &words![pointer, u32::try_from(size).unwrap_or(0)]);
+        self.emit_void(op, &words![pointer, u32::try_from(size).unwrap_or(0)]);
         Ok(())
     }
 
-    /// `llvm.masked.gather` or `llvm.masked.scatter`, whose pointers are the argument at `position`.
-    pub(super) fn masked(&mut self, call: Value<'c>, position: u32) -> Result<Option<Id>> {
-        let is_gather = position == 0;
-        let data =
-            if is_gather { call.operand(call.args().len() as u32 - 1) } else { call.operand(0) };
-        let mask = call.operand(call.args().len() as u32 - 1 - u32::from(is_gather));
-        let stated = call.operand(position + 1).as_int().filter(|_| call.args().len() == 4);
-        let alignment = stated.map_or(argument_alignment(call, position), |bytes| bytes as u32);
-        let lane = self.fixed(data.ty().scalar());
-        let pointers = self.pointer_to(call.operand(position), lane)?;
-        let (mask, ty) = (self.value(mask)?, self.fixed(data.ty()));
-        let data = self.value_as(data, ty)?;
-        if is_gather {
-            return self
-                .put(Op::MaskedGatherINTEL, ty, &words![pointers, alignment, mask, data])
-                .map(Some);
-        }
-        self.act(Op::MaskedScatterINTEL, &words![data, pointers, alignment, mask]);
-        Ok(None)
+    pub(super) fn gather(&mut self, call: Value<'c>) -> Result<Id> {
+        let operands = self.masked_operands(call)?;
+        let ty = self.fixed(call.ty());
+        self.emit(Op::MaskedGatherINTEL, ty, &operands)
+    }
+
+    pub(super) fn scatter(&mut self, call: Value<'c>) -> Result<()> {
+        let [pointers, alignment, mask, data] = self.masked_operands(call)?;
+        self.emit_void(Op::MaskedScatterINTEL, &[data, pointers, alignment, mask]);
+        Ok(())
+    }
+
+    /// The pointers, the alignment, the mask and the data of a gather or a scatter.
+    fn masked_operands(&mut self, call: Value<'c>) -> Result<[u32; 4]> {
+        let access = call.masked_access();
+        let lane = self.fixed(access.data.ty().scalar());
+        let pointers = self.pointer_to(access.pointers, lane)?;
+        let mask = self.value(access.mask)?;
+        let ty = self.fixed(access.data.ty());
+        let data = self.value_as(access.data, ty)?;
+        Ok(words![pointers, access.alignment, mask, data])
     }
 }
 

@@ -1,7 +1,11 @@
 //! LLVM IR to SPIR-V, after the passes.
 //!
-//! Compatibility: ids count up in order of first need, and the layout sorts by id. Tests of the
-//! text format check that order, so variables come first, then declarations, then definitions.
+//! One `Emitter` walks the module, which it only reads. Each file adds the methods for one subject,
+//! and keeps that subject's state in a struct with private fields.
+//!
+//! Compatibility: ids count up in order of first need, and the layout sorts by id. Khronos tests of
+//! the text format, such as scmp.ll, check that order. So variables come first, then declarations,
+//! then definitions, and the order in which a method asks for ids shows in the output.
 
 /// An array of words, from ids and numbers.
 macro_rules! words {
@@ -9,12 +13,18 @@ macro_rules! words {
 }
 
 mod annotations;
+mod arguments;
+mod arithmetic;
 mod assembly;
 mod atomics;
+mod attributes;
+mod body;
 mod builtin_variables;
 mod builtins;
+mod cache_controls;
 mod callees;
 mod calls;
+mod composites;
 mod constants;
 mod control_flow;
 mod conversions;
@@ -28,26 +38,25 @@ mod infer;
 mod instructions;
 mod interface;
 mod intrinsics;
+mod kinds;
 mod loops;
 mod memory;
 mod modes;
 pub mod passes;
 mod small_floats;
 mod types;
+mod values;
 
 use error::Result;
-use ir::{Cx, Function, Module, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{Cx, Module};
 use smallvec::SmallVec;
-use spirv::{Builder, Code, Extension, Id, Op, Target};
+use spirv::{Builder, Extension, Id, Op, Target};
 
-pub use self::passes::write_mode_metadata;
 use crate::ToSpirv;
+use crate::config::Config;
 use crate::debug::lower::Marks;
 use crate::pipeline::Observer;
-use functions::Body;
-pub use header::{Header, Triple, set_target};
-use infer::{Spaces, Ty, Typing};
+use infer::{Spaces, Typing};
 
 /// Types and constants nest at most this deep.
 const MAX_NESTING: u32 = 256;
@@ -71,61 +80,56 @@ impl Word for Id {
 }
 
 struct Emitter<'m, 'c> {
+    // What every subject reads.
     module: &'m Module<'c>,
     cx: Cx<'c>,
     options: &'m ToSpirv,
     target: Target,
-    builder: Builder,
-    typing: Typing<'c>,
+    kinds: kinds::Kinds,
     /// The id of `OpenCL.std`.
     opencl: Id,
-    kinds: decorations::Kinds,
 
-    /// By [`Ty::index`].
-    type_ids: Vec<Option<Id>>,
-    /// The declarations that may occur only once, by opcode and operands.
-    interned: FxHashMap<Words, Id>,
-    constants: FxHashMap<(Value<'c>, Ty), Id>,
-    /// By type and bits.
-    numbers: FxHashMap<(Id, u64), Id>,
-    /// The constants that only an `OpSpecConstantComposite` may hold.
-    computed: FxHashSet<Id>,
-    /// Variables and functions.
-    globals: FxHashMap<Value<'c>, Id>,
-    builtins: FxHashMap<spirv::BuiltIn, (Id, Ty)>,
-    alias_nodes: FxHashMap<ir::Metadata<'c>, Id>,
-    decorated: decorations::Decorated,
-    permitted: FxHashMap<spirv::Decoration, bool>,
-    /// In order of first mention.
-    functions: Vec<Code>,
-    function_slots: FxHashMap<Function<'c>, usize>,
+    // The state of the module.
+    builder: Builder,
+    typing: Typing<'c>,
+    types: types::Types,
+    constants: constants::Constants<'c>,
+    globals: globals::Globals<'c>,
+    builtin_variables: builtin_variables::BuiltinVariables,
+    functions: functions::Functions<'c>,
+    assemblies: assembly::Assemblies<'c>,
+    decorations: decorations::Decorations<'c>,
     mentions: interface::Mentions,
-    body: Body<'c>,
     /// Only in a module with debug information.
     marks: Option<Marks<'c>>,
-    /// Whether operations become `OpSpecConstantOp`, and not instructions of the body.
-    in_constant: bool,
+    /// The depth of [`Emitter::nested`].
     nesting: u32,
+
+    // The state of the function that is being translated.
+    body: body::Body<'c>,
+    edge_casts: control_flow::EdgeCasts<'c>,
+    loops: loops::Loops<'c>,
+    allocas: memory::Allocas<'c>,
 }
 
 /// Translates a module that the passes have prepared.
-pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Result<spirv::Module> {
-    let triple = Triple::of(module, options)?;
-    let target = triple.target;
-    globals::check_builtins(module)?;
+pub fn emit(module: &Module<'_>, config: &Config, after: Observer<'_>) -> Result<spirv::Module> {
+    let target = config.target;
+    builtin_variables::refuse_deprecated(module)?;
 
-    passes::simplify_hinted_loops(module, target);
     let globals = globals::in_order(module, target)?;
     let usm = target.allows(Extension::INTEL_usm_storage_classes);
-    let spaces = Spaces { usm, code: options.function_address_space };
+    let spaces = Spaces { usm, code: config.options.function_address_space };
     let untyped = target.allows(Extension::KHR_untyped_pointers);
     let typing = Typing::infer(module, &globals, spaces, untyped);
     after("infer-pointees");
 
-    let mut emitter = Emitter::new(module, options, target, typing);
-    emitter.header(triple);
-    globals.into_iter().try_for_each(|global| emitter.global(global))?;
-    emitter.builtin_variables()?;
+    let mut emitter = Emitter::new(module, config, typing);
+    emitter.header(config.addressing);
+    for global in globals {
+        emitter.global(global)?;
+    }
+    emitter.declare_builtin_variables()?;
     emitter.global_annotations()?;
     emitter.all_functions()?;
     emitter.entry_points()?;
@@ -133,62 +137,43 @@ pub fn emit(module: &Module<'_>, options: &ToSpirv, after: Observer<'_>) -> Resu
     emitter.add_functions();
     after("debug-info");
 
-    // The side tables go first, and their memory serves the layout.
-    let builder = { emitter }.builder;
-    let finished = builder.finish();
+    let finished = emitter.into_builder().finish();
     after("lay-out");
     finished
 }
 
 impl<'m, 'c> Emitter<'m, 'c> {
-    fn new(
-        module: &'m Module<'c>,
-        options: &'m ToSpirv,
-        target: Target,
-        typing: Typing<'c>,
-    ) -> Self {
-        let mut builder = Builder::new(target);
+    fn new(module: &'m Module<'c>, config: &'m Config, typing: Typing<'c>) -> Self {
+        let mut builder = Builder::new(config.target);
         Self {
             module,
             cx: module.cx(),
-            options,
-            target,
+            options: &config.options,
+            target: config.target,
+            kinds: kinds::Kinds::new(module.cx()),
             opencl: builder.import("OpenCL.std"),
             builder,
             typing,
-            kinds: decorations::Kinds::new(module.cx()),
-            type_ids: Vec::new(),
-            interned: Default::default(),
+            types: Default::default(),
             constants: Default::default(),
-            numbers: Default::default(),
-            computed: Default::default(),
             globals: Default::default(),
-            builtins: Default::default(),
-            alias_nodes: Default::default(),
-            decorated: Default::default(),
-            permitted: Default::default(),
-            functions: Vec::new(),
-            function_slots: Default::default(),
+            builtin_variables: Default::default(),
+            functions: Default::default(),
+            assemblies: Default::default(),
+            decorations: Default::default(),
             mentions: Default::default(),
-            body: Default::default(),
             marks: Marks::new(module),
-            in_constant: false,
             nesting: 0,
+            body: Default::default(),
+            edge_casts: Default::default(),
+            loops: Default::default(),
+            allocas: Default::default(),
         }
     }
 
-    fn header(&mut self, triple: Triple) {
-        let header = Header::of(self.module);
-        if triple.is_exact {
-            self.builder.require_version(self.target.max_version);
-        }
-        self.builder.add(Op::MemoryModel, &[triple.addressing.0, header.memory_model]);
-        self.builder.add(Op::Source, &header.source);
-        let lists =
-            [(Op::SourceExtension, header.source_extensions), (Op::Extension, header.extensions)];
-        for (op, names) in lists {
-            names.iter().for_each(|name| self.builder.add(op, &with_string(&[], name.as_bytes())));
-        }
+    /// Frees the side tables, so that the layout can use their memory.
+    fn into_builder(self) -> Builder {
+        self.builder
     }
 
     fn allows(&self, extension: Extension) -> bool {
@@ -202,34 +187,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
         id
     }
 
-    /// Adds an operation with a result: to the body, or in a constant as an `OpSpecConstantOp`.
-    #[inline]
-    fn put(&mut self, op: Op, ty: Ty, operands: &[u32]) -> Result<Id> {
-        let ty = self.type_id(ty)?;
-        if self.in_constant {
-            return Ok(self.declare_constant(
-                Op::SpecConstantOp,
-                ty,
-                &[&[op.0], operands].concat(),
-            ));
-        }
-        Ok(self.put_typed(op, ty, operands))
-    }
-
-    /// Adds an instruction with a result to the body.
-    #[inline]
-    fn put_typed(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        let id = self.builder.id();
-        self.body.code.push_result(op, ty, id, operands);
-        *self.body.newest.insert(id)
-    }
-
-    /// Adds an instruction without a result to the body.
-    #[inline]
-    fn act(&mut self, op: Op, operands: &[u32]) {
-        self.body.code.push(op, operands);
-    }
-
+    /// Adds an `OpName`, unless the name is empty.
     fn name(&mut self, id: Id, name: &[u8]) {
         // A string ends at its first zero byte.
         let name = name.split(|&byte| byte == 0).next().unwrap_or_default();

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{ExecutionMode as Mode, Extension, Quantifier, Target};
 
 use super::Words;
+use super::attributes::number_attribute;
 use crate::tables::attributes::VC_KERNEL;
 use crate::tables::float_control;
 use crate::tables::metadata::{
@@ -96,7 +97,10 @@ fn listed_setting(node: Metadata<'_>) -> Option<Setting> {
 /// The operands that a mode takes. Dimensions that are left out are 1.
 fn fitted(mode: Mode, mut operands: Words) -> Option<Words> {
     let count = mode.parameters().iter().filter(|operand| operand.1 == Quantifier::One).count();
-    mode.name().filter(|_| count == 3 || operands.len() >= count)?;
+    let takes_dimensions = count == 3;
+    if mode.name().is_none() || (operands.len() < count && !takes_dimensions) {
+        return None;
+    }
     operands.resize(count, 1);
     Some(operands)
 }
@@ -116,13 +120,16 @@ fn attached_setting(mode: Mode, node: Metadata<'_>, target: Target) -> Option<Se
     })
 }
 
+/// The mode for a limit on registers: `i32 128`, `!"AutoINTEL"`, or `!{i32 128}` for an id.
 fn registers(limit: Metadata<'_>) -> Option<Setting> {
-    let (mode, operand) = match (limit.as_int(), limit.as_string()) {
-        (Some(count), _) => (Mode::MaximumRegistersINTEL, count as u32),
-        (_, Some(name)) => {
-            (Mode::NamedMaximumRegistersINTEL, (name == AUTOMATIC_REGISTERS).then_some(0)?)
-        }
-        _ => (Mode::MaximumRegistersIdINTEL, limit.is_node().then(|| limit.int_at(0))??),
+    let (mode, operand) = if let Some(count) = limit.as_int() {
+        (Mode::MaximumRegistersINTEL, count as u32)
+    } else if limit.as_string().is_some_and(|name| name == AUTOMATIC_REGISTERS) {
+        (Mode::NamedMaximumRegistersINTEL, 0)
+    } else if limit.is_node() {
+        (Mode::MaximumRegistersIdINTEL, limit.int_at(0)?)
+    } else {
+        return None;
     };
     Some((mode, Words::from_slice(&[operand])))
 }
@@ -138,7 +145,9 @@ fn vendor_settings(kernel: Function<'_>, target: Target, settings: &mut Vec<Sett
     }
     if target.allows(Extension::INTEL_vector_compute) {
         for (mode, name) in VC_KERNEL.iter() {
-            number_attribute(*kernel, Slot::Function, name).into_iter().for_each(|n| add(mode, n));
+            if let Some(number) = number_attribute(*kernel, Slot::Function, name) {
+                add(mode, number);
+            }
         }
     }
     if target.allows(Extension::INTEL_float_controls2) {
@@ -148,9 +157,4 @@ fn vendor_settings(kernel: Function<'_>, target: Target, settings: &mut Vec<Sett
         }
     }
     settings.extend(kernel.metadata(REGISTERS).and_then(|node| registers(node.operand(0)?)));
-}
-
-/// The number in a string attribute; 0 if it has no value.
-pub fn number_attribute(holder: Value<'_>, slot: Slot, name: &str) -> Option<u32> {
-    Some(holder.attribute(slot, name)?.string()?.parse().unwrap_or(0))
 }

@@ -4,6 +4,7 @@ use error::{Error, Kind, Result};
 use ir::{Function, Type, TypeKind, Value};
 use spirv::{Decoration, Extension, Id, Op};
 
+use super::body::Destination;
 use super::{Emitter, Words};
 use crate::tables::small_floats::{Conversion, Format};
 
@@ -22,6 +23,7 @@ impl<'c> Emitter<'_, 'c> {
         conversion: Conversion,
     ) -> Result<Id> {
         if !EXTENSIONS.iter().any(|&extension| self.allows(extension)) {
+            // Compatibility: the Khronos test no-enabled-extensions.ll expects these words.
             let names = EXTENSIONS.map(Extension::name).join(", ");
             let message = format!(
                 "One of the following extensions: {names} should be enabled to process conversion builtins"
@@ -33,19 +35,20 @@ impl<'c> Emitter<'_, 'c> {
         let input = call.args().next().ok_or_else(|| {
             Error::new(Kind::InvalidNumberOfOperands, "A conversion needs an argument.")
         })?;
-        let mut operands = self.values(call.args())?;
-        let (from, carrier) =
-            (self.small_type(conversion.from, input.ty())?, self.plain_id(input.ty())?);
+        let mut operands = self.values_in(Destination::Body, call.args())?;
+        let from = self.small_type(conversion.from, input.ty())?;
+        let carrier = self.plain_id(input.ty())?;
         if from != carrier {
-            operands[0] = self.put_typed(Op::Bitcast, from, &operands[..1]).0;
+            operands[0] = self.emit_typed(Op::Bitcast, from, &operands[..1]).0;
         }
         let (op, is_saturated) = conversion.instruction();
-        let (to, carrier) = (self.small_type(conversion.to, call.ty())?, self.plain_id(call.ty())?);
-        let id = self.put_typed(op, to, &operands);
+        let to = self.small_type(conversion.to, call.ty())?;
+        let carrier = self.plain_id(call.ty())?;
+        let id = self.emit_typed(op, to, &operands);
         if is_saturated {
             self.decorate(id, Decoration::SaturatedToLargestFloat8NormalConversionEXT, &[]);
         }
-        Ok(if to == carrier { id } else { self.put_typed(Op::Bitcast, carrier, &[id.0]) })
+        Ok(if to == carrier { id } else { self.emit_typed(Op::Bitcast, carrier, &[id.0]) })
     }
 
     /// The type that values of a format have in SPIR-V, when LLVM has them in `carrier`.

@@ -2,17 +2,37 @@
 
 use error::{Error, Kind, Result};
 use ir::{Type, TypeKind};
+use passes::spirv_call::handle::{self, Handle, Parameters};
+use rustc_hash::FxHashMap;
 use spirv::{Decoration, Extension, FPEncoding, Id, Op, StorageClass};
 
 use super::infer::{Shape, Ty};
 use super::{Emitter, Words, with_result, with_string};
-use crate::tables::types::{SPACES, target_op};
+use crate::tables::types::SPACES;
+
+/// The types so far.
+#[derive(Default)]
+pub struct Types {
+    /// By [`Ty::index`].
+    ids: Vec<Option<Id>>,
+    /// The declarations that may occur only once, by opcode and operands.
+    interned: FxHashMap<Words, Id>,
+}
+
+impl Types {
+    #[inline]
+    pub fn id_of(&self, ty: Ty) -> Option<Id> {
+        *self.ids.get(ty.index())?
+    }
+}
 
 impl<'c> Emitter<'_, 'c> {
+    /// An LLVM type with nothing inferred: each pointer in it points to bytes.
     pub(super) fn fixed(&mut self, ty: Type<'c>) -> Ty {
         self.typing.arena.fixed(ty)
     }
 
+    /// The id of the [`Self::fixed`] type.
     pub(super) fn plain_id(&mut self, ty: Type<'c>) -> Result<Id> {
         let ty = self.fixed(ty);
         self.type_id(ty)
@@ -20,26 +40,38 @@ impl<'c> Emitter<'_, 'c> {
 
     #[inline]
     pub(super) fn type_id(&mut self, ty: Ty) -> Result<Id> {
-        match self.type_ids.get(ty.index()) {
-            Some(&Some(id)) => Ok(id),
-            _ => self.new_type(ty),
+        match self.types.id_of(ty) {
+            Some(id) => Ok(id),
+            None => self.new_type(ty),
         }
     }
 
     fn new_type(&mut self, ty: Ty) -> Result<Id> {
-        let id = self.nested(|emitter| emitter.shape(ty))?;
-        self.type_ids.resize(self.type_ids.len().max(ty.index() + 1), None);
-        Ok(*self.type_ids[ty.index()].insert(id))
+        let id = self.nested(|this| this.declare_shape(ty))?;
+        if self.types.ids.len() <= ty.index() {
+            self.types.ids.resize(ty.index() + 1, None);
+        }
+        self.types.ids[ty.index()] = Some(id);
+        Ok(id)
+    }
+
+    /// The ids of the types of a function's result and parameters.
+    pub(super) fn signature_ids(&mut self, function: Ty) -> Result<Words> {
+        let mut ids = Words::new();
+        for index in 0..self.typing.arena.signature(function).len() {
+            ids.push(self.type_id(self.typing.arena.signature(function)[index])?.0);
+        }
+        Ok(ids)
     }
 
     /// The one declaration with this opcode and these operands.
     pub(super) fn intern(&mut self, op: Op, operands: &[u32]) -> Id {
         let key: Words = [op.0].into_iter().chain(operands.iter().copied()).collect();
-        if let Some(&id) = self.interned.get(&key) {
+        if let Some(&id) = self.types.interned.get(&key) {
             return id;
         }
         let id = self.declare(op, None, operands);
-        self.interned.insert(key, id);
+        self.types.interned.insert(key, id);
         id
     }
 
@@ -66,9 +98,9 @@ impl<'c> Emitter<'_, 'c> {
             }
     }
 
-    fn shape(&mut self, ty: Ty) -> Result<Id> {
+    fn declare_shape(&mut self, ty: Ty) -> Result<Id> {
         match self.typing.arena.shape(ty) {
-            Shape::Plain(plain) => self.plain(plain),
+            Shape::Plain(plain) => self.declare_plain(plain),
             Shape::Pointer { space, to, .. } => {
                 let class = self.storage_class(space)?.0;
                 if self.is_untyped(ty) {
@@ -77,16 +109,14 @@ impl<'c> Emitter<'_, 'c> {
                 let to = self.type_id(to)?;
                 Ok(self.intern(Op::TypePointer, &words![class, to]))
             }
-            Shape::Array(length, element) => self.array(length, element),
+            Shape::Array(length, element) => self.declare_array(length, element),
             Shape::Vector(lanes, lane) => {
                 self.require(Extension::INTEL_masked_gather_scatter, "vector of pointers")?;
                 let lane = self.type_id(lane)?;
                 Ok(self.intern(Op::TypeVector, &words![lane, lanes]))
             }
             Shape::Function(_) => {
-                let parts = self.typing.arena.signature(ty).to_vec().into_iter();
-                let parts: Words =
-                    parts.map(|ty| Ok(self.type_id(ty)?.0)).collect::<Result<_>>()?;
+                let parts = self.signature_ids(ty)?;
                 Ok(self.intern(Op::TypeFunction, &parts))
             }
             Shape::Unknown | Shape::UnknownPointer(_) | Shape::Same(_) => {
@@ -100,20 +130,21 @@ impl<'c> Emitter<'_, 'c> {
         if self.allows(extension) {
             return Ok(());
         }
+        // Compatibility: the Khronos tests bfloat16.ll and intel-gather-scatter.ll expect these words.
         let note =
             format!("LLVM module contains {what}, translation of which requires this extension");
         let error = Error::new(Kind::RequiresExtension, format!("{extension}\nNOTE: {note}"));
         Err(error.needing(extension.name()))
     }
 
-    fn array(&mut self, length: u64, element: Ty) -> Result<Id> {
+    fn declare_array(&mut self, length: u64, element: Ty) -> Result<Id> {
         // SPIR-V has no empty array. Legalisation leaves one only where its size is not observed.
         let length = self.plain_constant(self.module.size_type().const_int(length.max(1)))?;
         let element = self.type_id(element)?;
         Ok(self.intern(Op::TypeArray, &words![element, length]))
     }
 
-    fn plain(&mut self, ty: Type<'c>) -> Result<Id> {
+    fn declare_plain(&mut self, ty: Type<'c>) -> Result<Id> {
         Ok(match ty.kind() {
             TypeKind::Void => self.intern(Op::TypeVoid, &[]),
             TypeKind::Int => return self.integer(ty.scalar_bits()),
@@ -130,10 +161,10 @@ impl<'c> Emitter<'_, 'c> {
             }
             TypeKind::Array => {
                 let element = self.fixed(ty.element());
-                return self.array(ty.len(), element);
+                return self.declare_array(ty.len(), element);
             }
-            TypeKind::Struct => return self.structure(ty),
-            TypeKind::Target => return self.handle(ty),
+            TypeKind::Struct => return self.declare_structure(ty),
+            TypeKind::Target => return self.declare_handle(ty),
             _ => {
                 let message = format!(
                     "LLVM module contains {ty} type, which doesn't have a counterpart in SPIR-V"
@@ -158,8 +189,9 @@ impl<'c> Emitter<'_, 'c> {
         Ok(self.intern(Op::TypeInt, &[bits, 0]))
     }
 
-    fn structure(&mut self, ty: Type<'c>) -> Result<Id> {
-        let (id, name) = (self.builder.id(), ty.name());
+    fn declare_structure(&mut self, ty: Type<'c>) -> Result<Id> {
+        let id = self.builder.id();
+        let name = ty.name();
         self.name(id, name.as_bytes());
         if ty.is_opaque_struct() {
             self.builder.add(Op::TypeOpaque, &with_string(&[id.0], name.as_bytes()));
@@ -174,30 +206,32 @@ impl<'c> Emitter<'_, 'c> {
         Ok(id)
     }
 
-    fn handle(&mut self, ty: Type<'c>) -> Result<Id> {
+    fn declare_handle(&mut self, ty: Type<'c>) -> Result<Id> {
         let unknown = || Error::new(Kind::InvalidLlvmModule, format!("SPIR-V has no type {ty}"));
-        let op = target_op(&ty.name()).ok_or_else(unknown)?;
-        let (types, numbers) = (ty.target_types(), ty.target_ints());
+        let handle = Handle::of_type(ty).ok_or_else(unknown)?;
+        let types = ty.target_types();
+        let numbers = ty.target_ints();
         let mut operands = Words::new();
-        match (op, &types[..], numbers.len()) {
-            (Op::TypeImage, &[texel], 6 | 7) => {
+        // An image may lack its last number, the access qualifier.
+        match (handle.parameters, &types[..], numbers.len()) {
+            (Parameters::None, [], 0) => {}
+            (Parameters::Access, [], 1) => operands.extend(numbers),
+            (Parameters::Image, &[texel], 6 | 7) => {
                 operands.push(self.plain_id(texel)?.0);
                 operands.extend(numbers);
             }
-            (Op::TypeSampledImage | Op::TypeVmeImageINTEL, [_], 6 | 7) => {
-                let image = self.cx.target_type("spirv.Image", &types, &numbers);
+            (Parameters::WrappedImage, [_], 6 | 7) => {
+                let image = handle::target_type(self.cx, Op::TypeImage, &types, &numbers);
                 operands.push(self.plain_id(image)?.0);
             }
-            (Op::TypeCooperativeMatrixKHR, &[element], 4) => {
+            (Parameters::Matrix, &[element], 4) => {
                 operands.push(self.plain_id(element)?.0);
                 for number in numbers {
                     operands.push(self.u32_constant(number)?.0);
                 }
             }
-            (Op::TypePipe | Op::TypeBufferSurfaceINTEL, [], 1) => operands.extend(numbers),
-            (_, [], 0) if op.grammar().is_some_and(|grammar| grammar.operands.is_empty()) => {}
             _ => return Err(unknown()),
         }
-        Ok(self.intern(op, &operands))
+        Ok(self.intern(handle.op, &operands))
     }
 }

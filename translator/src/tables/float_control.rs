@@ -21,11 +21,9 @@ pub struct Setting {
 
 /// Every setting for a width: rounding, then operation mode, then denormals.
 fn settings(denormals: u32) -> [Setting; 8] {
-    let (rounding, operation, denormal) = (
-        (Decoration::FunctionRoundingModeINTEL, 0x30),
-        (Decoration::FunctionFloatingPointModeINTEL, 1),
-        (Decoration::FunctionDenormModeINTEL, denormals),
-    );
+    let rounding = (Decoration::FunctionRoundingModeINTEL, 0x30);
+    let operation = (Decoration::FunctionFloatingPointModeINTEL, 1);
+    let denormal = (Decoration::FunctionDenormModeINTEL, denormals);
     [
         (Mode::RoundingModeRTE, rounding, 0, 0),
         (Mode::RoundingModeRTPINTEL, rounding, 2, 0x10),

@@ -75,7 +75,8 @@ pub fn parse(text: &str, on_pointer: bool, target: Target) -> Vec<Decorated> {
         (anywhere || on_pointer && (is_printed(decoration) || is_repeatable(decoration)))
             && (decoration == Decoration::UserSemantic || target.permits_decoration(decoration))
     };
-    let (mut found, mut numbered) = (Vec::<Decorated>::new(), false);
+    let mut found = Vec::<Decorated>::new();
+    let mut numbered = false;
     for group in groups(text) {
         let (key, arguments) = group.split_once(':').unwrap_or((group, ""));
         let number = key.parse().ok().map(Decoration).filter(|number| number.name().is_some());

@@ -64,8 +64,15 @@ pub struct Arena<'c> {
 
 impl<'c> Arena<'c> {
     pub fn new(cx: Cx<'c>, spaces: Spaces) -> Self {
-        let (nodes, interned, fixed, signatures, functions) = Default::default();
-        Self { cx, spaces, nodes, interned, fixed, signatures, functions }
+        Self {
+            cx,
+            spaces,
+            nodes: Vec::new(),
+            interned: FxHashMap::default(),
+            fixed: FxHashMap::default(),
+            signatures: Vec::new(),
+            functions: FxHashMap::default(),
+        }
     }
 
     pub fn shape(&self, ty: Ty) -> Shape<'c> {
@@ -214,6 +221,7 @@ impl<'c> Arena<'c> {
         }
     }
 
+    /// The type that a solved unknown stands for. The search shortens the path behind it.
     pub fn find(&mut self, mut ty: Ty) -> Ty {
         while let Shape::Same(next) = self.shape(ty) {
             if let Shape::Same(after) = self.shape(next) {
@@ -230,7 +238,8 @@ impl<'c> Arena<'c> {
     }
 
     fn unify_within(&mut self, left: Ty, right: Ty, budget: &mut usize) {
-        let (left, right) = (self.find(left), self.find(right));
+        let left = self.find(left);
+        let right = self.find(right);
         if left == right || *budget == 0 {
             return;
         }
@@ -248,8 +257,11 @@ impl<'c> Arena<'c> {
             }
             (Shape::Array(a, x), Shape::Array(b, y)) if a == b => self.unify_within(x, y, budget),
             (Shape::Function(_), Shape::Function(_)) => {
-                let (left, right) = (self.signature(left).to_vec(), self.signature(right).to_vec());
-                left.into_iter().zip(right).for_each(|(x, y)| self.unify_within(x, y, budget));
+                let left = self.signature(left).to_vec();
+                let right = self.signature(right).to_vec();
+                for (x, y) in left.into_iter().zip(right) {
+                    self.unify_within(x, y, budget);
+                }
             }
             _ => {}
         }
@@ -300,7 +312,8 @@ impl<'c> Arena<'c> {
             self.nodes[ty.index()].settled = Some(settled);
             return settled;
         }
-        let (byte, mut depth) = (self.byte(), 0);
+        let byte = self.byte();
+        let mut depth = 0;
         let mut inner = |arena: &mut Self, ty| {
             let settled = arena.settle_below(ty, above.saturating_add(1));
             depth = depth.max(arena.nodes[settled.index()].depth.saturating_add(1));
@@ -332,7 +345,9 @@ impl<'c> Arena<'c> {
         if self.pointee(settled) != Some(byte) {
             self.nodes[settled.index()].depth = depth;
         }
-        [ty, root, settled].iter().for_each(|ty| self.nodes[ty.index()].settled = Some(settled));
+        for alias in [ty, root, settled] {
+            self.nodes[alias.index()].settled = Some(settled);
+        }
         settled
     }
 }
@@ -348,7 +363,8 @@ mod tests {
     #[test]
     fn the_first_use_wins() {
         let context = ir::Context::new();
-        let (cx, mut arena) = (context.cx(), arena(&context));
+        let cx = context.cx();
+        let mut arena = arena(&context);
         let value = arena.open(cx.pointer(1));
         let [first, second] = [cx.float(), cx.i32()].map(|to| {
             let to = arena.fixed(to);
@@ -362,7 +378,8 @@ mod tests {
     #[test]
     fn a_pointer_to_itself_points_to_bytes() {
         let context = ir::Context::new();
-        let (cx, mut arena) = (context.cx(), arena(&context));
+        let cx = context.cx();
+        let mut arena = arena(&context);
         let value = arena.open(cx.pointer(0));
         let outer = arena.pointer(0, value);
         arena.unify(value, outer);
@@ -372,7 +389,8 @@ mod tests {
     #[test]
     fn a_long_chain_of_pointers_is_cut() {
         let context = ir::Context::new();
-        let (cx, mut arena) = (context.cx(), arena(&context));
+        let cx = context.cx();
+        let mut arena = arena(&context);
         let links: Vec<_> = (0..100_000).map(|_| arena.open(cx.pointer(0))).collect();
         for pair in links.windows(2) {
             let pointer = arena.pointer(0, pair[1]);

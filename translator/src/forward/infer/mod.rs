@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::callees::{Callee, Yields};
 use crate::tables::metadata::CACHE_CONTROLS;
 pub use arena::{Arena, Shape, Spaces, Ty};
-pub(super) use signatures::spellings_of;
+pub use signatures::Spellings;
 
 /// The types of a module's values, and what its calls are.
 pub struct Typing<'c> {
@@ -37,25 +37,36 @@ impl<'c> Typing<'c> {
         spaces: Spaces,
         untyped: bool,
     ) -> Self {
-        let (values, sources, callees, signatures) = Default::default();
-        let arena = Arena::new(module.cx(), spaces);
-        let has_integer_samplers = false;
-        let mut typing =
-            Self { arena, values, has_integer_samplers, sources, callees, signatures, untyped };
+        let mut typing = Self {
+            arena: Arena::new(module.cx(), spaces),
+            values: FxHashMap::default(),
+            has_integer_samplers: false,
+            sources: FxHashMap::default(),
+            callees: FxHashMap::default(),
+            signatures: FxHashMap::default(),
+            untyped,
+        };
+        let mut spellings = Spellings::default();
         for function in module.functions().filter(|function| function.is_declaration()) {
-            let callee = Callee::of(function, &mut typing.arena);
+            let callee = Callee::of(function, &mut spellings, &mut typing.arena);
             typing.callees.insert(function, callee);
         }
         typing.find_integer_samplers(module);
-        module.functions().for_each(|function| typing.declare(function));
-        globals.iter().for_each(|&global| typing.initialize(global));
+        for function in module.functions() {
+            typing.declare(function, &mut spellings);
+        }
+        for &global in globals {
+            typing.initialize(global);
+        }
         let mut casts = Vec::new();
         for function in module.functions() {
             for instruction in function.instructions() {
                 typing.visit(instruction, function, &mut casts);
             }
         }
-        casts.into_iter().for_each(|cast| typing.carry_handle(cast));
+        for cast in casts {
+            typing.carry_handle(cast);
+        }
         typing
     }
 
@@ -104,7 +115,8 @@ impl<'c> Typing<'c> {
                 self.points_to_open(value.cx().pointer(space), value.allocated_type())
             }
             Some(Opcode::GetElementPtr) => {
-                let (source, indices) = (self.source(value), value.operands().skip(2));
+                let source = self.source(value);
+                let indices = value.operands().skip(2);
                 let step =
                     |ty, index: Value<'c>| self.arena.member(ty, index.as_int().unwrap_or(0));
                 let to = indices.fold(source, step);
@@ -167,6 +179,7 @@ impl<'c> Typing<'c> {
         }
     }
 
+    /// Notes that a use wants a value to have a type. An earlier use that disagrees wins.
     fn want(&mut self, value: Value<'c>, wanted: Ty) {
         if let Some(ty) = self.of(value) {
             self.arena.unify(ty, wanted);
@@ -184,6 +197,7 @@ impl<'c> Typing<'c> {
         }
     }
 
+    /// Notes that a value is loaded from a pointer, or stored to it.
     fn accesses(&mut self, pointer: Value<'c>, value: Value<'c>) {
         let to = self.of_any(value);
         self.want_pointee(pointer, to);
@@ -192,14 +206,18 @@ impl<'c> Typing<'c> {
     fn share_type(&mut self, value: Value<'c>, others: impl Iterator<Item = Value<'c>>) {
         if value.ty().space().is_some() {
             let ty = self.of_any(value);
-            others.for_each(|other| self.want(other, ty));
+            for other in others {
+                self.want(other, ty);
+            }
         }
     }
 
     fn share_pointee(&mut self, values: [Value<'c>; 2]) {
         if values[0].ty().space().is_some() {
             let to = self.arena.unknown();
-            values.into_iter().for_each(|value| self.want_pointee(value, to));
+            for value in values {
+                self.want_pointee(value, to);
+            }
         }
     }
 
@@ -213,7 +231,8 @@ impl<'c> Typing<'c> {
         if matches!(self.arena.shape(slot), Shape::Plain(_)) {
             return;
         }
-        let (mut pending, mut common) = (vec![initializer], None);
+        let mut pending = vec![initializer];
+        let mut common = None;
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(value) = pending.pop() {
             if value.kind() == ValueKind::Aggregate && value.ty().is_aggregate() {
@@ -229,44 +248,54 @@ impl<'c> Typing<'c> {
                 break;
             }
         }
-        common.into_iter().for_each(|ty| self.arena.unify(slot, ty));
+        if let Some(ty) = common {
+            self.arena.unify(slot, ty);
+        }
     }
 
-    fn visit(&mut self, at: Value<'c>, function: Function<'c>, casts: &mut Vec<Value<'c>>) {
-        let Some(opcode) = at.opcode() else { return };
+    fn visit(&mut self, inst: Value<'c>, function: Function<'c>, casts: &mut Vec<Value<'c>>) {
+        let Some(opcode) = inst.opcode() else { return };
         match opcode {
-            Opcode::Load => self.accesses(at.operand(0), at),
-            Opcode::Store => self.accesses(at.operand(1), at.operand(0)),
+            Opcode::Load => self.accesses(inst.operand(0), inst),
+            Opcode::Store => self.accesses(inst.operand(1), inst.operand(0)),
             Opcode::AtomicRMW | Opcode::AtomicCmpXchg => {
-                self.accesses(at.operand(0), at.operand(1))
+                self.accesses(inst.operand(0), inst.operand(1))
             }
             Opcode::GetElementPtr => {
-                let source = self.source(at);
-                self.want_pointee(at.operand(0), source);
+                let source = self.source(inst);
+                self.want_pointee(inst.operand(0), source);
             }
-            Opcode::Phi if at.ty().space().is_some() => self.phi(at),
-            Opcode::Freeze => self.share_type(at, at.operands()),
-            Opcode::AddrSpaceCast => self.change_space(at),
-            Opcode::Select => self.share_type(at, at.operands().skip(1)),
-            Opcode::ICmp => self.share_type(at.operand(0), at.operands()),
-            Opcode::ExtractElement => self.share_pointee([at.operand(0), at]),
+            Opcode::Phi if inst.ty().space().is_some() => self.phi(inst),
+            Opcode::Freeze => self.share_type(inst, inst.operands()),
+            Opcode::AddrSpaceCast => self.change_space(inst),
+            Opcode::Select => self.share_type(inst, inst.operands().skip(1)),
+            Opcode::ICmp => self.share_type(inst.operand(0), inst.operands()),
+            Opcode::ExtractElement => self.share_pointee([inst.operand(0), inst]),
             Opcode::InsertElement | Opcode::ShuffleVector => {
-                (0..2).for_each(|index| self.share_pointee([at.operand(index), at]))
+                for index in 0..2 {
+                    self.share_pointee([inst.operand(index), inst]);
+                }
             }
-            Opcode::BitCast if at.ty().is_pointer() => casts.push(at),
-            Opcode::InsertValue if at.operand(1).ty().space().is_some() => {
-                let member = self.arena.fixed(at.operand(1).ty());
-                self.want(at.operand(1), member);
+            Opcode::BitCast if inst.ty().is_pointer() => casts.push(inst),
+            Opcode::InsertValue if inst.operand(1).ty().space().is_some() => {
+                let member = self.arena.fixed(inst.operand(1).ty());
+                self.want(inst.operand(1), member);
             }
-            Opcode::Ret if at.operand_count() == 1 => {
-                self.want(at.operand(0), self.arena.signature(self.signatures[&function])[0])
+            Opcode::Ret if inst.operand_count() == 1 => {
+                self.want(inst.operand(0), self.arena.signature(self.signatures[&function])[0])
             }
-            Opcode::Call => self.call(at),
+            Opcode::Call => self.call(inst),
             _ => {}
         }
     }
 
-    /// A later phi that this one takes has its say before the next operand.
+    /// Gives a phi and its operands one type. An operand that is itself a phi, not yet visited,
+    /// brings in its own operands at once. So here `%a` decides the type before `%c` can:
+    ///
+    /// ```llvm
+    /// %p = phi ptr [ %q, %loop ], [ %c, %entry ]
+    /// %q = phi ptr [ %a, %left ], [ %b, %right ]
+    /// ```
     fn phi(&mut self, phi: Value<'c>) {
         for operand in phi.operands() {
             let is_new = operand.is(Opcode::Phi) && !self.values.contains_key(&operand);
@@ -277,7 +306,7 @@ impl<'c> Typing<'c> {
         }
     }
 
-    /// Among untyped pointers, a typed one stays so.
+    /// A cast keeps the pointee. Under untyped pointers, the cast of a typed pointer is typed too.
     fn change_space(&mut self, cast: Value<'c>) {
         self.share_pointee([cast.operand(0), cast]);
         let Some(operand) = self.of(cast.operand(0)).filter(|_| self.untyped) else { return };
@@ -297,7 +326,8 @@ impl<'c> Typing<'c> {
         match self.callee(function) {
             Callee::Function => {
                 let signature = self.signatures[&function];
-                // Compatibility: a callee whose pointers have cache controls takes bytes.
+                // Compatibility: a callee whose pointers have cache controls takes bytes, as the
+                // Khronos test multiple-decoration-single-arg.ll expects.
                 let takes_bytes = call.has_attachments() && call.metadata(CACHE_CONTROLS).is_some();
                 for (position, arg) in (1..).zip(call.args()) {
                     let param = self.arena.signature(signature).get(position).copied();
@@ -305,13 +335,16 @@ impl<'c> Typing<'c> {
                         let bytes = self.arena.fixed(arg.ty());
                         self.arena.unify(param, bytes);
                     }
-                    param.into_iter().for_each(|param| self.want(arg, param));
+                    if let Some(param) = param {
+                        self.want(arg, param);
+                    }
                 }
             }
             Callee::Instruction(instruction) => {
                 for (position, arg) in call.args().enumerate() {
-                    let wanted = instruction.wants(position, arg, &mut self.arena);
-                    wanted.into_iter().for_each(|wanted| self.want(arg, wanted));
+                    if let Some(wanted) = instruction.wants(position, arg, &mut self.arena) {
+                        self.want(arg, wanted);
+                    }
                 }
                 match instruction.yields {
                     Yields::SamePointee => self.share_pointee([call.operand(0), call]),

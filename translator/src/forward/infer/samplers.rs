@@ -1,6 +1,8 @@
 //! SPIR 1.2 passes samplers as `i32`.
 
 use ir::{Module, Opcode, Value};
+use passes::spirv_call::handle;
+use spirv::Op;
 
 use super::signatures::kernel_handle;
 use super::{Typing, direct_callee};
@@ -9,8 +11,9 @@ use crate::forward::callees::Callee;
 impl<'c> Typing<'c> {
     /// Gives the sampler type to each integer that flows from or to a place that has it.
     pub(super) fn find_integer_samplers(&mut self, module: &Module<'c>) {
-        let (cx, mut pending) = (module.cx(), Vec::new());
-        let handle = cx.target_type("spirv.Sampler", &[], &[]);
+        let cx = module.cx();
+        let mut pending = Vec::new();
+        let handle = handle::plain(cx, Op::TypeSampler);
         let sampler = self.arena.fixed(handle);
         for function in module.functions() {
             for (index, param) in (0..).zip(function.params()).filter(|(_, p)| p.ty() == cx.i32()) {
@@ -27,9 +30,10 @@ impl<'c> Typing<'c> {
             }
         }
         while let Some(value) = pending.pop() {
-            let ty = match value.is(Opcode::Alloca) {
-                true => self.arena.pointer_like(value.ty(), sampler),
-                false => sampler,
+            let ty = if value.is(Opcode::Alloca) {
+                self.arena.pointer_like(value.ty(), sampler)
+            } else {
+                sampler
             };
             if !value.is_constant() && self.values.insert(value, ty).is_none() {
                 self.has_integer_samplers = true;

@@ -1,7 +1,9 @@
 //! What a function's attributes, name and metadata say of its parameters.
 
 use ir::{Cx, Function, Slot, Type, Value};
-use passes::builtins::mangle::{self, Type as Spelling};
+use passes::spirv_call::handle;
+use passes::spirv_call::mangle::{self, Type as Spelling};
+use rustc_hash::FxHashMap;
 
 use super::{Arena, Shape, Ty, Typing};
 
@@ -9,12 +11,12 @@ use super::{Arena, Shape, Ty, Typing};
 const TYPED_ATTRIBUTES: [&str; 4] = ["byval", "sret", "byref", "elementtype"];
 
 impl<'c> Typing<'c> {
-    pub(super) fn declare(&mut self, function: Function<'c>) {
+    pub(super) fn declare(&mut self, function: Function<'c>, spellings: &mut Spellings<'c>) {
         let has_pointer = function.params().any(|param| param.ty().is_pointer());
-        let (name, is_declaration) = (function.name(), function.is_declaration());
-        let may_help = || is_declaration || name.contains("ocl_") || name.contains("__spirv_");
-        let spellings =
-            if has_pointer && may_help() { spellings_of(function) } else { Default::default() };
+        let name = function.name();
+        let is_declaration = function.is_declaration();
+        let may_help = || is_declaration || handle::may_be_spelled_in(&name);
+        let spellings = if has_pointer && may_help() { spellings.of(function) } else { &[] };
         let literal = has_pointer.then(|| passes::literal_parameter(function)).flatten();
 
         let result = function.result_type();
@@ -27,15 +29,19 @@ impl<'c> Typing<'c> {
             let spelling = spellings.get(index as usize).and_then(Option::as_ref);
             if param.ty().is_pointer() {
                 let stated = self.by_attribute(function, index, param).or_else(|| {
-                    let handle =
-                        spelling.and_then(|found| passes::builtins::handle_of(param.cx(), found));
+                    let handle = spelling.and_then(|found| handle::handle_of(param.cx(), found));
                     match handle.or_else(|| kernel_handle(function, index)) {
                         Some(handle) => Some(self.arena.fixed(handle)),
                         None if literal == Some(param) => Some(self.arena.fixed(param.ty())),
-                        None => self.by_spelling(param, spelling?, is_declaration),
+                        // A definition's uses say more than its name, which is all that a
+                        // declaration has.
+                        None if is_declaration => Some(self.by_spelling(param, spelling?)),
+                        None => None,
                     }
                 });
-                self.values.extend(stated.map(|ty| (param, ty)));
+                if let Some(ty) = stated {
+                    self.values.insert(param, ty);
+                }
             }
             signature.push(self.of_any(param));
         }
@@ -47,21 +53,22 @@ impl<'c> Typing<'c> {
         let attributes = function.attributes(Slot::Param(index));
         let (to, name) = attributes.iter().find_map(|found| Some((found.ty()?, found.name())))?;
         let position = TYPED_ATTRIBUTES.iter().position(|typed| *typed == name)?;
-        let (space, to) = (self.arena.space(param.ty().space()?), self.arena.open(to));
+        let space = self.arena.space(param.ty().space()?);
+        let to = self.arena.open(to);
         Some(self.arena.make(Shape::Pointer { space, to, typed: self.untyped && position < 2 }))
     }
 
-    /// A definition's uses say more than its name, which is all that a declaration has.
-    fn by_spelling(&mut self, param: Value<'c>, spelling: &Spelling, trusted: bool) -> Option<Ty> {
+    /// A pointer to an unknown class points to bytes.
+    fn by_spelling(&mut self, param: Value<'c>, spelling: &Spelling) -> Ty {
         let ty = self.arena.spelled(spelling, param.ty());
-        ty.or_else(|| Some(self.arena.fixed(param.ty()))).filter(|_| trusted)
+        ty.unwrap_or_else(|| self.arena.fixed(param.ty()))
     }
 }
 
 impl<'c> Arena<'c> {
     /// The type of a pointer parameter with this spelling, unless it names an unknown class.
     pub fn spelled(&mut self, spelling: &Spelling, param: Type<'c>) -> Option<Ty> {
-        if let Some(handle) = passes::builtins::handle_of(param.cx(), spelling) {
+        if let Some(handle) = handle::handle_of(param.cx(), spelling) {
             return Some(self.fixed(handle));
         }
         let to = match spelling.pointee()? {
@@ -82,18 +89,28 @@ fn plain_type<'c>(cx: Cx<'c>, spelling: &Spelling) -> Option<Type<'c>> {
         Spelling::BFloat => cx.bfloat(),
         Spelling::Float => cx.float(),
         Spelling::Double => cx.double(),
-        Spelling::Vector(lanes @ (2..=4 | 8 | 16), lane) => {
+        Spelling::Vector(lanes, lane) if spirv::VECTOR_LENGTHS.contains(lanes) => {
             let lane = plain_type(cx, lane).filter(|lane| lane.is_int() || lane.is_float())?;
             lane.vector(*lanes)
         }
         Spelling::Atomic(inner) => plain_type(cx, inner)?,
-        Spelling::Named(name) => passes::builtins::handle_type(cx, name)?,
+        Spelling::Named(name) => handle::handle_type(cx, name)?,
         _ => return None,
     })
 }
 
+/// The demangled parameters of functions, so that each name is demangled once.
+#[derive(Default)]
+pub struct Spellings<'c>(FxHashMap<Function<'c>, Vec<Option<Spelling>>>);
+
+impl<'c> Spellings<'c> {
+    pub fn of(&mut self, function: Function<'c>) -> &[Option<Spelling>] {
+        self.0.entry(function).or_insert_with(|| spellings_of(function))
+    }
+}
+
 /// How the mangled name spells each parameter. It leaves out `sret` and `this`.
-pub(in crate::forward) fn spellings_of(function: Function<'_>) -> Vec<Option<Spelling>> {
+fn spellings_of(function: Function<'_>) -> Vec<Option<Spelling>> {
     let Some(signature) = mangle::demangle(&function.name()) else { return Vec::new() };
     let missing = function.params().len().checked_sub(signature.params.len());
     let has_result = usize::from(function.has_attribute(Slot::Param(0), "sret"));
@@ -110,21 +127,10 @@ pub(super) fn kernel_handle(kernel: Function<'_>, index: u32) -> Option<Type<'_>
     }
     let entry = |name: &str| kernel.metadata(name)?.string_at(index);
     let name = entry("kernel_arg_base_type").or_else(|| entry("kernel_arg_type"))?;
-    if name.ends_with('*') && entry("kernel_arg_access_qual").is_none_or(|access| access == "none")
-    {
+    let access = entry("kernel_arg_access_qual");
+    if name.ends_with('*') && access.as_deref().is_none_or(|access| access == "none") {
         return None;
     }
-    let access = match entry("kernel_arg_access_qual").as_deref() {
-        Some("write_only") => "_wo",
-        Some("read_write") => "_rw",
-        _ => "_ro",
-    };
-    let name = match name.strip_suffix("_t") {
-        _ if entry("kernel_arg_type_qual").is_some_and(|text| text.contains("pipe")) => {
-            format!("ocl_pipe{access}")
-        }
-        Some(image) if image.starts_with("image") => format!("ocl_{image}{access}"),
-        other => format!("ocl_{}", other?),
-    };
-    passes::builtins::handle_type(kernel.cx(), &name)
+    let is_pipe = entry("kernel_arg_type_qual").is_some_and(|text| text.contains("pipe"));
+    handle::of_kernel_arg(kernel.cx(), &name, access.as_deref(), is_pipe)
 }
