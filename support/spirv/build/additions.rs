@@ -2,19 +2,31 @@
 
 use crate::{Entry, Table, Tables};
 
+/// Adds the rows of the text to the tables.
 pub fn apply(text: &str, tables: &mut Tables) {
     let mut table = &mut Table::default();
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
-        match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            Some(heading) => table = tables.entry(heading.to_owned()).or_default(),
-            None => line.split(", ").for_each(|row| add(row, table)),
+        if let Some(heading) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            table = tables.entry(heading.to_owned()).or_default();
+        } else {
+            for row in line.split(", ") {
+                add(row, table);
+            }
         }
     }
 }
 
+/// The text before a separator, and the text after it if it is there.
+fn split_off<'a>(text: &'a str, separator: &str) -> (&'a str, Option<&'a str>) {
+    match text.split_once(separator) {
+        Some((before, after)) => (before, Some(after)),
+        None => (text, None),
+    }
+}
+
 fn add(row: &str, table: &mut Table) {
-    let (row, capabilities) = row.split_once(" | ").map_or((row, None), |(a, b)| (a, Some(b)));
-    let (row, operands) = row.split_once(':').map_or((row, None), |(a, b)| (a, Some(b)));
+    let (row, capabilities) = split_off(row, " | ");
+    let (row, operands) = split_off(row, ":");
     let mut words = row.split_whitespace();
     let value = words.next().expect("a row starts with a value");
     let value = match value.strip_prefix("0x") {
@@ -36,6 +48,7 @@ fn add(row: &str, table: &mut Table) {
     }
 }
 
+/// Spells out an abbreviated operand kind, and keeps its quantifier.
 fn operand(short: &str) -> String {
     let kind = short.trim_end_matches(['?', '*']);
     let long = match kind {

@@ -19,7 +19,8 @@ const MASKS: [(&str, &str); 6] = [
     ("FPFastMathMode", "fp_fast_math"),
 ];
 
-fn list<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> String) -> String {
+/// The texts of the items, one after another.
+fn concat<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> String) -> String {
     items.into_iter().map(each).collect()
 }
 
@@ -27,24 +28,25 @@ fn spellings(entry: &Entry) -> impl Iterator<Item = &String> {
     [&entry.standard, &entry.text].into_iter().chain(&entry.aliases)
 }
 
-/// Where two values share a name, the higher one has it.
+/// The value of each spelling. Where two values share a name, the higher value gets it.
 fn by_name(table: &Table) -> BTreeMap<&String, u32> {
     let entries = table.entries.iter();
     entries.flat_map(|(&value, entry)| spellings(entry).map(move |name| (name, value))).collect()
 }
 
+/// The source that `src/enums.rs` includes.
 pub fn constants(tables: &Tables) -> String {
-    let types = list(NEWTYPES.split_whitespace(), |kind| {
+    let types = concat(NEWTYPES.split_whitespace(), |kind| {
         let names = by_name(&tables[kind]).into_iter();
         let names = names
             .filter(|(name, _)| !name.contains("ALTERA") && name.starts_with(char::is_alphabetic));
         format!(
             "newtype! {{ {kind}: {} }}\n",
-            list(names, |(name, value)| format!("{name} = {value},"))
+            concat(names, |(name, value)| format!("{name} = {value},"))
         )
     });
-    let masks = list(MASKS, |(kind, module)| {
-        let bits = list(&tables[kind].entries, |(bit, entry)| {
+    let masks = concat(MASKS, |(kind, module)| {
+        let bits = concat(&tables[kind].entries, |(bit, entry)| {
             format!("/// `{}`.\npub const {}: u32 = {bit};\n", entry.standard, entry.constant)
         });
         format!(
@@ -54,15 +56,16 @@ pub fn constants(tables: &Tables) -> String {
     types + &masks
 }
 
+/// The source that `src/grammar.rs` includes.
 pub fn tables(tables: &Tables) -> String {
     let operands =
         tables.values().flat_map(|table| table.entries.values()).flat_map(|e| &e.operands);
     let used = operands.map(|operand| operand.trim_end_matches(['?', '*']));
     let kinds: BTreeSet<&str> = used.chain(tables.keys().map(String::as_str)).collect();
-    let kinds = list(kinds, |kind| format!("{kind},"));
+    let kinds = concat(kinds, |kind| format!("{kind},"));
 
     let mut names = Names::default();
-    let arms = list(tables, |(kind, values)| {
+    let arms = concat(tables, |(kind, values)| {
         format!(
             "OperandKind::{kind} => {{ static TABLE: Table = {}; &TABLE }}\n",
             table(values, &mut names)
@@ -87,6 +90,7 @@ struct Names {
 }
 
 impl Names {
+    /// Stores a name once, and gives the Rust expression for it.
     fn add(&mut self, name: &str) -> String {
         let start = *self.starts.entry(name.to_owned()).or_insert_with(|| {
             self.text += name;
@@ -97,26 +101,29 @@ impl Names {
 }
 
 fn table(table: &Table, names: &mut Names) -> String {
-    let entries = list(&table.entries, |(value, entry)| {
+    let entries = concat(&table.entries, |(value, entry)| {
         format!(
             "Entry {{ value: {value}, text: {}, standard: {}, operands: &[{}], capabilities: &[{}] }},\n",
             names.add(&entry.text),
             names.add(&entry.standard),
             operands(entry),
-            list(&entry.capabilities, |name| format!("Capability::{name},")),
+            concat(&entry.capabilities, |name| format!("Capability::{name},")),
         )
     });
-    let by_name = list(by_name(table), |(name, value)| format!("({}, {value}),", names.add(name)));
+    let by_name =
+        concat(by_name(table), |(name, value)| format!("({}, {value}),", names.add(name)));
     format!("Table {{ is_mask: {}, entries: &[{entries}], by_name: &[{by_name}] }}", table.is_mask)
 }
 
 /// The operands after the result type and the result.
 fn operands(entry: &Entry) -> String {
-    list(entry.operands.iter().filter(|operand| !operand.starts_with("IdResult")), |operand| {
-        let (kind, quantifier) = match (operand.strip_suffix('?'), operand.strip_suffix('*')) {
-            (Some(kind), _) => (kind, "ZeroOrOne"),
-            (_, Some(kind)) => (kind, "ZeroOrMore"),
-            _ => (operand.as_str(), "One"),
+    concat(entry.operands.iter().filter(|operand| !operand.starts_with("IdResult")), |operand| {
+        let (kind, quantifier) = if let Some(kind) = operand.strip_suffix('?') {
+            (kind, "ZeroOrOne")
+        } else if let Some(kind) = operand.strip_suffix('*') {
+            (kind, "ZeroOrMore")
+        } else {
+            (operand.as_str(), "One")
         };
         format!("(OperandKind::{kind}, Quantifier::{quantifier}),")
     })
@@ -124,7 +131,7 @@ fn operands(entry: &Entry) -> String {
 
 /// The grammar of each opcode, and an index from opcodes into it.
 fn opcodes(table: &Table) -> String {
-    let grammars = list(table.entries.values(), |entry| {
+    let grammars = concat(table.entries.values(), |entry| {
         let has = |kind: &str| entry.operands.iter().any(|operand| operand == kind);
         format!(
             "Grammar {{ has_result_type: {}, has_result: {}, section: Section::{}, operands: &[{}] }},\n",
@@ -142,6 +149,7 @@ fn opcodes(table: &Table) -> String {
     format!("static GRAMMARS: &[Grammar] = &[{grammars}];\nstatic SLOTS: &[u16] = &{slots:?};\n")
 }
 
+/// The variant of `Section` for the opcode with this name.
 fn section(op: &str) -> &str {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| op.starts_with(prefix));
     match op {

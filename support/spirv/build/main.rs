@@ -37,7 +37,8 @@ struct Entry {
 
 impl Entry {
     fn named(name: &str) -> Self {
-        // Old assemblers know only the older spelling, and new ones know both.
+        // `…INTEL` is printed and `…ALTERA` is an alias, because old assemblers know only the
+        // first and new ones know both.
         Self {
             standard: intel(name),
             text: intel(name),

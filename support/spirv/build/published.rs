@@ -7,8 +7,13 @@ use rspirv::spirv;
 
 use crate::{Entry, Table, Tables, intel};
 
+/// The suffixes under which one enumerant may have several names.
 const VENDORS: [&str; 6] = ["KHR", "EXT", "NV", "GOOGLE", "INTEL", "ALTERA"];
 
+/// A number above the value of every published enumerant.
+const ENUMERANT_BOUND: u32 = 1 << 13;
+
+/// The tables of the operand kinds and instruction sets that kernels can use.
 pub fn tables() -> Tables {
     let mut tables = Tables::new();
     macro_rules! enums {
@@ -54,12 +59,13 @@ pub fn tables() -> Tables {
     tables
 }
 
-/// rspirv lists neither values nor aliases, so both are found by asking.
+/// The table of one operand kind. rspirv lists neither values nor aliases, so this tries every
+/// number, and every vendor's suffix on each name that it finds.
 fn enumerants(
     operand: impl Fn(u32) -> Option<(String, Operand)>,
     value_of: impl Fn(&str) -> Option<u32>,
 ) -> Table {
-    let entries = (0..1 << 13).filter_map(|value| {
+    let entries = (0..ENUMERANT_BOUND).filter_map(|value| {
         let (name, operand) = operand(value)?;
         let stem = VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor)).unwrap_or(&name);
         let aliases = VENDORS.iter().map(|vendor| format!("{stem}{vendor}"));
@@ -93,9 +99,10 @@ fn operand(operand: &LogicalOperand) -> String {
         grammar::OperandKind::OpenclDebuginfo100(kind) => format!("{kind:?}"),
         kind => format!("{kind:?}"),
     };
-    kind + match operand.quantifier {
+    let quantifier = match operand.quantifier {
         OperandQuantifier::One => "",
         OperandQuantifier::ZeroOrOne => "?",
         OperandQuantifier::ZeroOrMore => "*",
-    }
+    };
+    kind + quantifier
 }

@@ -2,7 +2,7 @@
 
 use error::{Error, Kind, Result};
 
-use crate::module::{HEADER_WORDS, MAGIC, MAX_WORD_COUNT, encode, instructions};
+use crate::module::{HEADER_WORDS, MAGIC, MAX_WORD_COUNT, VERSION_WORD, encode, instructions};
 use crate::needs::{Need, Needs};
 use crate::{
     Capability, Extension, Id, Inst, Module, Op, Section, Target, Version, layout, push_string,
@@ -16,8 +16,16 @@ const GENERATOR: u32 = 6 << 16 | 14;
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     pub(crate) words: Vec<u32>,
-    /// The first instruction that was too long to hold, its result or else 0, and its word count.
-    overlong: Option<(Op, u32, usize)>,
+    /// The first instruction that was too long to encode. [`Builder::finish`] reports it.
+    overlong: Option<Overlong>,
+}
+
+/// An instruction with more words than its word count can hold.
+#[derive(Clone, Copy, Debug)]
+struct Overlong {
+    op: Op,
+    result: Option<Id>,
+    word_count: usize,
 }
 
 impl Code {
@@ -27,9 +35,9 @@ impl Code {
         if words.len() < MAX_WORD_COUNT {
             encode(&mut self.words, op, words);
         } else {
-            let result = op.grammar().filter(|grammar| grammar.has_result);
-            let result = result.map_or(0, |grammar| words[usize::from(grammar.has_result_type)]);
-            self.overlong.get_or_insert((op, result, words.len() + 1));
+            let grammar = op.grammar().filter(|grammar| grammar.has_result);
+            let result = grammar.map(|grammar| Id(words[usize::from(grammar.has_result_type)]));
+            self.overlong.get_or_insert(Overlong { op, result, word_count: words.len() + 1 });
         }
     }
 
@@ -38,7 +46,7 @@ impl Code {
     pub fn push_result(&mut self, op: Op, ty: Id, id: Id, operands: &[u32]) {
         let count = operands.len() + 3;
         if count > MAX_WORD_COUNT {
-            self.overlong.get_or_insert((op, id.0, count));
+            self.overlong.get_or_insert(Overlong { op, result: Some(id), word_count: count });
             return;
         }
         self.words.reserve(count);
@@ -46,6 +54,7 @@ impl Code {
         self.words.extend(operands.iter().copied());
     }
 
+    /// Appends the instructions of another run.
     pub fn append(&mut self, other: &Self) {
         self.words.extend_from_slice(&other.words);
         self.overlong = self.overlong.or(other.overlong);
@@ -63,24 +72,29 @@ impl Code {
         self.words.len()
     }
 
+    /// Makes room for this many more words.
     pub fn reserve(&mut self, words: usize) {
         self.words.reserve_exact(words);
     }
 
+    /// Whether the run has no instruction.
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
-    /// An empty run for a rewrite of this one, which still knows of an instruction too long.
+    /// An empty run to rewrite this one into. It keeps the error for an instruction that was too
+    /// long.
     pub fn without_instructions(&self) -> Self {
         Self { words: Vec::with_capacity(2 * self.len()), overlong: self.overlong }
     }
 
+    /// Removes all instructions.
     pub fn clear(&mut self) {
         self.words.clear();
         self.overlong = None;
     }
 
+    /// The instructions, with offsets from the start of the run.
     pub fn instructions(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
         instructions(&self.words, 0)
     }
@@ -91,19 +105,29 @@ impl Code {
 pub struct Builder {
     pub(crate) target: Target,
     pub(crate) bound: u32,
-    /// By [`Section`]. The last holds the functions without a body, which must come first.
+    /// The instructions of each [`Section`]. `Section::Function` holds only the declarations,
+    /// which SPIR-V wants before all definitions.
     pub(crate) sections: [Code; Section::Function as usize + 1],
+    /// The functions with a body.
     pub(crate) definitions: Code,
     imports: Vec<(String, Id)>,
     needs: Vec<Need>,
 }
 
 impl Builder {
+    /// An empty module, which may use what the target allows.
     pub fn new(target: Target) -> Self {
-        let (sections, definitions, imports, needs) = Default::default();
-        Self { target, bound: 1, sections, definitions, imports, needs }
+        Self {
+            target,
+            bound: 1,
+            sections: Default::default(),
+            definitions: Code::default(),
+            imports: Vec::new(),
+            needs: Vec::new(),
+        }
     }
 
+    /// What the module may use.
     pub fn target(&self) -> Target {
         self.target
     }
@@ -147,9 +171,10 @@ impl Builder {
     /// Adds a function, from `OpFunction` to `OpFunctionEnd`. Declarations come out before
     /// definitions, each in the order in which they were added.
     pub fn add_function(&mut self, code: Code) {
-        match code.instructions().any(|inst| inst.op() == Op::Label) {
-            true => self.definitions.append(&code),
-            false => self.sections[Section::Function as usize].append(&code),
+        if code.instructions().any(|inst| inst.op() == Op::Label) {
+            self.definitions.append(&code);
+        } else {
+            self.sections[Section::Function as usize].append(&code);
         }
     }
 
@@ -188,9 +213,11 @@ impl Builder {
     pub fn finish(self) -> Result<Module> {
         let mut module = self.lay_out()?;
         let mut needs = Needs::new(self.target);
-        self.needs.iter().try_for_each(|&need| needs.add(need))?;
+        for &need in &self.needs {
+            needs.add(need)?;
+        }
         needs.scan(&module)?;
-        module.words[1] = needs.version().word();
+        module.words[VERSION_WORD] = needs.version().word();
         needs.declare_in(&mut module);
         Ok(module)
     }
@@ -198,12 +225,13 @@ impl Builder {
     /// The module in order, with only the declarations that were added as instructions.
     pub(crate) fn lay_out(&self) -> Result<Module> {
         let parts = || self.sections.iter().chain([&self.definitions]);
-        if let Some((op, id, count)) = parts().find_map(|code| code.overlong) {
-            return Err(too_long(op, id, count));
+        if let Some(overlong) = parts().find_map(|code| code.overlong) {
+            return Err(too_long(overlong));
         }
-        // The spare room takes the declarations without a reallocation.
-        let mut words =
-            Vec::with_capacity(HEADER_WORDS + parts().map(Code::len).sum::<usize>() + 256);
+        // Spare words let `finish` insert capabilities and extensions without a reallocation.
+        const SPARE_WORDS: usize = 256;
+        let length = HEADER_WORDS + parts().map(Code::len).sum::<usize>();
+        let mut words = Vec::with_capacity(length + SPARE_WORDS);
         words.extend([MAGIC, Version::V1_0.word(), GENERATOR, self.bound, 0]);
         for code in &self.sections {
             layout::section(code, self.bound, &mut words);
@@ -213,10 +241,12 @@ impl Builder {
     }
 }
 
-fn too_long(op: Op, id: u32, count: usize) -> Error {
+// Compatibility: the Khronos test long-type-struct.ll matches this wording.
+fn too_long(Overlong { op, result, word_count }: Overlong) -> Error {
+    let id = result.map_or(0, |id| id.0);
     let message = format!(
         "Can't encode instruction with word count greater than 65535:\n \
-         Id: {id}, OpCode: {op}, Name: \"\", {count} words"
+         Id: {id}, OpCode: {op}, Name: \"\", {word_count} words"
     );
     let error = Error::new(Kind::InvalidWordCount, message);
     match op.continuation() {

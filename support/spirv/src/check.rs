@@ -20,27 +20,32 @@ impl Module {
                 target.max_version
             )));
         }
-        self.instructions()
-            .take_while(|inst| inst.op() == Op::Nop || inst.op().section() <= Section::MemoryModel)
-            .try_for_each(|inst| check(inst, target))?;
+        for inst in self.instructions() {
+            if inst.op() != Op::Nop && inst.op().section() > Section::MemoryModel {
+                break;
+            }
+            check_declaration(inst, target)?;
+        }
         self.check_operand_rules()
     }
 }
 
-fn check(inst: Inst<'_>, target: Target) -> Result<()> {
+/// Checks an extension, an import or the memory model.
+fn check_declaration(inst: Inst<'_>, target: Target) -> Result<()> {
     match (inst.op(), inst.operands()) {
         (Op::Extension, name) => check_extension(&string(name).0, target),
         (Op::ExtInstImport, name) => {
             let name = string(name).0;
-            InstructionSet::from_name(&name)
-                .map(drop)
-                .ok_or_else(|| actual(Kind::InvalidBuiltinSetName, name))
+            match InstructionSet::from_name(&name) {
+                Some(_) => Ok(()),
+                None => Err(bad_value(Kind::InvalidBuiltinSetName, name)),
+            }
         }
         (Op::MemoryModel, &[addressing, _]) if addressing > AddressingModel::Physical64.0 => {
-            Err(actual(Kind::InvalidAddressingModel, addressing))
+            Err(bad_value(Kind::InvalidAddressingModel, addressing))
         }
         (Op::MemoryModel, &[_, memory]) if memory > MemoryModel::Vulkan.0 => {
-            Err(actual(Kind::InvalidMemoryModel, memory))
+            Err(bad_value(Kind::InvalidMemoryModel, memory))
         }
         _ => Ok(()),
     }
@@ -57,6 +62,7 @@ fn check_extension(name: &str, target: Target) -> Result<()> {
     }
 }
 
-fn actual(kind: Kind, value: impl std::fmt::Display) -> Error {
+/// The error for a value outside those that the kind's own text lists.
+fn bad_value(kind: Kind, value: impl std::fmt::Display) -> Error {
     Error::new(kind, format!("Actual is {value}"))
 }

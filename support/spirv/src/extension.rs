@@ -4,17 +4,29 @@ use std::fmt;
 
 use crate::{Capability, Version};
 
+struct Row {
+    extension: Extension,
+    name: &'static str,
+    /// The capabilities that the extension brings.
+    capabilities: &'static [Capability],
+}
+
 macro_rules! extensions {
     ($($name:ident: [$($capability:ident),*],)*) => {
         /// A SPIR-V extension, named without `SPV_`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[expect(non_camel_case_types, reason = "these are the specifications' names")]
         #[non_exhaustive]
-        pub enum Extension { $($name,)* }
+        pub enum Extension {
+            $(#[doc = concat!("`SPV_", stringify!($name), "`.")] $name,)*
+        }
 
-        static TABLE: &[(Extension, &str, &[Capability])] = &[
-            $((Extension::$name, concat!("SPV_", stringify!($name)), &[$(Capability::$capability),*]),)*
-        ];
+        /// One row for each variant of [`Extension`], in the same order.
+        static TABLE: &[Row] = &[$(Row {
+            extension: Extension::$name,
+            name: concat!("SPV_", stringify!($name)),
+            capabilities: &[$(Capability::$capability),*],
+        },)*];
     };
 }
 
@@ -130,15 +142,15 @@ extensions! {
 impl Extension {
     /// Every extension: those of Khronos, then those of several vendors, then Intel's.
     pub fn all() -> impl Iterator<Item = Self> {
-        TABLE.iter().map(|row| row.0)
+        TABLE.iter().map(|row| row.extension)
     }
 
     /// The full name, with `SPV_`.
     pub fn name(self) -> &'static str {
-        TABLE[self as usize].1
+        TABLE[self as usize].name
     }
 
-    /// The extension with this full name. Those that Altera took over have two.
+    /// The extension with this full name. `SPV_ALTERA_` is read as `SPV_INTEL_`.
     pub fn from_name(name: &str) -> Option<Self> {
         let name = name.replacen("SPV_ALTERA_", "SPV_INTEL_", 1);
         Self::all().find(|extension| extension.name() == name)
@@ -146,7 +158,10 @@ impl Extension {
 
     /// The extensions that bring a capability, the preferred one first.
     pub fn bringing(capability: Capability) -> impl Iterator<Item = Self> {
-        TABLE.iter().filter(move |row| row.2.contains(&capability)).map(|row| row.0)
+        TABLE
+            .iter()
+            .filter(move |row| row.capabilities.contains(&capability))
+            .map(|row| row.extension)
     }
 
     /// The version of SPIR-V that has all of the extension built in.
@@ -157,6 +172,11 @@ impl Extension {
             _ => None,
         }
     }
+
+    /// Whether this version of SPIR-V has all of the extension built in.
+    pub(crate) fn is_core_in(self, version: Version) -> bool {
+        self.core_since().is_some_and(|since| since <= version)
+    }
 }
 
 impl fmt::Display for Extension {
@@ -165,32 +185,49 @@ impl fmt::Display for Extension {
     }
 }
 
-/// A set of extensions.
+/// A set of extensions, such as those that a module may use. The default is the empty set.
+///
+/// ```
+/// # use llvm_spirv_module::{Extension, Extensions};
+/// let mut allowed = Extensions::all();
+/// allowed.remove(Extension::KHR_untyped_pointers);
+/// assert!(allowed.contains(Extension::INTEL_subgroups));
+/// assert!(!allowed.contains(Extension::KHR_untyped_pointers));
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Extensions(u128);
 
+const _: () =
+    assert!(TABLE.len() <= u128::BITS as usize, "`Extensions` needs a bit for each extension");
+
 impl Extensions {
+    /// The empty set.
     pub const fn none() -> Self {
         Self(0)
     }
 
+    /// The set of every known extension.
     pub fn all() -> Self {
-        Self((1 << TABLE.len()) - 1)
+        Self(u128::MAX >> (u128::BITS as usize - TABLE.len()))
     }
 
+    /// Whether the extension is in the set.
     #[inline]
     pub fn contains(self, extension: Extension) -> bool {
         self.0 >> extension as u32 & 1 != 0
     }
 
+    /// Adds an extension.
     pub fn insert(&mut self, extension: Extension) {
         self.0 |= 1 << extension as u32;
     }
 
+    /// Takes an extension out.
     pub fn remove(&mut self, extension: Extension) {
         self.0 &= !(1 << extension as u32);
     }
 
+    /// The members, in the order of [`Extension::all`].
     pub fn iter(self) -> impl Iterator<Item = Extension> {
         Extension::all().filter(move |&extension| self.contains(extension))
     }
@@ -199,7 +236,9 @@ impl Extensions {
 impl FromIterator<Extension> for Extensions {
     fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
         let mut set = Self::none();
-        extensions.into_iter().for_each(|extension| set.insert(extension));
+        for extension in extensions {
+            set.insert(extension);
+        }
         set
     }
 }

@@ -8,9 +8,13 @@ pub struct FloatFormat {
 }
 
 impl FloatFormat {
+    /// IEEE 754's 16-bit format.
     pub const HALF: Self = Self { exponent_bits: 5, fraction_bits: 10 };
+    /// `bfloat16`: the upper half of [`Self::SINGLE`].
     pub const BFLOAT: Self = Self { exponent_bits: 8, fraction_bits: 7 };
+    /// IEEE 754's 32-bit format.
     pub const SINGLE: Self = Self { exponent_bits: 8, fraction_bits: 23 };
+    /// IEEE 754's 64-bit format.
     pub const DOUBLE: Self = Self { exponent_bits: 11, fraction_bits: 52 };
 
     /// IEEE 754's format of this width.
@@ -26,6 +30,7 @@ impl FloatFormat {
         (1 << (self.exponent_bits - 1)) - 1
     }
 
+    /// The bits of positive infinity, which are also the mask of the exponent.
     fn infinity(self) -> u64 {
         ((1 << self.exponent_bits) - 1) << self.fraction_bits
     }
@@ -33,11 +38,12 @@ impl FloatFormat {
     /// The nearest value to a decimal number, unless that overflows.
     pub fn parse_decimal(self, text: &str) -> Option<u64> {
         let value = text.parse::<f64>().ok()?;
+        // `inf` and `nan` are asked for by name, and are no overflow.
         let is_spelled_out = !text.contains(|c: char| c.is_ascii_digit());
         let magnitude = match self {
             _ if value.is_nan() => self.infinity() | 1 << (self.fraction_bits - 1),
             _ if value.is_infinite() => self.infinity(),
-            // Rounding twice could miss the nearest value.
+            // Rounding to a double first could miss the nearest single.
             Self::SINGLE => text.parse::<f32>().ok()?.abs().to_bits().into(),
             _ => {
                 let (significand, exponent) = Self::DOUBLE.split(value.to_bits());
@@ -94,8 +100,8 @@ impl FloatFormat {
         (significand, biased.max(1) as i64 - self.bias() - i64::from(self.fraction_bits))
     }
 
-    /// The bits nearest to `significand * 2^exponent`, ties to even. They run over into the sign
-    /// if it is too large.
+    /// The bits nearest to `significand * 2^exponent`, ties to even. A value that is too large
+    /// for the format gives bits that reach the sign bit or beyond.
     fn round(self, significand: u128, exponent: i64) -> u64 {
         let Some(top) = significand.checked_ilog2() else { return 0 };
         let biased = (exponent + i64::from(top) + self.bias()).max(1);
@@ -106,8 +112,11 @@ impl FloatFormat {
         let kept = match dropped {
             ..=0 => significand << -dropped,
             1..128 => {
-                let (kept, rest) = (significand >> dropped, significand << (128 - dropped));
-                kept + u128::from(rest > 1 << 127 || rest == 1 << 127 && kept & 1 == 1)
+                const HALFWAY: u128 = 1 << 127;
+                let kept = significand >> dropped;
+                let rest = significand << (128 - dropped);
+                let rounds_up = rest > HALFWAY || (rest == HALFWAY && kept & 1 == 1);
+                kept + u128::from(rounds_up)
             }
             _ => 0,
         };

@@ -11,20 +11,33 @@ pub type Operands = &'static [(OperandKind, Quantifier)];
 /// How often an operand occurs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {
+    /// The operand is required.
     One,
+    /// The operand is optional.
     ZeroOrOne,
+    /// The operand repeats to the end of the instruction.
     ZeroOrMore,
 }
 
 /// The form of an instruction.
 #[derive(Debug)]
 pub struct Grammar {
+    /// Whether the first word after the opcode is the type of the result.
     pub has_result_type: bool,
+    /// Whether the instruction defines an id.
     pub has_result: bool,
     /// Where the instruction belongs when it is outside a function.
     pub section: Section,
     /// The operands after the result type and the result.
     pub operands: Operands,
+}
+
+impl Grammar {
+    /// How many words the result type and the result take.
+    #[inline]
+    pub(crate) fn result_words(&self) -> usize {
+        usize::from(self.has_result_type) + usize::from(self.has_result)
+    }
 }
 
 /// The parts of a module, in the order in which we write them.
@@ -77,15 +90,18 @@ pub(crate) struct Entry {
     text: Name,
     standard: Name,
     pub operands: Operands,
-    /// Any one of these enables it. For a capability, those that it implies.
+    /// The capabilities of which any one enables the entry. For an entry that is itself a
+    /// capability, the capabilities that it implies.
     pub capabilities: &'static [Capability],
 }
 
 impl Entry {
+    /// The spelling in the text format.
     pub fn text_name(&self) -> &'static str {
         self.text.as_str()
     }
 
+    /// The spelling in standard assembly.
     pub fn standard_name(&self) -> &'static str {
         self.standard.as_str()
     }
@@ -130,12 +146,19 @@ impl OperandKind {
     /// The known bits of a mask from the lowest up, or the one enumerant.
     pub(crate) fn parts(self, value: u32) -> impl Iterator<Item = &'static Entry> {
         let is_mask = self.is_mask();
-        let without_lowest = move |&bits: &u32| {
-            Some(bits & bits.wrapping_sub(1)).filter(|&rest| is_mask && rest != 0)
-        };
-        std::iter::successors(Some(value), without_lowest).filter_map(move |bits| {
-            self.entry(if is_mask { bits & bits.wrapping_neg() } else { bits })
-        })
+        let mut rest = Some(value);
+        let values = std::iter::from_fn(move || {
+            let bits = rest.take()?;
+            if !is_mask {
+                return Some(bits);
+            }
+            let lowest = bits & bits.wrapping_neg();
+            if bits != lowest {
+                rest = Some(bits - lowest);
+            }
+            Some(lowest)
+        });
+        values.filter_map(move |value| self.entry(value))
     }
 
     pub(crate) fn entries(self) -> &'static [Entry] {

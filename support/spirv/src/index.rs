@@ -24,13 +24,14 @@ impl<'m> Index<'m> {
     /// below the bound and defined once, and that every id in use is defined.
     ///
     /// Not checked: the targets of names and decorations and the interfaces of entry points,
-    /// which producers leave dangling, and the arguments of extended instructions outside `OpenCL.std`.
+    /// which producers leave dangling, and the arguments of extended instructions outside
+    /// `OpenCL.std`.
     pub fn new(module: &'m Module) -> Result<Self> {
         let mut index = Self::empty(module);
         for inst in module.instructions() {
             index.define(inst).map_err(|error| error.at_word(inst.offset()))?;
         }
-        for inst in module.instructions().filter(|&inst| !index.is_plainly_sound(inst)) {
+        for inst in module.instructions().filter(|&inst| !index.is_obviously_valid(inst)) {
             index.check_operands(inst).map_err(|error| error.at_word(inst.offset()))?;
         }
         Ok(index)
@@ -49,6 +50,7 @@ impl<'m> Index<'m> {
         Self { module, offsets: vec![0; module.bound() as usize], sets: FxHashMap::default() }
     }
 
+    /// The module that is indexed.
     pub fn module(&self) -> &'m Module {
         self.module
     }
@@ -108,9 +110,10 @@ impl<'m> Index<'m> {
                 return Err(invalid(format!("{id} is not between 0 and the bound, {bound}")));
             }
         }
-        if op == Op::ExtInstImport {
-            self.sets
-                .extend(InstructionSet::from_name(&string(inst.operands()).0).map(|set| (id, set)));
+        if op == Op::ExtInstImport
+            && let Some(set) = InstructionSet::from_name(&string(inst.operands()).0)
+        {
+            self.sets.insert(id, set);
         }
         Ok(())
     }
@@ -120,22 +123,24 @@ impl<'m> Index<'m> {
         self.offsets.get(id as usize).is_some_and(|&offset| offset != 0)
     }
 
-    /// Passes the commonest forms without a walk of the grammar. `false` decides nothing.
+    /// A fast path that accepts the commonest forms without a walk of the grammar. `false` means
+    /// only that [`Self::check_operands`] must decide.
     #[inline]
-    fn is_plainly_sound(&self, inst: Inst<'m>) -> bool {
+    fn is_obviously_valid(&self, inst: Inst<'m>) -> bool {
         const ALIGNED: u32 = crate::memory_access::ALIGNED;
         match (inst.op(), inst.words()) {
             (Op::Load, &[a, _, b, ALIGNED, _]) | (Op::Store, &[a, b, ALIGNED, _]) => {
                 return self.is_defined(a) && self.is_defined(b);
             }
             (Op::Variable, &[ty, _, _]) => return self.is_defined(ty),
+            // A string is complete if its last byte is zero.
             (Op::Name, &[_, .., last]) => return last >> 24 == 0,
             (Op::Decorate, &[_, kind, _]) if kind == Decoration::Alignment.0 => return true,
             _ => {}
         }
         let Some(grammar) = inst.op().grammar() else { return false };
         let mut words = inst.operands().iter();
-        let is_sound = |&(kind, quantifier): &(OperandKind, Quantifier)| match (kind, quantifier) {
+        let is_valid = |&(kind, quantifier): &(OperandKind, Quantifier)| match (kind, quantifier) {
             (OperandKind::IdRef, Quantifier::One) => {
                 words.next().is_some_and(|&id| self.is_defined(id))
             }
@@ -144,7 +149,7 @@ impl<'m> Index<'m> {
             (OperandKind::LiteralContextDependentNumber, Quantifier::One) => words.next().is_some(),
             _ => false,
         };
-        grammar.operands.iter().all(is_sound)
+        grammar.operands.iter().all(is_valid)
             && inst.op() != Op::LoopControlINTEL
             && inst.result_type().is_none_or(|ty| self.is_defined(ty.0))
     }

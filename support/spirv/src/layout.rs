@@ -1,6 +1,8 @@
 //! The order of instructions within each section.
 //!
-//! Compatibility: SPIR-V leaves most of this open, but tests of the text format check it.
+//! Compatibility: SPIR-V leaves most of this order open, but many Khronos tests match the text
+//! format line by line. For example, group-instructions.ll wants integer types first, then
+//! integer constants, then the other types.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -25,7 +27,9 @@ pub(crate) fn section(code: &Code, bound: u32, out: &mut Vec<u32>) {
 fn sorted<K: Ord>(code: &Code, out: &mut Vec<u32>, key: impl Fn(Inst<'_>) -> K) {
     let mut insts: Vec<Inst<'_>> = code.instructions().collect();
     insts.sort_by_cached_key(|&inst| key(inst));
-    insts.iter().for_each(|inst| encode(out, inst.op(), inst.words()));
+    for inst in insts {
+        encode(out, inst.op(), inst.words());
+    }
 }
 
 /// The runs into which types, constants and variables are sorted.
@@ -39,9 +43,11 @@ enum Group {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
+    /// The search has not reached the node.
     Waiting,
-    /// On the path of the search.
+    /// The node is on the path of the search.
     Open,
+    /// The node and its operands have their places.
     Placed,
 }
 
@@ -52,7 +58,7 @@ struct Node<'a> {
     words: Range<usize>,
     /// The part of `Globals::operands` that is its own and not yet placed.
     operands: Range<usize>,
-    /// Never before the group of an operand.
+    /// The node's group, which is never before that of one of its operands.
     group: Group,
     state: State,
     /// Whether it is a pointer type that other types may name before its declaration.
@@ -74,7 +80,8 @@ impl<'a> Globals<'a> {
         let positions = vec![0; bound as usize];
         let mut globals =
             Self { words: &code.words, nodes: Vec::new(), operands: Vec::new(), positions };
-        let (mut forward, mut start) = (Vec::new(), 0);
+        let mut forward = Vec::new();
+        let mut start = 0;
         for inst in code.instructions().filter(|inst| !inst.op().is_line()) {
             match inst.op() {
                 Op::TypeForwardPointer => forward.extend(inst.operand(0)),
@@ -91,17 +98,18 @@ impl<'a> Globals<'a> {
         globals
     }
 
-    /// Values follow all types anyway, so a value does not pull its type forward. That holds
-    /// unless the length of an array is computed, which can put a type among the values.
+    /// Drops each value's result type from its operands, so that types keep the order of their ids
+    /// and not that of their first users. The groups already put each value after its type, unless
+    /// an array's length is computed, which can put a type among the values.
     fn skip_result_types(&mut self) {
-        let op =
-            |globals: &Self, id: Option<u32>| Some(globals.nodes[globals.find(id?)?].inst.op());
         let mut arrays = self.nodes.iter().filter(|node| node.inst.op() == Op::TypeArray);
-        if arrays.any(|array| op(self, array.inst.operand(1)) == Some(Op::SpecConstantOp)) {
+        let is_computed = |length| self.op_of(length) == Some(Op::SpecConstantOp);
+        if arrays.any(|array| array.inst.operand(1).is_some_and(is_computed)) {
             return;
         }
         for position in 0..self.nodes.len() {
-            if let Some(ty) = op(self, self.nodes[position].inst.result_type().map(|ty| ty.0)) {
+            let result_type = self.nodes[position].inst.result_type();
+            if let Some(ty) = result_type.and_then(|ty| self.op_of(ty.0)) {
                 let node = &mut self.nodes[position];
                 node.operands.start += 1;
                 node.group = if ty == Op::TypeInt { Group::IntegerConstant } else { Group::Value };
@@ -119,13 +127,14 @@ impl<'a> Globals<'a> {
         });
         let operands = start..self.operands.len();
         if let Some(head) = self.nodes.last_mut().filter(|_| inst.op().is_continuation()) {
-            (head.words.end, head.operands.end) = (words.end, operands.end);
+            head.words.end = words.end;
+            head.operands.end = operands.end;
             return;
         }
         let group = match inst.op() {
             Op::TypeInt => Group::IntegerType,
             _ if inst.result_type().is_none() => Group::Type,
-            // Until its type is seen to be another.
+            // A value moves to a later group once its type proves not to be an integer.
             _ => Group::IntegerConstant,
         };
         self.nodes.push(Node {
@@ -141,6 +150,12 @@ impl<'a> Globals<'a> {
         }
     }
 
+    /// The opcode that defines an id.
+    fn op_of(&self, id: u32) -> Option<Op> {
+        Some(self.nodes[self.find(id)?].inst.op())
+    }
+
+    /// The position in `nodes` of an id's definition.
     fn find(&self, id: u32) -> Option<usize> {
         (*self.positions.get(id as usize)? as usize).checked_sub(1)
     }
@@ -148,13 +163,19 @@ impl<'a> Globals<'a> {
     fn write(mut self, out: &mut Vec<u32>) {
         let mut roots: Vec<usize> = (0..self.nodes.len()).collect();
         roots.sort_by_cached_key(|&node| (self.nodes[node].group, self.nodes[node].inst.result()));
-        let (mut order, mut path) = (Vec::with_capacity(roots.len()), Vec::new());
-        roots.into_iter().for_each(|root| self.place(root, &mut path, &mut order));
+        let mut order = Vec::with_capacity(roots.len());
+        let mut path = Vec::new();
+        for root in roots {
+            self.place(root, &mut path, &mut order);
+        }
         let nodes = || order.iter().map(|&node| &self.nodes[node]);
         for group in [Group::IntegerType, Group::IntegerConstant, Group::Type, Group::Value] {
-            for pointer in nodes().filter(|node| group == Group::Type && node.is_forward) {
-                let words = pointer.inst.words();
-                encode(out, Op::TypeForwardPointer, words.get(..2).unwrap_or(words));
+            if group == Group::Type {
+                for pointer in nodes().filter(|node| node.is_forward) {
+                    // The pointer's id and storage class.
+                    let words = pointer.inst.words();
+                    encode(out, Op::TypeForwardPointer, words.get(..2).unwrap_or(words));
+                }
             }
             for node in nodes().filter(|node| node.group == group) {
                 out.extend_from_slice(&self.words[node.words.clone()]);
@@ -185,6 +206,7 @@ impl<'a> Globals<'a> {
                 }
                 Some((operand, State::Open)) if is_type && self.break_cycle(operand, path) => {}
                 _ => {
+                    // The operand is dealt with, and the user may not come in an earlier group.
                     let floor = match operand.map(|operand| self.nodes[operand].group) {
                         Some(Group::Type) | None if !is_type => Group::Value,
                         group => group.unwrap_or(Group::Type),
@@ -200,13 +222,16 @@ impl<'a> Globals<'a> {
     /// Declares forward the last pointer of the cycle that leads back to `start`, if there is one.
     /// The search resumes at the pointer's user.
     fn break_cycle(&mut self, start: usize, path: &mut Vec<usize>) -> bool {
-        // One that is declared forward already is on the path through a value, and breaks nothing.
+        // A pointer that is already declared forward is on the path only because a value uses it,
+        // so declaring it again would not break the cycle.
         let is_pointer = |node: &Node<'_>| node.inst.op() == Op::TypePointer && !node.is_forward;
         let found = path.iter().rposition(|&node| node == start || is_pointer(&self.nodes[node]));
         let Some(at) = found.filter(|&at| is_pointer(&self.nodes[path[at]])) else { return false };
         self.nodes[path[at]].is_forward = true;
         if path[at] != start {
-            path.drain(at..).for_each(|node| self.nodes[node].state = State::Waiting);
+            for node in path.drain(at..) {
+                self.nodes[node].state = State::Waiting;
+            }
         }
         true
     }

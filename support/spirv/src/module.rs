@@ -8,9 +8,14 @@ use crate::{Grammar, Op, Version};
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
 pub(crate) const HEADER_WORDS: usize = 5;
+/// The positions of the header's words.
+pub(crate) const VERSION_WORD: usize = 1;
+pub(crate) const GENERATOR_WORD: usize = 2;
+pub(crate) const BOUND_WORD: usize = 3;
 /// The most words that one instruction can have.
 pub(crate) const MAX_WORD_COUNT: usize = 0xffff;
-/// The id bound that SPIR-V asks every tool to accept. Larger modules may have an id a word.
+/// The id bound that SPIR-V asks every tool to accept. A module of more words than this may
+/// have a bound as large as its length.
 const ALWAYS_ACCEPTED_BOUND: usize = 1 << 22;
 
 /// The name of a result.
@@ -23,7 +28,25 @@ impl fmt::Display for Id {
     }
 }
 
-/// A SPIR-V module. Its header is sound, and its words divide into whole instructions.
+/// A SPIR-V module, held as its words.
+///
+/// Its header is valid, and its words divide into whole instructions. Nothing more is promised:
+/// [`Index::new`](crate::Index::new) checks the operands and the ids.
+///
+/// | [`Form`](crate::Form) | Read | Write |
+/// |---|---|---|
+/// | Any | [`read`](Self::read) | |
+/// | Binary | [`from_bytes`](Self::from_bytes) | [`to_bytes`](Self::to_bytes) |
+/// | Text | [`from_text`](Self::from_text) | [`to_text`](Self::to_text) |
+/// | Assembly | [`from_assembly`](Self::from_assembly) | [`to_assembly`](Self::to_assembly) |
+///
+/// ```
+/// # use llvm_spirv_module::{Module, Op};
+/// let module = Module::read(b"OpCapability Kernel")?;
+/// assert_eq!(module.instructions().next().map(|inst| inst.op()), Some(Op::Capability));
+/// assert_eq!(Module::from_bytes(&module.to_bytes())?, module);
+/// # Ok::<(), error::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Module {
     pub(crate) words: Vec<u32>,
@@ -50,13 +73,17 @@ impl Module {
         let (words, rest) = bytes.as_chunks();
         let mut words: Vec<u32> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();
         if words.first() == Some(&MAGIC.swap_bytes()) {
-            words.iter_mut().for_each(|word| *word = word.swap_bytes());
+            for word in &mut words {
+                *word = word.swap_bytes();
+            }
         }
         let module = Self::from_words(words)?;
-        match rest {
-            [] => Ok(module),
-            _ => Err(invalid("the file ends in the middle of a word").at_word(module.words.len())),
+        if !rest.is_empty() {
+            return Err(
+                invalid("the file ends in the middle of a word").at_word(module.words.len())
+            );
         }
+        Ok(module)
     }
 
     /// Takes the words of a whole module.
@@ -64,7 +91,8 @@ impl Module {
         check_header(&words)?;
         let mut offset = HEADER_WORDS;
         while let Some(first) = words.get(offset) {
-            let (count, left) = ((first >> 16) as usize, words.len() - offset);
+            let count = (first >> 16) as usize;
+            let left = words.len() - offset;
             if count == 0 || count > left {
                 return Err(bad_word_count(count, left).at_word(offset));
             }
@@ -84,20 +112,22 @@ impl Module {
         &self.words
     }
 
+    /// The version of SPIR-V that the header states.
     pub fn version(&self) -> Version {
-        Version(self.words[1])
+        Version(self.words[VERSION_WORD])
     }
 
     /// The tool that wrote the module in the upper half, and its version in the lower.
     pub fn generator(&self) -> u32 {
-        self.words[2]
+        self.words[GENERATOR_WORD]
     }
 
     /// A number above every id. It is small enough to size a table by.
     pub fn bound(&self) -> u32 {
-        self.words[3]
+        self.words[BOUND_WORD]
     }
 
+    /// All instructions, in order.
     pub fn instructions(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
         self.instructions_from(HEADER_WORDS)
     }
@@ -113,6 +143,10 @@ impl Module {
     }
 
     /// The instruction whose [`Inst::offset`] this is.
+    ///
+    /// # Panics
+    ///
+    /// May panic if no instruction starts at the offset.
     #[inline]
     pub fn inst_at(&self, offset: usize) -> Inst<'_> {
         Inst::at(&self.words, offset).expect("an instruction starts at this offset")
@@ -163,7 +197,11 @@ pub(crate) fn instructions(
     words: &[u32],
     mut offset: usize,
 ) -> impl Iterator<Item = Inst<'_>> + Clone {
-    std::iter::from_fn(move || Inst::at(words, offset).inspect(|inst| offset = inst.end()))
+    std::iter::from_fn(move || {
+        let inst = Inst::at(words, offset)?;
+        offset = inst.end();
+        Some(inst)
+    })
 }
 
 /// Appends an instruction, which must fit [`MAX_WORD_COUNT`].
@@ -189,6 +227,7 @@ impl<'a> Inst<'a> {
         Some(Self { op: Op(first & 0xffff), offset: offset as u32, words })
     }
 
+    /// The opcode.
     #[inline]
     pub fn op(self) -> Op {
         self.op
@@ -220,14 +259,14 @@ impl<'a> Inst<'a> {
         self.words
     }
 
+    /// The type of the result, if the instruction has one.
     #[inline]
     pub fn result_type(self) -> Option<Id> {
-        self.words
-            .first()
-            .filter(|_| self.op.grammar().is_some_and(|g| g.has_result_type))
-            .map(|&id| Id(id))
+        self.op.grammar().filter(|grammar| grammar.has_result_type)?;
+        self.words.first().map(|&id| Id(id))
     }
 
+    /// The id that the instruction defines, if any.
     #[inline]
     pub fn result(self) -> Option<Id> {
         let grammar = self.op.grammar().filter(|grammar| grammar.has_result)?;
@@ -237,9 +276,7 @@ impl<'a> Inst<'a> {
     /// The words after the result type and the result.
     #[inline]
     pub fn operands(self) -> &'a [u32] {
-        let grammar = self.op.grammar();
-        let skipped =
-            grammar.map_or(0, |g| usize::from(g.has_result_type) + usize::from(g.has_result));
+        let skipped = self.op.grammar().map_or(0, Grammar::result_words);
         self.words.get(skipped..).unwrap_or_default()
     }
 
@@ -254,9 +291,11 @@ impl<'a> Inst<'a> {
 /// replaced.
 pub fn string(words: &[u32]) -> (String, &[u32]) {
     let (bytes, rest) = string_bytes(words);
-    let lossy =
-        |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into();
-    (String::from_utf8(bytes).unwrap_or_else(lossy), rest)
+    let text = match String::from_utf8(bytes) {
+        Ok(text) => text,
+        Err(error) => String::from_utf8_lossy(error.as_bytes()).into_owned(),
+    };
+    (text, rest)
 }
 
 /// The bytes of the string at the start of the words, and the words after it.

@@ -3,6 +3,7 @@
 use error::Result;
 use rustc_hash::FxHashSet;
 
+use crate::module::{GENERATOR_WORD, VERSION_WORD};
 use crate::needs::Needs;
 use crate::{Builder, Code, Module, Op, Section, SourceLanguage, Target};
 
@@ -15,22 +16,24 @@ impl Module {
     /// a language and a version, and without `OpNop` or the `OpName` of entry points.
     pub fn normalize(&self) -> Result<Self> {
         self.check_target(Target::unrestricted())?;
-        self.instructions().try_for_each(|inst| inst.grammar().map(drop))?;
+        for inst in self.instructions() {
+            inst.grammar()?;
+        }
         let mut builder = Builder::new(Target::unrestricted());
         builder.bound = self.bound();
         let source = self.head().find(|inst| inst.op() == Op::Source);
-        builder.add(
-            Op::Source,
-            source.and_then(|inst| inst.words().first_chunk()).unwrap_or(&DEFAULT_SOURCE),
-        );
+        let source = source.and_then(|inst| inst.words().first_chunk());
+        builder.add(Op::Source, source.unwrap_or(&DEFAULT_SOURCE));
         self.distribute(&mut builder);
 
         let mut module = builder.lay_out()?;
-        module.words[1..3].copy_from_slice(&self.words[1..3]);
+        module.words[VERSION_WORD] = self.version().word();
+        module.words[GENERATOR_WORD] = self.generator();
         Needs::new(builder.target).declare_in(&mut module);
         Ok(module)
     }
 
+    /// Puts each instruction that is kept into its section of the builder.
     fn distribute(&self, builder: &mut Builder) {
         let entry_points = self.head().filter(|inst| inst.op() == Op::EntryPoint);
         let entry_points: FxHashSet<_> = entry_points.map(|inst| inst.operand(1)).collect();
@@ -59,7 +62,11 @@ impl Module {
                 code.append(&std::mem::take(&mut lines));
             }
             code.push(op, inst.words());
-            in_function = op == Op::Function || in_function && op != Op::FunctionEnd;
+            match op {
+                Op::Function => in_function = true,
+                Op::FunctionEnd => in_function = false,
+                _ => {}
+            }
         }
     }
 }

@@ -5,14 +5,23 @@ use error::{Error, Kind, Result};
 
 use crate::{AddressingModel, Id, Index, Inst, Module, Op, Scope, StorageClass};
 
-/// A kind of element that an instruction takes: the opcode of its type, its widths, its name.
-type Elements = (Op, &'static [u32], &'static str);
+/// The elements that an instruction takes or gives.
+#[derive(Clone, Copy)]
+struct Elements {
+    /// The opcode of their type.
+    op: Op,
+    widths: &'static [u32],
+    /// What an error calls them.
+    name: &'static str,
+}
 
-const FLOAT: Elements = (Op::TypeFloat, &[32], "floating-point 32-bit");
-const SHORT: Elements = (Op::TypeInt, &[16], "integer 16-bit");
-const HALF_OR_FLOAT: Elements = (Op::TypeFloat, &[16, 32], "floating-point 16-bit or 32-bit");
+const FLOAT: Elements =
+    Elements { op: Op::TypeFloat, widths: &[32], name: "floating-point 32-bit" };
+const SHORT: Elements = Elements { op: Op::TypeInt, widths: &[16], name: "integer 16-bit" };
+const HALF_OR_FLOAT: Elements =
+    Elements { op: Op::TypeFloat, widths: &[16, 32], name: "floating-point 16-bit or 32-bit" };
 
-/// The use of a cooperative matrix that has the highest number.
+/// `MatrixAccumulatorKHR`, the highest value of a cooperative matrix's `Use`.
 const ACCUMULATOR: u32 = 2;
 
 impl Module {
@@ -22,19 +31,23 @@ impl Module {
             return Ok(());
         }
         let index = Index::unchecked(self);
-        self.instructions()
-            .try_for_each(|inst| check(&index, inst).map_err(|error| error.at_word(inst.offset())))
+        for inst in self.instructions() {
+            check(&index, inst).map_err(|error| error.at_word(inst.offset()))?;
+        }
+        Ok(())
     }
 }
 
+/// Applies the rules to one instruction.
 #[inline]
 pub(crate) fn check(index: &Index<'_>, inst: Inst<'_>) -> Result<()> {
-    if inst.op() < Op::TypeCooperativeMatrixKHR {
-        return Ok(());
+    match (Rules { index, inst }).broken() {
+        Some(rule) => Err(violation(inst.op(), &rule)),
+        None => Ok(()),
     }
-    Rules { index, inst }.broken().map_or(Ok(()), |rule| Err(violation(inst.op(), &rule)))
 }
 
+/// The error for an instruction that breaks a rule.
 pub(crate) fn violation(op: Op, rule: &str) -> Error {
     Error::new(Kind::InvalidInstruction, format!("Op{op}\n{rule}"))
 }
@@ -45,12 +58,14 @@ struct Rules<'a, 'm> {
 }
 
 /// The first rule that does not hold.
-fn first<const N: usize>(rules: [(bool, &str); N]) -> Option<String> {
+fn first_broken<const N: usize>(rules: [(bool, &str); N]) -> Option<String> {
     rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule.to_owned())
 }
 
 impl<'m> Rules<'_, 'm> {
-    /// An operand that is not defined breaks no rule here: the index reports it.
+    /// The text of the first rule that the instruction breaks. An operand that is not defined
+    /// breaks no rule here: the index reports it.
+    #[inline]
     fn broken(&self) -> Option<String> {
         match (self.inst.op(), self.inst.operands()) {
             (Op::ConvertFToBF16INTEL, _) => self.lanewise(FLOAT, SHORT),
@@ -62,29 +77,31 @@ impl<'m> Rules<'_, 'm> {
             (Op::ConvertHandleToSamplerINTEL, _) => self.bindless(Op::TypeSampler),
             (Op::ConvertHandleToSampledImageINTEL, _) => self.bindless(Op::TypeSampledImage),
             (Op::SubgroupBlockPrefetchINTEL, _) => self.prefetch(),
-            (Op::TypeCooperativeMatrixKHR, &[_, scope, _, _, role]) => first([
+            (Op::TypeCooperativeMatrixKHR, &[_, scope, _, _, role]) => first_broken([
                 (self.is_at_most(scope, Scope::Invocation.0), "Unsupported Scope parameter"),
                 (
                     self.is_at_most(role, ACCUMULATOR),
                     "Incorrect Use parameter, should be MatrixA, MatrixB or Accumulator",
                 ),
             ]),
-            (Op::TaskSequenceCreateINTEL, &[function, pipeline, cluster, get, put]) => first([
-                (
-                    self.index.def(Id(function))?.op() == Op::Function,
-                    "First argument is expected to be a function.",
-                ),
-                (
-                    pipeline.cast_signed() >= -1,
-                    "Pipeline must be a 32 bit integer with the value bigger or equal to -1.",
-                ),
-                (
-                    (-1..=1).contains(&cluster.cast_signed()),
-                    "ClusterMode valid values are -1, 0, 1.",
-                ),
-                (get.cast_signed() >= 0, "GetCapacity must be an unsigned 32-bit integer."),
-                (put.cast_signed() >= 0, "AsyncCapacity must be an unsigned 32-bit integer."),
-            ]),
+            (Op::TaskSequenceCreateINTEL, &[function, pipeline, cluster, get, put]) => {
+                first_broken([
+                    (
+                        self.index.def(Id(function))?.op() == Op::Function,
+                        "First argument is expected to be a function.",
+                    ),
+                    (
+                        pipeline.cast_signed() >= -1,
+                        "Pipeline must be a 32 bit integer with the value bigger or equal to -1.",
+                    ),
+                    (
+                        (-1..=1).contains(&cluster.cast_signed()),
+                        "ClusterMode valid values are -1, 0, 1.",
+                    ),
+                    (get.cast_signed() >= 0, "GetCapacity must be an unsigned 32-bit integer."),
+                    (put.cast_signed() >= 0, "AsyncCapacity must be an unsigned 32-bit integer."),
+                ])
+            }
             _ => None,
         }
     }
@@ -97,7 +114,7 @@ impl<'m> Rules<'_, 'm> {
         self.index.type_of(Id(self.inst.operand(position)?))
     }
 
-    /// A constant that is specialised later may be anything.
+    /// Whether a constant is within a limit. A specialisation constant always passes.
     fn is_at_most(&self, id: u32, limit: u32) -> bool {
         let constant = self.index.def(Id(id)).filter(|def| def.op() == Op::Constant);
         constant.and_then(|def| def.operand(0)).is_none_or(|value| value <= limit)
@@ -113,16 +130,21 @@ impl<'m> Rules<'_, 'm> {
         }
     }
 
+    /// The rules of an instruction that maps each lane of its operand to a lane of its result.
     fn lanewise(&self, from: Elements, to: Elements) -> Option<String> {
         let (result, result_shape) = self.split(self.result()?)?;
         let (input, input_shape) = self.split(self.operand_type(0)?)?;
-        for (side, ty, (op, widths, name)) in [("Result", result, to), ("Input", input, from)] {
+        for (side, ty, Elements { op, widths, name }) in
+            [("Result", result, to), ("Input", input, from)]
+        {
             if ty.op() != op || !widths.contains(&ty.operand(0)?) {
                 return Some(format!("{side} value must be a scalar or vector of {name} type"));
             }
         }
         let rule = "Input type must have the same number of components as result type";
-        first([(result_shape.iter().take(3).eq(input_shape.iter().take(3)), rule)])
+        // A matrix's shape is its scope, rows and columns. Its use, which comes fourth, may differ.
+        let has_same_shape = result_shape.iter().take(3).eq(input_shape.iter().take(3));
+        first_broken([(has_same_shape, rule)])
     }
 
     fn bitwise_function(&self) -> Option<String> {
@@ -130,7 +152,7 @@ impl<'m> Rules<'_, 'm> {
         let is_like_result =
             |position| self.operand_type(position).and_then(Inst::result) == result.result();
         let table = self.index.def(Id(self.inst.operand(3)?))?;
-        first([
+        first_broken([
             (
                 self.split(result)?.0.op() == Op::TypeInt,
                 "Result type must be an integer scalar or vector.",
@@ -145,8 +167,10 @@ impl<'m> Rules<'_, 'm> {
 
     fn bindless(&self, result: Op) -> Option<String> {
         let model = self.index.module().head().find(|inst| inst.op() == Op::MemoryModel)?;
-        let (model, handle) = (AddressingModel(model.operand(0)?), self.operand_type(0)?);
-        if !is_int(handle, if model == AddressingModel::Physical32 { 32 } else { 64 }) {
+        let model = AddressingModel(model.operand(0)?);
+        let handle = self.operand_type(0)?;
+        let pointer_width = if model == AddressingModel::Physical32 { 32 } else { 64 };
+        if !is_int(handle, pointer_width) {
             let size = handle.operand(0).filter(|_| handle.op() == Op::TypeInt).unwrap_or(0);
             return Some(format!(
                 "Parameter value must be a 32-bit scalar in case of Physical32 addressing model or \
@@ -159,9 +183,9 @@ impl<'m> Rules<'_, 'm> {
 
     fn prefetch(&self) -> Option<String> {
         let pointer = self.operand_type(0)?;
-        let is_pointer = matches!(pointer.op(), Op::TypePointer | Op::TypeUntypedPointerKHR);
-        first([
-            (is_pointer, "Ptr must be a pointer"),
+
+        first_broken([
+            (pointer.op().is_pointer_type(), "Ptr must be a pointer"),
             (
                 pointer.operand(0) == Some(StorageClass::CrossWorkgroup.0),
                 "Ptr must be in CrossWorkgroup storage class",

@@ -22,7 +22,7 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// The set that `OpExtInstImport` calls so.
+    /// The set that an `OpExtInstImport` of this name imports.
     pub fn from_name(name: &str) -> Option<Self> {
         Some(match name {
             "OpenCL.std" => Self::OpenCl,
@@ -60,14 +60,17 @@ pub(crate) struct Context {
 /// One operand: never a pair, and never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operand<'a> {
+    /// What the grammar says the operand is.
     pub kind: OperandKind,
+    /// Its words: one, but for strings and wide numbers.
     pub words: &'a [u32],
 }
 
 /// The operands that an instruction still expects. Readers and writers of every form share it.
 pub struct Expected {
-    /// What earlier operands have called for, last first. It comes before `rest`.
+    /// The parameters that earlier operands call for, as a stack. They come before `rest`.
     pending: SmallVec<[(OperandKind, Quantifier); 16]>,
+    /// The instruction's own operands that are still to come.
     rest: Operands,
     set: Option<InstructionSet>,
 }
@@ -133,7 +136,9 @@ impl Expected {
                     .extend(std::iter::repeat_n((PairIdRefLiteralInteger, Quantifier::One), count));
             }
             _ if !kind.is_mask() => {
-                kind.operands(value).iter().rev().for_each(|&next| self.pending.push(next));
+                for &parameter in kind.operands(value).iter().rev() {
+                    self.pending.push(parameter);
+                }
             }
             _ if value == 0 => {}
             _ => {

@@ -5,9 +5,10 @@ use error::{Error, Kind, Result};
 use crate::module::{MAGIC, MAX_WORD_COUNT, encode, invalid};
 use crate::{Module, Op};
 
-/// A form in which a module is stored.
+/// A form in which a module is stored. [`Module::read`] takes any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
+    /// The words themselves, as drivers take them: `.spv`.
     Binary,
     /// The words in decimal, with names for opcodes: `.spt`.
     Text,
@@ -16,24 +17,23 @@ pub enum Form {
 }
 
 impl Form {
-    /// The form of SPIR-V that the bytes start like.
+    /// The form that the bytes are in, judged by their start, or `None` if they are not SPIR-V.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         if Module::is_binary(bytes) {
             return Some(Self::Binary);
         }
         let mut tokens = Tokens::new(bytes);
         let first = tokens.word();
-        let opcode = if first.text.starts_with('%') {
-            tokens.word();
-            tokens.word()
-        } else {
-            first
-        };
         if first.text.parse() == Ok(MAGIC) {
-            Some(Self::Text)
-        } else {
-            opcode.text.strip_prefix("Op").and_then(Op::from_name).map(|_| Self::Assembly)
+            return Some(Self::Text);
         }
+        let mut opcode = first;
+        if first.text.starts_with('%') {
+            // Skip the `=` of `%result = OpName`.
+            tokens.word();
+            opcode = tokens.word();
+        }
+        opcode.text.strip_prefix("Op").and_then(Op::from_name).map(|_| Self::Assembly)
     }
 }
 
@@ -41,6 +41,7 @@ impl Module {
     /// Reads a module in any [`Form`].
     pub fn read(bytes: &[u8]) -> Result<Self> {
         match Form::of(bytes) {
+            // `from_bytes` has the error for input that is too large, in whatever form.
             _ if bytes.len() > Self::MAX_BYTES => Self::from_bytes(bytes),
             Some(Form::Text) => Self::from_text(bytes),
             Some(Form::Assembly) => Self::from_assembly(bytes),
@@ -101,6 +102,12 @@ impl<'a> Tokens<'a> {
         self.rest().first().copied()
     }
 
+    /// The next token, without moving past it.
+    pub fn peek_word(mut self) -> Token<'a> {
+        self.word()
+    }
+
+    /// Takes the next token.
     pub fn word(&mut self) -> Token<'a> {
         self.skip_space();
         let offset = self.offset;
@@ -111,10 +118,11 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// The string that starts here. `escapes` says whether a backslash before these bytes stands
-    /// for the first of them.
+    /// Takes the quoted string that starts here. `escapes` gets the bytes after a backslash, and
+    /// says whether the backslash escapes the first of them or stands for itself.
     pub fn string(&mut self, escapes: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
-        let (mut bytes, mut rest) = (Vec::new(), &self.rest()[1..]);
+        let mut bytes = Vec::new();
+        let mut rest = &self.rest()[1..];
         loop {
             rest = match rest {
                 [] => return Err(self.error(self.offset, "this string does not end")),
@@ -164,7 +172,8 @@ impl<'a> Tokens<'a> {
         let shown = |bytes| String::from_utf8_lossy(bytes).replace(char::is_control, " ");
         let left = shown(&before[before.len().saturating_sub(CONTEXT)..]);
         let right = shown(&after[..after.len().min(CONTEXT)]);
-        let (column, caret) = (before.len() + 1, left.chars().count() + 1);
+        let column = before.len() + 1;
+        let caret = left.chars().count() + 1;
         format!(
             "{message}\n  at line {number}, column {column}\n  | {left}{right}\n  | {:>caret$}",
             "^"

@@ -5,7 +5,15 @@ use std::collections::BTreeMap;
 
 use crate::{Decoration, Id, Index, Module, Op};
 
-/// Values for specialisation constants, and the device for function variants.
+/// Values for specialisation constants, and the device for function variants. By default each
+/// constant keeps the value that the module gives it.
+///
+/// ```
+/// # use llvm_spirv_module::Specialization;
+/// let mut choices = Specialization::default();
+/// choices.set(7, 1.5_f32.to_bits().into());
+/// assert_eq!(choices.value(7), Some(0x3fc0_0000));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Specialization {
     values: BTreeMap<u32, u64>,
@@ -16,11 +24,17 @@ pub struct Specialization {
 /// What function variants are selected by. A part that is not given matches anything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Device {
+    /// The category that `OpSpecConstantArchitectureINTEL` asks for.
     pub category: Option<u32>,
+    /// The family that `OpSpecConstantArchitectureINTEL` asks for.
     pub family: Option<u32>,
+    /// The number that `OpSpecConstantArchitectureINTEL` compares with.
     pub architecture: Option<u32>,
+    /// The instruction set that `OpSpecConstantTargetINTEL` asks for.
     pub target: Option<u32>,
+    /// The features of that target.
     pub features: Option<Vec<u32>>,
+    /// The capabilities that `OpSpecConstantCapabilitiesINTEL` asks for, by number.
     pub capabilities: Option<Vec<u32>>,
 }
 
@@ -39,16 +53,19 @@ impl Specialization {
 /// A scalar constant that has a `SpecId`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SpecConstant {
+    /// The id by which [`Specialization::set`] names the constant.
     pub spec_id: u32,
     /// The width in bits; 1 for a Boolean.
     pub width: u32,
+    /// Whether the constant is a float, and not an integer or a Boolean.
     pub is_float: bool,
 }
 
 impl Module {
     /// The constants that can be given a value, in the module's order.
     pub fn spec_constants(&self) -> Vec<SpecConstant> {
-        let (index, spec_ids) = (Index::unchecked(self), self.spec_ids());
+        let index = Index::unchecked(self);
+        let spec_ids = self.spec_ids();
         let constants = self.instructions().filter_map(|inst| {
             let spec_id = *spec_ids.get(&inst.result()?)?;
             let ty = index.def(inst.result_type()?)?;

@@ -8,18 +8,28 @@ use error::{Error, Kind};
 use crate::needs::Need;
 use crate::{Capability, Decoration, ExecutionMode, Extension, Extensions, Op, OperandKind};
 
-/// A version of SPIR-V. `{}` prints `1.1`, and `{:#}` prints `1.1 (65792)`.
+/// A version of SPIR-V. Older versions compare as less.
+///
+/// It parses from `"1.1"`. `{}` prints `1.1`, and `{:#}` adds the header's word: `1.1 (65792)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version(pub(crate) u32);
 
 impl Version {
+    /// SPIR-V 1.0.
     pub const V1_0: Self = Self(0x1_0000);
+    /// SPIR-V 1.1.
     pub const V1_1: Self = Self(0x1_0100);
+    /// SPIR-V 1.2.
     pub const V1_2: Self = Self(0x1_0200);
+    /// SPIR-V 1.3.
     pub const V1_3: Self = Self(0x1_0300);
+    /// SPIR-V 1.4.
     pub const V1_4: Self = Self(0x1_0400);
+    /// SPIR-V 1.5.
     pub const V1_5: Self = Self(0x1_0500);
+    /// SPIR-V 1.6.
     pub const V1_6: Self = Self(0x1_0600);
+    /// The newest version that is known.
     pub const LATEST: Self = Self::V1_6;
 
     /// Every known version, oldest first.
@@ -27,7 +37,7 @@ impl Version {
         (Self::V1_0.0..=Self::LATEST.0).step_by(0x100).map(Self)
     }
 
-    /// The known version that a header gives so.
+    /// The version for this word of a header, if it is a known one.
     pub fn from_word(word: u32) -> Option<Self> {
         Self::all().find(|version| version.0 == word)
     }
@@ -51,11 +61,9 @@ impl FromStr for Version {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::all().find(|version| version.to_string() == text).ok_or_else(|| {
-            let (first, last) = (Self::V1_0, Self::LATEST);
-            Error::new(
-                Kind::Usage,
-                format!("'{text}' is not a SPIR-V version from {first} to {last}"),
-            )
+            let message =
+                format!("'{text}' is not a SPIR-V version from {} to {}", Self::V1_0, Self::LATEST);
+            Error::new(Kind::Usage, message)
         })
     }
 }
@@ -63,7 +71,9 @@ impl FromStr for Version {
 /// What a module may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
+    /// The newest version. A module declares the oldest version that has all it uses.
     pub max_version: Version,
+    /// The allowed extensions. A module declares only those that it uses.
     pub extensions: Extensions,
 }
 
@@ -73,6 +83,7 @@ impl Target {
         Self { max_version: Version::LATEST, extensions: Extensions::all() }
     }
 
+    /// Whether the extension may be used.
     #[inline]
     pub fn allows(self, extension: Extension) -> bool {
         self.extensions.contains(extension)

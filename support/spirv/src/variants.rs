@@ -37,6 +37,7 @@ impl Module {
     }
 }
 
+/// Whether the instruction declares the extension or one of its capabilities.
 fn declares_variants(inst: Inst<'_>) -> bool {
     match (inst.op(), inst.operands()) {
         (Op::Capability, &[capability]) => {
@@ -50,15 +51,27 @@ fn declares_variants(inst: Inst<'_>) -> bool {
     }
 }
 
+/// The instruction that a conditional declaration becomes, without its first operand.
+fn unconditional(op: Op) -> Option<Op> {
+    match op {
+        Op::ConditionalCapabilityINTEL => Some(Op::Capability),
+        Op::ConditionalExtensionINTEL => Some(Op::Extension),
+        Op::ConditionalEntryPointINTEL => Some(Op::EntryPoint),
+        _ => None,
+    }
+}
+
+/// What one device keeps of a module.
 #[derive(Default)]
 struct Selection {
     /// The value of each Boolean constant.
     conditions: FxHashMap<u32, bool>,
-    /// The results that go.
+    /// The ids whose definitions are left out.
     removed: FxHashSet<Id>,
 }
 
 impl Selection {
+    /// Works out the value of each Boolean constant for the device.
     fn evaluate(
         &mut self,
         module: &Module,
@@ -77,11 +90,14 @@ impl Selection {
                 (Op::SpecConstantOp, [op, operands @ ..]) => self.logical(Op(*op), operands),
                 _ => device.answer(inst).map_err(|error| error.at_word(inst.offset()))?,
             };
-            self.conditions.extend(value.map(|value| (id.0, value)));
+            if let Some(value) = value {
+                self.conditions.insert(id.0, value);
+            }
         }
         Ok(())
     }
 
+    /// The value of an `OpSpecConstantOp`, if it is a logical operator on known conditions.
     fn logical(&self, op: Op, operands: &[u32]) -> Option<bool> {
         let operand = |position: usize| self.conditions.get(operands.get(position)?).copied();
         Some(match op {
@@ -100,6 +116,7 @@ impl Selection {
         self.conditions.get(&condition).copied().ok_or_else(unknown)
     }
 
+    /// Collects the ids whose condition is false, and all that their functions define.
     fn find_removed(&mut self, module: &Module) -> Result<()> {
         for (target, condition) in module.decorated(Decoration::ConditionalINTEL) {
             if !self.holds(condition)? {
@@ -111,11 +128,14 @@ impl Selection {
             if inst.op() == Op::Function {
                 in_removed = self.is_removed(inst);
             }
-            self.removed.extend(inst.result().filter(|_| in_removed));
+            if in_removed && let Some(id) = inst.result() {
+                self.removed.insert(id);
+            }
         }
         Ok(())
     }
 
+    /// Whether the instruction defines or describes a removed id.
     fn is_removed(&self, inst: Inst<'_>) -> bool {
         let subject = match inst.op().section() {
             Section::Name | Section::Annotation | Section::ExecutionMode => {
@@ -142,33 +162,42 @@ impl Selection {
         })
     }
 
+    /// Appends an instruction that is kept, in its unconditional form.
     fn rewrite(&self, inst: Inst<'_>, out: &mut Vec<u32>) -> Result<()> {
-        let unconditional = match inst.op() {
-            Op::ConditionalCapabilityINTEL => Some(Op::Capability),
-            Op::ConditionalExtensionINTEL => Some(Op::Extension),
-            Op::ConditionalEntryPointINTEL => Some(Op::EntryPoint),
-            _ => None,
-        };
-        let value = inst.result().and_then(|id| self.conditions.get(&id.0));
-        match (inst.op(), inst.words(), unconditional, value) {
-            (_, [condition, words @ ..], Some(op), _) => {
-                if self.holds(*condition)? {
-                    encode(out, op, words);
-                }
+        if let Some(op) = unconditional(inst.op())
+            && let [condition, words @ ..] = inst.words()
+        {
+            if self.holds(*condition)? {
+                encode(out, op, words);
             }
-            (_, &[ty, id, ..], _, Some(&value)) => {
-                encode(out, if value { Op::ConstantTrue } else { Op::ConstantFalse }, &[ty, id]);
-            }
-            (Op::Decorate | Op::DecorateId, &[target, decoration, ..], ..)
-                if decoration == Decoration::ConditionalINTEL.0
-                    || decoration == Decoration::SpecId.0
-                        && self.conditions.contains_key(&target) => {}
-            (Op::ConditionalCopyObjectINTEL, &[ty, id, ref choices @ ..], ..) => {
+            return Ok(());
+        }
+        if let Some(id) = inst.result()
+            && let Some(&value) = self.conditions.get(&id.0)
+            && let Some(ty) = inst.result_type()
+        {
+            let op = if value { Op::ConstantTrue } else { Op::ConstantFalse };
+            encode(out, op, &[ty.0, id.0]);
+            return Ok(());
+        }
+        match (inst.op(), inst.words()) {
+            (Op::Decorate | Op::DecorateId, &[target, decoration, ..])
+                if self.is_resolved(target, Decoration(decoration)) => {}
+            (Op::ConditionalCopyObjectINTEL, &[ty, id, ref choices @ ..]) => {
                 encode(out, Op::CopyObject, &[ty, id, self.choose(choices)?]);
             }
-            (op, words, ..) => encode(out, op, words),
+            (op, words) => encode(out, op, words),
         }
         Ok(())
+    }
+
+    /// Whether a decoration has no meaning once the conditions are plain constants.
+    fn is_resolved(&self, target: u32, decoration: Decoration) -> bool {
+        match decoration {
+            Decoration::ConditionalINTEL => true,
+            Decoration::SpecId => self.conditions.contains_key(&target),
+            _ => false,
+        }
     }
 
     /// The first value whose condition holds.
@@ -197,9 +226,10 @@ impl Device {
                 has(&self.capabilities, capabilities)
             }
             (Op::SpecConstantArchitectureINTEL, &[category, family, op, architecture]) => {
-                let compares = self
-                    .architecture
-                    .map_or(Ok(true), |ours| compare(Op(op), ours, architecture))?;
+                let compares = match self.architecture {
+                    Some(ours) => compare(Op(op), ours, architecture)?,
+                    None => true,
+                };
                 is(self.category, category) && is(self.family, family) && compares
             }
             _ => return Ok(None),

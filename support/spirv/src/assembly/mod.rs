@@ -17,7 +17,7 @@ enum Number {
         width: u32,
         format: FloatFormat,
     },
-    /// Written only as raw words.
+    /// A type without a literal syntax. Its values are written as raw words: `!42`.
     Opaque,
 }
 
@@ -52,7 +52,8 @@ impl Number {
             Self::Opaque => return None,
         };
         let mut again = Vec::new();
-        self.parse(&text, &mut again).filter(|()| again == words).map(|()| text)
+        self.parse(&text, &mut again)?;
+        (again == words).then_some(text)
     }
 
     /// Appends the words of a literal.
@@ -64,7 +65,10 @@ impl Number {
             }
             Self::Opaque => return None,
         };
-        words.extend_from_slice(&[bits as u32, (bits >> 32) as u32][..width.div_ceil(32) as usize]);
+        words.push(bits as u32);
+        if width > 32 {
+            words.push((bits >> 32) as u32);
+        }
         Some(())
     }
 }
@@ -81,5 +85,8 @@ fn integer(text: &str, width: u32, is_signed: bool) -> Option<u64> {
     } else {
         top >> (64 - width)
     };
-    (-1 << (width - 1)..1 << width).contains(&value).then_some(bits)
+    // A literal may be spelled signed or unsigned, whatever its type is.
+    let lowest = -1 << (width - 1);
+    let limit = 1 << width;
+    (lowest..limit).contains(&value).then_some(bits)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Number;
-use crate::{Id, Index, Inst, Op, StorageClass, string};
+use crate::{Index, Inst, Op, StorageClass, string};
 
 /// Names of types are made of the names of their parts, and must not grow with their depth.
 const MAX_DERIVED_LENGTH: usize = 64;
@@ -34,6 +34,7 @@ impl Names {
         self.by_id.get(&id).cloned().unwrap_or_else(|| id.to_string())
     }
 
+    /// Names an id, unless it has a name. The name is made unique, and unlike a number.
     fn give(&mut self, id: u32, name: &str) {
         if self.by_id.contains_key(&id) {
             return;
@@ -46,6 +47,7 @@ impl Names {
         self.by_id.insert(id, name);
     }
 
+    /// The name that a type or a constant gets from its operands: `v4float`, `uint_7`.
     fn derive(&self, index: &Index<'_>, inst: Inst<'_>) -> Option<String> {
         Some(match (inst.op(), inst.operands()) {
             (Op::TypeInt, &[width, signedness]) => {
@@ -74,12 +76,9 @@ impl Names {
             }
             (Op::TypeStruct, _) => format!("_struct_{}", inst.result()?.0),
             (Op::Constant, words) => {
-                let ty @ Id(id) = inst.result_type()?;
-                format!(
-                    "{}_{}",
-                    self.of(id),
-                    Number::of(index.def(ty)?).print(words)?.replace('-', "n")
-                )
+                let ty = inst.result_type()?;
+                let value = Number::of(index.def(ty)?).print(words)?;
+                format!("{}_{}", self.of(ty.0), value.replace('-', "n"))
             }
             _ => return None,
         })

@@ -4,7 +4,7 @@ use error::Result;
 use rustc_hash::FxHashMap;
 
 use super::Number;
-use crate::module::{HEADER_WORDS, MAGIC};
+use crate::module::{BOUND_WORD, HEADER_WORDS, MAGIC};
 use crate::operands::Expected;
 use crate::source::{Token, Tokens};
 use crate::{
@@ -22,7 +22,7 @@ impl Module {
         let mut parser = Parser {
             tokens: Tokens::new(text),
             ids: FxHashMap::default(),
-            results: Vec::new(),
+            states: Vec::new(),
             out: Vec::new(),
         };
         let version = declared_version(parser.tokens).unwrap_or(Version::LATEST);
@@ -30,10 +30,12 @@ impl Module {
         while parser.tokens.peek().is_some() {
             parser.instruction()?;
         }
-        if let Some(&Err(offset)) = parser.results.iter().find(|result| result.is_err()) {
-            return Err(parser.tokens.error(offset, "this id is not defined"));
+        for state in &parser.states {
+            if let IdState::Used { text_offset } = *state {
+                return Err(parser.tokens.error(text_offset, "this id is not defined"));
+            }
         }
-        parser.out[3] = parser.results.len() as u32 + 1;
+        parser.out[BOUND_WORD] = parser.states.len() as u32 + 1;
         Self::from_words(parser.out)
     }
 }
@@ -45,12 +47,20 @@ fn declared_version(mut tokens: Tokens<'_>) -> Option<Version> {
     comments.lines().find_map(|line| line.strip_prefix("; Version:")?.trim().parse().ok())
 }
 
+/// What the parser has seen of an id.
+#[derive(Clone, Copy)]
+enum IdState {
+    /// The id has no definition yet, and its first use is at this offset of the text.
+    Used { text_offset: usize },
+    /// The id's definition is at this offset of the output.
+    Defined { word_offset: usize },
+}
+
 struct Parser<'a> {
     tokens: Tokens<'a>,
     ids: FxHashMap<&'a str, u32>,
-    /// For each id from 1, the offset of its definition in `out`, or else of its first use in
-    /// the text.
-    results: Vec<Result<usize, usize>>,
+    /// The state of each id, from id 1 on.
+    states: Vec<IdState>,
     out: Vec<u32>,
 }
 
@@ -60,23 +70,26 @@ impl<'a> Parser<'a> {
             return Err(self.tokens.expected(token, "an id"));
         }
         Ok(*self.ids.entry(token.text).or_insert_with(|| {
-            self.results.push(Err(token.offset));
-            self.results.len() as u32
+            self.states.push(IdState::Used { text_offset: token.offset });
+            self.states.len() as u32
         }))
     }
 
     fn def(&self, id: u32) -> Option<Inst<'_>> {
-        Inst::at(&self.out, self.results.get((id as usize).checked_sub(1)?)?.ok()?)
+        match *self.states.get((id as usize).checked_sub(1)?)? {
+            IdState::Defined { word_offset } => Inst::at(&self.out, word_offset),
+            IdState::Used { .. } => None,
+        }
     }
 
+    /// Whether the text ends here, or the next instruction starts.
     fn is_at_end(&mut self) -> bool {
         let mut ahead = self.tokens;
         let first = ahead.word().text;
         let is_opcode =
             first.strip_prefix("Op").is_some_and(|name| name.starts_with(char::is_uppercase));
-        is_opcode
-            || first.starts_with('%') && ahead.word().text == "="
-            || self.tokens.peek().is_none()
+        let is_result = first.starts_with('%') && ahead.word().text == "=";
+        is_opcode || is_result || self.tokens.peek().is_none()
     }
 
     fn instruction(&mut self) -> Result<()> {
@@ -102,41 +115,41 @@ impl<'a> Parser<'a> {
         }
         if let Some(result) = result {
             let id = self.id(result)?;
-            if std::mem::replace(&mut self.results[id as usize - 1], Ok(self.out.len())).is_ok() {
+            let state = &mut self.states[id as usize - 1];
+            if let IdState::Defined { .. } = state {
                 return Err(self.tokens.error(result.offset, "this id is already defined"));
             }
+            *state = IdState::Defined { word_offset: self.out.len() };
             words.push(id);
         }
         if !self.operands(op, &mut words)? {
-            return Err(self
-                .tokens
-                .error(name.offset, &format!("{} has too few operands", name.text)));
+            let message = format!("{} has too few operands", name.text);
+            return Err(self.tokens.error(name.offset, &message));
         }
         self.tokens.encode(first.offset, op, &words, &mut self.out)
     }
 
-    /// Says whether all that the grammar requires were there.
+    /// Appends the operands, and says whether all that the grammar requires were there.
     fn operands(&mut self, op: Op, words: &mut Vec<u32>) -> Result<bool> {
-        let import = self.ids.get({ self.tokens }.word().text).and_then(|&id| self.def(id));
+        let import = self.ids.get(self.tokens.peek_word().text).and_then(|&id| self.def(id));
         let import = import.filter(|import| import.op() == Op::ExtInstImport);
-        let mut expected = Expected::of(
-            op,
-            import.and_then(|set| InstructionSet::from_name(&string(set.operands()).0)),
-        );
-        // After a raw word, as for `spirv-as`, each operand is what it looks like.
+        let set = import.and_then(|set| InstructionSet::from_name(&string(set.operands()).0));
+        let mut expected = Expected::of(op, set);
+        // After a raw word (`!42`) the grammar no longer applies, as in `spirv-as`: the spelling of
+        // each operand decides its kind.
         let mut is_raw = false;
         while !self.is_at_end() {
             let kind = expected.next_kind();
-            if self.tokens.peek() == Some(b'"')
-                && (is_raw
-                    || matches!(kind, OperandKind::LiteralString | OperandKind::LiteralInteger))
-            {
+            let may_be_string =
+                is_raw || matches!(kind, OperandKind::LiteralString | OperandKind::LiteralInteger);
+            if may_be_string && self.tokens.peek() == Some(b'"') {
                 push_string(words, &self.tokens.string(|_| true)?);
                 continue;
             }
             let token = self.tokens.word();
             is_raw |= token.text.starts_with('!');
-            if token.text.starts_with('%') && is_raw || kind.is_id() && !is_raw {
+            let is_id = if is_raw { token.text.starts_with('%') } else { kind.is_id() };
+            if is_id {
                 words.push(self.id(token)?);
                 continue;
             }
@@ -145,11 +158,14 @@ impl<'a> Parser<'a> {
                 None => self.literal(op, kind, token.text, words),
             };
             parsed.ok_or_else(|| self.tokens.expected(token, &describe(kind)))?;
-            words.last().into_iter().for_each(|&value| expected.saw(kind, value));
+            if let Some(&value) = words.last() {
+                expected.saw(kind, value);
+            }
         }
         Ok(is_raw || expected.is_satisfied())
     }
 
+    /// Appends a number, an enumerant or a mask, if the text is one of this kind.
     fn literal(&self, op: Op, kind: OperandKind, text: &str, words: &mut Vec<u32>) -> Option<()> {
         let table = match kind {
             OperandKind::LiteralString => return None,
@@ -173,6 +189,7 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// What an error says was expected.
 fn describe(kind: OperandKind) -> String {
     match kind {
         OperandKind::LiteralString => "a string".to_owned(),

@@ -14,7 +14,9 @@ const NAMED_SETS: [&str; 3] =
 impl Module {
     /// The module in the assembly language of SPIRV-Tools.
     pub fn to_assembly(&self) -> Vec<u8> {
-        let (version, generator, bound) = (self.version(), self.generator(), self.bound());
+        let version = self.version();
+        let generator = self.generator();
+        let bound = self.bound();
         let header = format!(
             "; SPIR-V\n; Version: {version}\n; Generator: {}; {}\n; Bound: {bound}\n; Schema: 0\n",
             generator >> 16,
@@ -22,7 +24,9 @@ impl Module {
         );
         let index = Index::unchecked(self);
         let mut printer = Printer { names: Names::new(&index), index, out: header.into_bytes() };
-        self.instructions().for_each(|inst| printer.instruction(inst));
+        for inst in self.instructions() {
+            printer.instruction(inst);
+        }
         printer.out
     }
 }
@@ -43,8 +47,11 @@ impl<'m> Printer<'m> {
         self.token(&format!("%{}", self.names.of(id)));
     }
 
+    /// Prints words that have no other spelling, each as `!42`.
     fn raw(&mut self, words: &[u32]) {
-        words.iter().for_each(|word| self.token(&format!("!{word}")));
+        for word in words {
+            self.token(&format!("!{word}"));
+        }
     }
 
     fn instruction(&mut self, inst: Inst<'m>) {
@@ -55,7 +62,9 @@ impl<'m> Printer<'m> {
             Some(entry) => self.token(&format!("Op{}", entry.standard_name())),
             None => self.raw(&self.index.module().words[inst.offset()..][..1]),
         }
-        inst.result_type().into_iter().for_each(|ty| self.id(ty.0));
+        if let Some(ty) = inst.result_type() {
+            self.id(ty.0);
+        }
         let mut done = 0;
         inst.walk(self.index.context(inst), |operand| {
             self.operand(inst, operand);

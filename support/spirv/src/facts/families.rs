@@ -125,6 +125,9 @@ families! { Op:
 
 // Memory.
 families! { Op:
+    /// Whether the instruction declares a pointer type, typed or untyped.
+    is_pointer_type { TypePointer TypeUntypedPointerKHR }
+
     /// Whether the instruction indexes a typed pointer.
     is_access_chain { AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain }
 

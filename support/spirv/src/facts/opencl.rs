@@ -30,7 +30,8 @@ families! { ClOp:
 
     /// Whether the instruction's call is declared to touch no memory.
     // Compatibility: `hypot`, `fclamp`, `fmax_common`, `fmin_common` and most integer functions are
-    // pure too, but are left out because Khronos tests match the numbers of attribute groups.
+    // pure too. `llvm-spirv -r` of Khronos does not mark them, and leaving them out keeps attribute
+    // groups numbered as in its output. No driver needs this.
     is_pure {
         acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos
         cosh cospi erfc erf exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod ilogb ldexp

@@ -13,6 +13,7 @@ use crate::{
 };
 
 impl<'a> Scan<'a> {
+    /// Adds the needs that the grammar does not give.
     pub(super) fn by_rule(&mut self, inst: Inst<'a>) -> Result<()> {
         match (inst.op(), inst.operands()) {
             (Op::Extension, name) => self.declared_extension(&string(name).0),
@@ -56,30 +57,27 @@ impl<'a> Scan<'a> {
             (Op::RoundFToTF32INTEL, _) => {
                 self.on_matrix(inst, C::CooperativeMatrixTF32ComponentTypeINTEL)
             }
-            (op, &[vector, ..]) if (Op::SDot..=Op::SUDotAccSat).contains(&op) => {
-                self.dot_product(Id(vector))
-            }
-            (op, &[_, operation, ..])
-                if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) =>
-            {
+            (op, &[vector, ..]) if op.is_dot_product() => self.dot_product(Id(vector)),
+            (op, &[_, operation, ..]) if op.is_non_uniform_arithmetic() => {
                 self.group_operation(GroupOperation(operation))
             }
             (Op::SubgroupMatrixMultiplyAccumulateINTEL, [_, _, _, _, mask @ ..])
             | (Op::SubgroupScaledMatrixMultiplyAccumulateINTEL, [_, _, _, _, _, _, mask @ ..]) => {
                 self.capability(C::SubgroupMatrixMultiplyAccumulateINTEL)?;
                 self.enumerant(OperandKind::Op, inst.op().0)?;
-                mask.iter().try_for_each(|&mask| self.small_float_matrices(inst.op(), mask))
+                for &mask in mask {
+                    self.small_float_matrices(inst.op(), mask)?;
+                }
+                Ok(())
             }
-            (op, _) if (Op::FixedSqrtINTEL..=Op::FixedExpINTEL).contains(&op) => {
-                self.arbitrary(Extension::INTEL_arbitrary_precision_fixed_point, "Fixed")
+            (op, _) if op.is_fixed_point() => {
+                self.arbitrary_precision(Extension::INTEL_arbitrary_precision_fixed_point, "Fixed")
             }
-            (op, _)
-                if (Op::ArbitraryFloatSinCosPiINTEL..=Op::ArbitraryFloatPowNINTEL)
-                    .contains(&op) =>
-            {
-                self.arbitrary(Extension::INTEL_arbitrary_precision_floating_point, "Floating")
-            }
-            (op, _) if is_atomic(op) => self.atomic(inst),
+            (op, _) if op.is_arbitrary_float() => self.arbitrary_precision(
+                Extension::INTEL_arbitrary_precision_floating_point,
+                "Floating",
+            ),
+            (op, _) if op.is_atomic_on_number() => self.atomic(inst),
             _ => Ok(()),
         }
     }
@@ -120,26 +118,20 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Adds the capability to compute with halves or bfloats, if the instruction does so.
     /// `Float16Buffer` and `BFloat16TypeKHR` allow storage and conversion only.
     pub(super) fn small_float_arithmetic(&mut self, inst: Inst<'a>) -> Result<()> {
-        let within = |first, last| (first..=last).contains(&inst.op());
-        let ty = match inst.op() {
-            Op::ExtInst
-                if inst.operand(0).and_then(|set| self.index.set(Id(set)))
-                    == Some(InstructionSet::OpenCl) =>
+        let ty = match (inst.op(), inst.operands()) {
+            (Op::ExtInst, &[set, number, ..])
+                if self.index.set(Id(set)) == Some(InstructionSet::OpenCl) =>
             {
-                let only_yields = inst
-                    .operand(1)
-                    .and_then(|op| ClOp(op).name())
-                    .is_some_and(|name| name.starts_with("vload") || name == "nan");
-                self.result_type(inst).filter(|_| !only_yields)
+                let op = ClOp(number);
+                let computes = !op.is_vector_load() && op != ClOp::nan;
+                self.result_type(inst).filter(|_| computes)
             }
-            Op::FmaKHR => self.result_type(inst),
-            _ if within(Op::FNegate, Op::VectorTimesScalar) => self.result_type(inst),
-            _ if within(Op::IsNan, Op::Unordered)
-                || within(Op::FOrdEqual, Op::FUnordGreaterThanEqual) =>
-            {
-                inst.operand(0).and_then(|value| self.index.type_of(Id(value)))
+            (op, _) if op.is_float_arithmetic() || op == Op::FmaKHR => self.result_type(inst),
+            (op, &[value, ..]) if op.is_float_class_test() || op.is_float_comparison() => {
+                self.index.type_of(Id(value))
             }
             _ => None,
         };
@@ -159,6 +151,7 @@ impl<'a> Scan<'a> {
         if is_mipmapped { self.capability(C::ImageMipmap) } else { Ok(()) }
     }
 
+    /// Adds a capability that a conversion needs only when it converts a cooperative matrix.
     fn on_matrix(&mut self, inst: Inst<'a>, capability: C) -> Result<()> {
         let extension = Extension::INTEL_joint_matrix;
         match self.result_type(inst).map(Inst::op) {
@@ -173,7 +166,8 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// The bits of a multiplication's mask that mark 8-bit and 4-bit floats have own extensions.
+    /// Adds the extensions for the bits of a matrix multiplication's mask that mark 8-bit and
+    /// 4-bit floats.
     fn small_float_matrices(&mut self, op: Op, mask: u32) -> Result<()> {
         for (bits, format, extension) in [
             (0x3_c000, "FP8", Extension::INTEL_subgroup_matrix_multiply_accumulate_float8),
@@ -187,8 +181,11 @@ impl<'a> Scan<'a> {
         Ok(())
     }
 
-    // Compatibility: these two extensions are refused with another status than the rest.
-    fn arbitrary(&self, extension: Extension, kind: &str) -> Result<()> {
+    /// Refuses an instruction of arbitrary precision whose extension is not allowed.
+    // Compatibility: the error is not the usual one for a missing extension, because the Khronos
+    // tests capability-arbitrary-precision-fixed-point-numbers.ll and
+    // capability-arbitrary-precision-floating-point.ll match this wording.
+    fn arbitrary_precision(&self, extension: Extension, kind: &str) -> Result<()> {
         if self.allows(extension) {
             return Ok(());
         }
@@ -199,6 +196,7 @@ impl<'a> Scan<'a> {
         Err(Error::new(Kind::InvalidInstruction, message).needing(extension.name()))
     }
 
+    /// A copy may have separate masks for its target and its source only since 1.4.
     fn copy(&mut self, inst: Inst<'a>) -> Result<()> {
         let mut masks = 0;
         inst.walk(Context::default(), |operand| {
@@ -212,20 +210,19 @@ impl<'a> Scan<'a> {
         let is_composite = self
             .result_type(inst)
             .is_some_and(|ty| matches!(ty.op(), Op::TypeVector | Op::TypeArray | Op::TypeStruct));
-        match is_composite
-            && self.index.type_of(condition).is_some_and(|ty| ty.op() == Op::TypeBool)
-        {
-            true => self.version(Version::V1_4),
-            false => Ok(()),
+        let is_scalar = self.index.type_of(condition).is_some_and(|ty| ty.op() == Op::TypeBool);
+        if is_composite && is_scalar {
+            self.version(Version::V1_4)?;
         }
+        Ok(())
     }
 
     fn barrier(&mut self, scope: Id) -> Result<()> {
         let may_span_device = self.constant(scope).is_none_or(|scope| scope == Scope::Device.0);
-        match may_span_device && self.allows(Extension::INTEL_device_barrier) {
-            true => self.capability(C::DeviceBarrierINTEL),
-            false => Ok(()),
+        if may_span_device && self.allows(Extension::INTEL_device_barrier) {
+            self.capability(C::DeviceBarrierINTEL)?;
         }
+        Ok(())
     }
 
     fn dot_product(&mut self, vector: Id) -> Result<()> {
@@ -251,7 +248,7 @@ impl<'a> Scan<'a> {
             }
             _ => self.result_scalar(inst),
         };
-        let only_moves = (Op::AtomicLoad..=Op::AtomicCompareExchangeWeak).contains(&inst.op());
+
         let add = Extension::EXT_shader_atomic_float_add;
         match (inst.op(), scalar) {
             // The extension for halves builds on the other, so allowing it allows both.
@@ -278,15 +275,12 @@ impl<'a> Scan<'a> {
             (_, BFLOAT) => C::AtomicBFloat16LoadStoreINTEL,
             (_, Scalar::Int(64)) => C::Int64Atomics,
             (_, Scalar::Int(16)) if !self.allows(Extension::INTEL_16bit_atomics) => return Ok(()),
-            (_, Scalar::Int(16)) if only_moves => C::AtomicInt16CompareExchangeINTEL,
+            (_, Scalar::Int(16)) if inst.op().is_atomic_move() => {
+                C::AtomicInt16CompareExchangeINTEL
+            }
             (_, Scalar::Int(16)) => C::Int16AtomicsINTEL,
             _ => return Ok(()),
         };
         self.capability(capability)
     }
-}
-
-pub(super) fn is_atomic(op: Op) -> bool {
-    (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
-        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
 }

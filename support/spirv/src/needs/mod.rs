@@ -18,22 +18,28 @@ pub(crate) struct Needs {
     target: Target,
     version: Version,
     capabilities: BTreeSet<Capability>,
-    /// Names, since a module that is only converted may have any.
+    /// The extensions by name, because a module that is only converted may declare unknown ones.
     extensions: BTreeSet<String>,
-    /// Declared unless the version turns out to have them built in.
+    /// The extensions that are declared only if the module's final version lacks them.
     unless_core: BTreeSet<Extension>,
 }
 
 impl Needs {
     pub fn new(target: Target) -> Self {
-        let (capabilities, extensions, unless_core) = Default::default();
-        Self { target, version: Version::V1_0, capabilities, extensions, unless_core }
+        Self {
+            target,
+            version: Version::V1_0,
+            capabilities: BTreeSet::new(),
+            extensions: BTreeSet::new(),
+            unless_core: BTreeSet::new(),
+        }
     }
 
     pub fn version(&self) -> Version {
         self.version
     }
 
+    /// Records a need and all that follows from it, or fails if the target does not allow it.
     pub fn add(&mut self, need: Need) -> Result<()> {
         match need {
             Need::Version(version) if version > self.target.max_version => {
@@ -54,8 +60,12 @@ impl Needs {
 
     fn capability(&mut self, capability: Capability) -> Result<()> {
         if self.capabilities.insert(capability) {
-            Need::behind(capability, self.target).map_or(Ok(()), |need| self.add(need))?;
-            table::implied(capability).try_for_each(|implied| self.capability(implied))?;
+            if let Some(need) = Need::for_capability(capability, self.target) {
+                self.add(need)?;
+            }
+            for implied in table::implied(capability) {
+                self.capability(implied)?;
+            }
         }
         Ok(())
     }
@@ -85,49 +95,59 @@ impl Needs {
             .help(format!("allow it with --spirv-max-version={version}"))
     }
 
-    /// Replaces the capabilities and extensions that head a laid-out module by these and those,
-    /// sorted.
+    /// Adds the needed capabilities and extensions to those at the head of a laid-out module, and
+    /// sorts them all.
     pub fn declare_in(mut self, module: &mut Module) {
-        let (mut end, mut conditional) = (HEADER_WORDS, [Vec::new(), Vec::new()]);
+        let mut end = HEADER_WORDS;
+        let mut conditional_capabilities = Vec::new();
+        let mut conditional_extensions = Vec::new();
         for inst in module.instructions() {
             match inst.op() {
                 Op::Capability => {
-                    inst.operand(0).into_iter().for_each(|value| self.imply(Capability(value)))
+                    if let Some(capability) = inst.operand(0) {
+                        self.insert_unchecked(Capability(capability));
+                    }
                 }
-                Op::Extension => drop(self.extensions.insert(string(inst.words()).0)),
+                Op::Extension => {
+                    self.extensions.insert(string(inst.words()).0);
+                }
                 Op::ConditionalCapabilityINTEL => {
-                    encode(&mut conditional[0], inst.op(), inst.words())
+                    encode(&mut conditional_capabilities, inst.op(), inst.words());
                 }
                 Op::ConditionalExtensionINTEL => {
-                    encode(&mut conditional[1], inst.op(), inst.words())
+                    encode(&mut conditional_extensions, inst.op(), inst.words());
                 }
                 _ => break,
             }
             end = inst.end();
         }
-        self.imply(Capability::Kernel);
-        let is_core =
-            |extension: &Extension| extension.core_since().is_some_and(|v| v <= module.version());
-        self.extensions
-            .extend(self.unless_core.iter().filter(|e| !is_core(e)).map(Extension::to_string));
+        self.insert_unchecked(Capability::Kernel);
+        for extension in &self.unless_core {
+            if !extension.is_core_in(module.version()) {
+                self.extensions.insert(extension.to_string());
+            }
+        }
 
         let mut words = Vec::new();
-        self.capabilities
-            .iter()
-            .for_each(|capability| encode(&mut words, Op::Capability, &[capability.0]));
-        words.append(&mut conditional[0]);
+        for capability in &self.capabilities {
+            encode(&mut words, Op::Capability, &[capability.0]);
+        }
+        words.append(&mut conditional_capabilities);
         for extension in &self.extensions {
             let mut name = Vec::new();
             push_string(&mut name, extension.as_bytes());
             encode(&mut words, Op::Extension, &name);
         }
-        words.append(&mut conditional[1]);
+        words.append(&mut conditional_extensions);
         module.words.splice(HEADER_WORDS..end, words);
     }
 
-    fn imply(&mut self, capability: Capability) {
+    /// Records a capability and those that it implies, without their extensions or versions.
+    fn insert_unchecked(&mut self, capability: Capability) {
         if self.capabilities.insert(capability) {
-            table::implied(capability).for_each(|implied| self.imply(implied));
+            for implied in table::implied(capability) {
+                self.insert_unchecked(implied);
+            }
         }
     }
 }

@@ -3,7 +3,6 @@
 use error::{Error, Result};
 use rustc_hash::FxHashSet;
 
-use super::instructions::is_atomic;
 use super::{Need, Needs};
 use crate::operands::Context;
 use crate::{
@@ -11,11 +10,13 @@ use crate::{
     OperandKind, StorageClass, Version, image_operands, memory_access, string,
 };
 
+/// The state of the pass.
 pub(super) struct Scan<'a> {
     pub needs: &'a mut Needs,
     pub index: Index<'a>,
     /// For each opcode seen so far, whether it has operands with needs of their own.
     ops: Vec<Option<bool>>,
+    /// The enumerants whose needs have been added.
     enumerants: FxHashSet<(OperandKind, u32)>,
     pub has_entry_point: bool,
     pub has_bfloat: bool,
@@ -49,6 +50,7 @@ impl Needs {
     }
 }
 
+/// Adds to an error the instruction that caused it, and the name of its function.
 fn locate(error: Error, module: &Module, inst: Inst<'_>, function: Option<Id>) -> Error {
     let name = module.instructions().find_map(|inst| match (inst.op(), inst.words()) {
         (Op::EntryPoint, [_, id, name @ ..]) | (Op::Name, [id, name @ ..])
@@ -65,7 +67,11 @@ fn locate(error: Error, module: &Module, inst: Inst<'_>, function: Option<Id>) -
         (Op::ExecutionMode, Some(value)) => format!("the execution mode {}", ExecutionMode(value)),
         (op, _) => format!("Op{op}"),
     };
-    name.into_iter().fold(error.at_instruction(format!("needed by {what}")), Error::in_function)
+    let error = error.at_instruction(format!("needed by {what}"));
+    match name {
+        Some(name) => error.in_function(name),
+        None => error,
+    }
 }
 
 impl<'a> Scan<'a> {
@@ -88,9 +94,11 @@ impl<'a> Scan<'a> {
         }
         let has_enumerants = self.opcode(inst.op())?;
         crate::operand_rules::check(&self.index, inst)?;
+        if !has_enumerants {
+            return Ok(());
+        }
         // The most frequent instructions need no walk.
         match (inst.op(), inst.operands()) {
-            _ if !has_enumerants => return Ok(()),
             (Op::Load, [_, memory_access::ALIGNED, _])
             | (Op::Store, [_, _, memory_access::ALIGNED, _]) => return Ok(()),
             (Op::Decorate, &[_, decoration]) => {
@@ -117,16 +125,21 @@ impl<'a> Scan<'a> {
         if let Some(&Some(known)) = self.ops.get(slot) {
             return Ok(known);
         }
-        if !is_atomic(op) {
+        // An atomic's capability depends on its type, so `Self::atomic` chooses it.
+        if !op.is_atomic_on_number() {
             self.enumerant(OperandKind::Op, op.0)?;
         }
         let operands = OperandKind::Op.operands(op.0);
         let has_enumerants = op == Op::LoopControlINTEL
             || operands.iter().any(|(kind, _)| !kind.entries().is_empty());
-        self.ops.resize(self.ops.len().max(slot + 1), None);
-        Ok(*self.ops[slot].insert(has_enumerants))
+        if self.ops.len() <= slot {
+            self.ops.resize(slot + 1, None);
+        }
+        self.ops[slot] = Some(has_enumerants);
+        Ok(has_enumerants)
     }
 
+    /// Adds the needs of an opcode, an enumerant or a mask when it is first seen.
     pub fn enumerant(&mut self, kind: OperandKind, value: u32) -> Result<()> {
         if !self.enumerants.insert((kind, value)) {
             return Ok(());
@@ -136,10 +149,12 @@ impl<'a> Scan<'a> {
             // The grammar's capabilities for these are those of graphics.
             OperandKind::Dim | OperandKind::ImageFormat => Ok(()),
             OperandKind::ImageOperands if value & image_operands::MIN_LOD != 0 => Ok(()),
-            _ => kind
-                .parts(value)
-                .flat_map(|entry| Need::of(kind, entry))
-                .try_for_each(|need| self.needs.add(need)),
+            _ => {
+                for need in kind.parts(value).flat_map(|entry| Need::of(kind, entry)) {
+                    self.needs.add(need)?;
+                }
+                Ok(())
+            }
         }
     }
 }

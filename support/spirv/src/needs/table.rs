@@ -7,13 +7,16 @@ use crate::{
     Version, fp_fast_math, image_operands, loop_control,
 };
 
+/// SPIR-V reserves the values below this for its core.
+const FIRST_EXTENSION_VALUE: u32 = 4096;
+
 /// Something that a module must declare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
     Version(Version),
     Capability(Capability),
     Extension(Extension),
-    /// What an extension offers: through a version that has it built in, if one is allowed.
+    /// What an extension offers. A version that has it built in is preferred, if one is allowed.
     Feature(Extension),
 }
 
@@ -30,15 +33,17 @@ impl Need {
     }
 
     /// The version or extension that brings a capability.
-    pub fn behind(capability: Capability, target: Target) -> Option<Self> {
+    pub fn for_capability(capability: Capability, target: Target) -> Option<Self> {
         use Capability as C;
         match capability {
             C::SubgroupDispatch | C::NamedBarrier | C::PipeStorage => {
                 Some(Self::Version(Version::V1_1))
             }
-            _ if is_non_uniform(capability) => Some(Self::Version(Version::V1_3)),
+            _ if capability.is_non_uniform() => Some(Self::Version(Version::V1_3)),
             C::UniformDecoration => Some(Self::Version(Version::V1_6)),
-            _ if capability < C::UniformDecoration => None,
+            // This only saves the search below: no extension brings a capability of the core.
+            _ if capability.0 < FIRST_EXTENSION_VALUE => None,
+
             _ => {
                 let allowed =
                     Extension::bringing(capability).find(|&extension| target.allows(extension));
@@ -47,23 +52,19 @@ impl Need {
         }
     }
 
+    /// Whether the target allows what is needed.
     pub fn is_met_by(self, target: Target) -> bool {
         match self {
             Self::Version(version) => version <= target.max_version,
             Self::Capability(capability) => {
-                Self::behind(capability, target).is_none_or(|need| need.is_met_by(target))
+                Self::for_capability(capability, target).is_none_or(|need| need.is_met_by(target))
             }
             Self::Extension(extension) => target.allows(extension),
             Self::Feature(extension) => {
-                target.allows(extension)
-                    || extension.core_since().is_some_and(|v| v <= target.max_version)
+                target.allows(extension) || extension.is_core_in(target.max_version)
             }
         }
     }
-}
-
-fn is_non_uniform(capability: Capability) -> bool {
-    (Capability::GroupNonUniform..=Capability::GroupNonUniformQuad).contains(&capability)
 }
 
 /// The capabilities that are spelled out beside one that implies them.
@@ -74,18 +75,19 @@ pub(super) fn implied(capability: Capability) -> impl Iterator<Item = Capability
         C::SubgroupAvcMotionEstimationIntraINTEL | C::SubgroupAvcMotionEstimationChromaINTEL => {
             &[C::SubgroupAvcMotionEstimationINTEL]
         }
-        // Drivers check declared capabilities, and many have this one without device-side enqueue.
+        // The grammar has `SubgroupDispatch` imply `DeviceEnqueue`. Drivers check each declared
+        // capability, and many have subgroups without device-side enqueue.
         C::SubgroupDispatch => &[],
-        _ if is_non_uniform(capability) => &[],
+        _ if capability.is_non_uniform() => &[],
         _ => OperandKind::Capability.entry(capability.0).map_or(&[], |entry| entry.capabilities),
     };
     implied.iter().copied()
 }
 
-/// The one to declare, of the capabilities that enable an entry.
+/// Chooses which to declare, of the capabilities that enable an entry.
 fn capability(kind: OperandKind, entry: &Entry) -> Option<Capability> {
     use Capability as C;
-    const NEVER: [Capability; 2] = [C::Shader, C::GroupNonUniformPartitionedEXT];
+    const NOT_FOR_KERNELS: [Capability; 2] = [C::Shader, C::GroupNonUniformPartitionedEXT];
     match (kind, entry.capabilities) {
         (OperandKind::FPFastMathMode, _) => {
             matches!(entry.value, fp_fast_math::ALLOW_CONTRACT | fp_fast_math::ALLOW_REASSOC)
@@ -98,10 +100,11 @@ fn capability(kind: OperandKind, entry: &Entry) -> Option<Capability> {
         (OperandKind::BuiltIn, all) if all.contains(&C::GroupNonUniformBallot) => {
             Some(C::GroupNonUniformBallot)
         }
-        // Each of these is needed, and the last implies the others.
+        // A motion estimation instruction needs all of its capabilities, and the last implies the
+        // others.
         (OperandKind::Op, &[C::SubgroupAvcMotionEstimationINTEL, .., last]) => Some(last),
         (OperandKind::Decoration, [C::Shader]) => Some(C::Shader),
-        (_, all) => all.iter().copied().find(|capability| !NEVER.contains(capability)),
+        (_, all) => all.iter().copied().find(|capability| !NOT_FOR_KERNELS.contains(capability)),
     }
 }
 
@@ -144,7 +147,14 @@ fn of_other(kind: OperandKind, value: u32) -> Option<Need> {
         (K::LoopControl, lc::DEPENDENCY_INFINITE | lc::DEPENDENCY_LENGTH) => {
             Need::Version(Version::V1_1)
         }
-        (K::LoopControl, lc::MIN_ITERATIONS..=lc::PARTIAL_COUNT) => Need::Version(Version::V1_4),
+        (
+            K::LoopControl,
+            lc::MIN_ITERATIONS
+            | lc::MAX_ITERATIONS
+            | lc::ITERATION_MULTIPLE
+            | lc::PEEL_COUNT
+            | lc::PARTIAL_COUNT,
+        ) => Need::Version(Version::V1_4),
         (K::ImageOperands, image::SIGN_EXTEND | image::ZERO_EXTEND) => Need::Version(Version::V1_4),
         (K::ImageOperands, image::NONTEMPORAL) => Need::Version(Version::V1_6),
         (K::LinkageType, _) if value == LinkageType::LinkOnceODR.0 => {

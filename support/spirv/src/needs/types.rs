@@ -4,7 +4,8 @@ use error::{Error, Kind, Result};
 
 use super::scan::Scan;
 use crate::{
-    AccessQualifier, Capability as C, Dim, Extension, FPEncoding, Id, Inst, Op, Section, string,
+    AccessQualifier, Capability as C, Dim, Extension, FPEncoding, Id, Inst, Op, Section,
+    VECTOR_LENGTHS, string,
 };
 
 /// The element type of a value.
@@ -56,14 +57,7 @@ impl<'a> Scan<'a> {
         match self.scalar(Some(ty)) {
             Scalar::Float(16) => {
                 self.has_half = true;
-                let mut head = self
-                    .index
-                    .module()
-                    .instructions()
-                    .take_while(|inst| inst.op().section() <= Section::Source);
-                if head.any(|inst| {
-                    inst.op() == Op::SourceExtension && string(inst.words()).0 == "cl_khr_fp16"
-                }) {
+                if self.has_source_extension("cl_khr_fp16") {
                     self.capability(C::Float16)?;
                 }
                 self.capability(C::Float16Buffer)
@@ -76,24 +70,29 @@ impl<'a> Scan<'a> {
         }
     }
 
+    fn has_source_extension(&self, name: &str) -> bool {
+        self.index
+            .module()
+            .instructions()
+            .take_while(|inst| inst.op().section() <= Section::Source)
+            .any(|inst| inst.op() == Op::SourceExtension && string(inst.words()).0 == name)
+    }
+
     pub(super) fn vector(&mut self, element: Id, count: u32) -> Result<()> {
-        if self
-            .index
-            .def(element)
-            .is_some_and(|ty| matches!(ty.op(), Op::TypePointer | Op::TypeUntypedPointerKHR))
-        {
+        if self.index.def(element).is_some_and(|ty| ty.op().is_pointer_type()) {
             self.capability(C::MaskedGatherScatterINTEL)?;
         }
-        let computes = self.needs.capabilities.contains(&C::VectorComputeINTEL);
+        let is_vector_compute = self.needs.capabilities.contains(&C::VectorComputeINTEL);
         match count {
-            2..=4 => Ok(()),
             8 | 16 => self.capability(C::Vector16),
-            _ if self.allows(Extension::EXT_long_vector) && !computes => {
+            _ if VECTOR_LENGTHS.contains(&count) => Ok(()),
+            _ if self.allows(Extension::EXT_long_vector) && !is_vector_compute => {
                 self.capability(C::LongVectorEXT)
             }
             _ if self.allows(Extension::INTEL_vector_compute) => self.capability(C::VectorAnyINTEL),
             _ => {
-                let (first, second) = (Extension::EXT_long_vector, Extension::INTEL_vector_compute);
+                let first = Extension::EXT_long_vector;
+                let second = Extension::INTEL_vector_compute;
                 Err(Error::new(Kind::RequiresExtension, format!("{first} or {second}"))
                     .needing(first.name()))
             }
@@ -102,14 +101,20 @@ impl<'a> Scan<'a> {
 
     pub(super) fn image(&mut self, operands: &[u32]) -> Result<()> {
         let &[_, dim, _, _, multisampled, _, _, ref access @ ..] = operands else { return Ok(()) };
-        let rules = [
-            (true, C::ImageBasic),
-            (dim == Dim::Dim1D.0, C::Sampled1D),
-            (dim == Dim::DimBuffer.0, C::SampledBuffer),
-            (access == [AccessQualifier::ReadWrite.0], C::ImageReadWrite),
-            (multisampled != 0, C::ImageMipmap),
-        ];
-        rules.into_iter().filter(|rule| rule.0).try_for_each(|rule| self.capability(rule.1))
+        self.capability(C::ImageBasic)?;
+        if dim == Dim::Dim1D.0 {
+            self.capability(C::Sampled1D)?;
+        }
+        if dim == Dim::DimBuffer.0 {
+            self.capability(C::SampledBuffer)?;
+        }
+        if access == [AccessQualifier::ReadWrite.0] {
+            self.capability(C::ImageReadWrite)?;
+        }
+        if multisampled != 0 {
+            self.capability(C::ImageMipmap)?;
+        }
+        Ok(())
     }
 
     pub(super) fn matrix(&mut self, ty: Inst<'a>) -> Result<()> {
@@ -120,7 +125,8 @@ impl<'a> Scan<'a> {
                 C::Float8CooperativeMatrixEXT
             }
             Scalar::Encoded(FPEncoding::Float4E2M1INTEL) => C::Float4E2M1CooperativeMatrixINTEL,
-            // Compatibility: this encoding has no capability for matrices, and borrows Intel's.
+            // Compatibility: this encoding has no capability for matrices. It borrows Intel's,
+            // without Intel's extension, as in the Khronos test SPV_INTEL_float4/cooperative_matrix.ll.
             Scalar::Encoded(FPEncoding::Float4E2M1EXT) => {
                 self.needs.capabilities.insert(C::Float4E2M1CooperativeMatrixINTEL);
                 return Ok(());

@@ -5,10 +5,10 @@ use error::Result;
 use rustc_hash::FxHashMap;
 
 use super::name_tables;
-use crate::module::{HEADER_WORDS, instructions};
+use crate::module::{BOUND_WORD, HEADER_WORDS, instructions};
 use crate::operands::Expected;
 use crate::source::{Token, Tokens};
-use crate::{Decoration, InstructionSet, Module, Op, OperandKind, push_string, string};
+use crate::{Decoration, Grammar, InstructionSet, Module, Op, OperandKind, push_string, string};
 
 impl Module {
     /// Reads the text format. The bound is raised if an id passes it.
@@ -23,7 +23,7 @@ impl Module {
             reader.instruction(&mut out)?;
         }
         let ids = instructions(&out, HEADER_WORDS).filter_map(|inst| inst.result());
-        out[3] = ids.fold(out[3], |bound, id| bound.max(id.0.saturating_add(1)));
+        out[BOUND_WORD] = ids.fold(out[BOUND_WORD], |bound, id| bound.max(id.0.saturating_add(1)));
         Self::from_words(out)
     }
 }
@@ -35,12 +35,13 @@ struct Reader<'a> {
     words: Vec<u32>,
 }
 
-/// Negative numbers wrap.
+/// The word for a decimal number. A negative number gives its two's complement.
 fn number(token: Token<'_>) -> Option<u32> {
     token.text.parse().or_else(|_| token.text.parse().map(i32::cast_unsigned)).ok()
 }
 
 impl Reader<'_> {
+    /// Takes a number, or a name from one of the tables. `what` is for the error.
     fn value(&mut self, tables: &[OperandKind], what: &str) -> Result<u32> {
         let token = self.tokens.word();
         let named =
@@ -57,38 +58,47 @@ impl Reader<'_> {
         }
         let op = Op::from_name(name.text).ok_or_else(|| self.tokens.expected(name, "an opcode"))?;
 
-        // `\"` is a quote, or else a backslash at the end of a string. The word count tells.
-        let start = self.tokens;
-        let mut result = self.operands(op, |rest| rest.starts_with(b"\""));
-        if result.is_err() || self.words.len() + 1 != count {
-            let first = (self.tokens, std::mem::take(&mut self.words));
-            self.tokens = start;
-            let second = self.operands(
-                op,
-                |rest| matches!(rest, [b'"', next, ..] if !next.is_ascii_whitespace()),
-            );
-            match second.is_ok() && self.words.len() + 1 == count {
-                true => result = second,
-                false => (self.tokens, self.words) = first,
-            }
-        }
-        result?;
-
-        if let (Op::ExtInstImport, [id, name @ ..]) = (op, &self.words[..]) {
-            self.sets.extend(InstructionSet::from_name(&string(name).0).map(|set| (*id, set)));
+        self.operands_of_length(op, count)?;
+        if let (Op::ExtInstImport, [id, name @ ..]) = (op, &self.words[..])
+            && let Some(set) = InstructionSet::from_name(&string(name).0)
+        {
+            self.sets.insert(*id, set);
         }
         self.tokens.encode(offset, op, &self.words, out)
     }
 
+    /// Reads the operands in the way that gives the stated word count, if one does.
+    ///
+    /// The format does not escape backslashes, so `\"` is either a quote or the end of a string
+    /// whose last character is a backslash, as in `"C:\"`. The first reading is preferred.
+    fn operands_of_length(&mut self, op: Op, word_count: usize) -> Result<()> {
+        let start = self.tokens;
+        let as_quote = self.operands(op, |rest| rest.starts_with(b"\""));
+        if as_quote.is_ok() && self.words.len() + 1 == word_count {
+            return Ok(());
+        }
+        let first_end = self.tokens;
+        let first_words = std::mem::take(&mut self.words);
+
+        self.tokens = start;
+        let as_end = self
+            .operands(op, |rest| matches!(rest, [b'"', next, ..] if !next.is_ascii_whitespace()));
+        if as_end.is_ok() && self.words.len() + 1 == word_count {
+            return Ok(());
+        }
+        self.tokens = first_end;
+        self.words = first_words;
+        as_quote
+    }
+
+    /// Reads all that follows the opcode into `self.words`.
     fn operands(&mut self, op: Op, escapes: fn(&[u8]) -> bool) -> Result<()> {
         self.words.clear();
-        let results =
-            op.grammar().map_or(0, |g| usize::from(g.has_result_type) + usize::from(g.has_result));
-        for _ in 0..results {
+        for _ in 0..op.grammar().map_or(0, Grammar::result_words) {
             let id = self.value(&[], "an id")?;
             self.words.push(id);
         }
-        let set = number({ self.tokens }.word()).and_then(|set| self.sets.get(&set));
+        let set = number(self.tokens.peek_word()).and_then(|set| self.sets.get(&set));
         let mut expected = Expected::of(op, set.copied());
         for position in 0.. {
             if self.is_at_end(&expected) {
@@ -103,7 +113,7 @@ impl Reader<'_> {
             let what = if tables.is_empty() { "a number" } else { "a known name or a number" };
             let mut value = self.value(tables, what)?;
             if kind == OperandKind::Decoration {
-                value = self.resolve(Decoration(value)).0;
+                value = self.disambiguate(Decoration(value)).0;
             }
             expected.saw(kind, value);
             self.words.push(value);
@@ -115,18 +125,25 @@ impl Reader<'_> {
     fn is_at_end(&mut self, expected: &Expected) -> bool {
         let starts_line = self.tokens.skip_space();
         let mut ahead = self.tokens;
-        let (count, name) = (ahead.word(), ahead.word().text);
-        let may_start =
-            name.starts_with(|c: char| c.is_ascii_alphabetic()) && number(count).is_some();
-        // Any two of the three signs will do, so that a misspelt opcode is reported as one.
-        let signs = || [starts_line, expected.is_satisfied(), Op::from_name(name).is_some()];
-        self.tokens.rest().is_empty()
-            || may_start && signs().into_iter().filter(|&sign| sign).count() >= 2
+        if ahead.rest().is_empty() {
+            return true;
+        }
+        let count = ahead.word();
+        let name = ahead.word().text;
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || number(count).is_none() {
+            return false;
+        }
+        // A number and a name can also be two operands, as in `Decorate 7 Alignment 4`. They start
+        // an instruction if two of these three hold, so that a misspelt opcode at the start of a
+        // line is reported as an opcode, and not as an operand.
+        let evidence = [starts_line, expected.is_satisfied(), Op::from_name(name).is_some()];
+        evidence.into_iter().filter(|&holds| holds).count() >= 2
     }
 
-    /// Two pairs of decorations share a name. The older of each has a number next, not a name.
-    fn resolve(&self, decoration: Decoration) -> Decoration {
-        match (decoration, number({ self.tokens }.word())) {
+    /// Chooses between two decorations that share a name. The first parameter of the legacy one is
+    /// written as a number, and that of the published one as a name.
+    fn disambiguate(&self, decoration: Decoration) -> Decoration {
+        match (decoration, number(self.tokens.peek_word())) {
             (Decoration::HostAccessINTEL, Some(_)) => Decoration::LegacyHostAccessINTEL,
             (Decoration::InitModeINTEL, Some(_)) => Decoration::LegacyInitModeINTEL,
             _ => decoration,

@@ -7,23 +7,32 @@ use crate::{
 };
 
 impl Module {
-    /// The text format. Compatibility: which extensions are allowed decides on two blank lines.
+    /// The module in the text format.
+    ///
+    /// `allowed` only decides whether a blank line sets off the sections of
+    /// `SPV_INTEL_memory_access_aliasing` and `SPV_INTEL_inline_assembly`.
+    // Compatibility: `llvm-spirv` of Khronos prints these two lines whenever the extension is
+    // allowed, used or not. They let the two tools' text be compared with `diff`.
     pub fn to_text(&self, allowed: Extensions) -> Vec<u8> {
         let mut writer =
             Writer { index: Index::unchecked(self), out: Vec::with_capacity(6 * self.words.len()) };
-        self.words[..HEADER_WORDS].iter().for_each(|&word| writer.number(word));
+        writer.numbers(&self.words[..HEADER_WORDS]);
         writer.out.push(b'\n');
 
-        let gaps = [
-            (Section::Name, allowed.contains(Extension::INTEL_memory_access_aliasing)),
-            (Section::Global, allowed.contains(Extension::INTEL_inline_assembly)),
-            (Section::Assembly, true),
-            (Section::ExtInst, true),
-        ];
-        let mut gaps = gaps.into_iter().filter(|gap| gap.1).map(|gap| gap.0).peekable();
+        // The sections that a blank line follows, even if they are empty.
+        let mut gaps = Vec::new();
+        if allowed.contains(Extension::INTEL_memory_access_aliasing) {
+            gaps.push(Section::Name);
+        }
+        if allowed.contains(Extension::INTEL_inline_assembly) {
+            gaps.push(Section::Global);
+        }
+        gaps.extend([Section::Assembly, Section::ExtInst]);
+        let mut gaps = gaps.into_iter().peekable();
         let mut insts = self.instructions().peekable();
         while let Some(inst) = insts.next() {
             let next = insts.peek().map(|next| next.op());
+            // A source position belongs to the section of the instruction after it.
             let section = next.filter(|_| inst.op().is_line()).unwrap_or(inst.op()).section();
             while gaps.next_if(|&ended| ended < section).is_some() {
                 writer.out.push(b'\n');
@@ -38,6 +47,8 @@ impl Module {
     }
 }
 
+/// Whether a blank line follows an instruction.
+// Compatibility: Khronos tests such as OpVariable_order.ll match these lines with `CHECK-EMPTY`.
 fn has_gap_after(op: Op, next: Option<Op>) -> bool {
     match op {
         Op::Function | Op::FunctionParameter => next != Some(Op::FunctionParameter),
@@ -59,33 +70,44 @@ impl<'m> Writer<'m> {
         self.number(words.len() as u32 + 1);
         self.name(&[OperandKind::Op], inst.op().0);
         let mut done = words.len() - inst.operands().len();
-        words[..done].iter().for_each(|&word| self.number(word));
-        let (mut position, mut previous) = (0, None);
+        self.numbers(&words[..done]);
+        let mut position = 0;
+        let mut previous = None;
         inst.walk(self.index.context(inst), |Operand { kind, words }| {
             if kind == OperandKind::LiteralString {
-                // Compatibility: the two strings of MergeINTEL have two spaces between them.
+                // Compatibility: `llvm-spirv` of Khronos puts two spaces between the strings of
+                // `MergeINTEL`. No test or driver needs them; they keep `diff` quiet.
                 if previous == Some(kind) && inst.op() != Op::AsmINTEL {
                     self.out.push(b' ');
                 }
                 self.string(&string_bytes(words).0);
             } else {
-                words
-                    .iter()
-                    .for_each(|&word| self.name(name_tables(inst.op(), position, &kind), word));
+                for &word in words {
+                    self.name(name_tables(inst.op(), position, &kind), word);
+                }
             }
-            (done, position, previous) = (done + words.len(), position + 1, Some(kind));
+            done += words.len();
+            position += 1;
+            previous = Some(kind);
         });
         // What a malformed instruction has left over.
-        words[done..].iter().for_each(|&word| self.number(word));
+        self.numbers(&words[done..]);
         self.out.push(b'\n');
     }
 
+    /// Writes the name that one of the tables has for a value, or else the number.
     fn name(&mut self, tables: &[OperandKind], value: u32) {
         let Some(entry) = tables.iter().find_map(|table| table.entry(value)) else {
             return self.number(value);
         };
         self.out.extend_from_slice(entry.text_name().as_bytes());
         self.out.extend_from_slice(if entry.text_name() == NAME_WITH_COMMA { b", " } else { b" " });
+    }
+
+    fn numbers(&mut self, values: &[u32]) {
+        for &value in values {
+            self.number(value);
+        }
     }
 
     fn number(&mut self, value: u32) {

@@ -6,7 +6,30 @@ fn every_name_leads_back_to_its_value() {
     assert!(ClOp::all().all(|op| ClOp::from_name(op.name().unwrap()) == Some(op)));
     assert!(Capability::all().all(|one| Capability::from_name(one.name().unwrap()) == Some(one)));
     assert!(Extension::all().all(|one| Extension::from_name(one.name()) == Some(one)));
-    assert_eq!((ClOp::all().count(), Extension::all().count()), (162, 94));
+}
+
+#[test]
+fn each_extension_has_a_place_of_its_own_in_a_set() {
+    assert!(Extensions::all().iter().eq(Extension::all()));
+    assert_eq!(Extensions::all(), Extension::all().collect());
+    for extension in Extension::all() {
+        let mut set: Extensions = [extension].into_iter().collect();
+        assert!(set.iter().eq([extension]));
+        set.remove(extension);
+        assert_eq!(set, Extensions::none());
+    }
+}
+
+#[test]
+fn each_extension_permits_the_capabilities_that_it_brings() {
+    let plain = Target { max_version: Version::V1_0, extensions: Extensions::none() };
+    for capability in Capability::all() {
+        for extension in Extension::bringing(capability) {
+            let extended = Target { extensions: [extension].into_iter().collect(), ..plain };
+            assert!(extended.permits_capability(capability), "{capability} with {extension}");
+            assert!(!plain.permits_capability(capability), "{capability} without {extension}");
+        }
+    }
 }
 
 #[test]
@@ -49,8 +72,11 @@ fn a_feature_is_permitted_by_its_version_or_its_extension() {
 fn every_vendor_instruction_for_kernels_needs_an_extension() {
     let plain = Target { max_version: Version::LATEST, extensions: Extensions::none() };
     let ops = Op::all().filter(|op| op.name().unwrap().ends_with("INTEL") && plain.permits_op(*op));
-    // The instructions of SPV_INTEL_shader_integer_functions2, which is for shaders.
-    let others: Vec<_> =
-        ops.filter(|op| !(Op::UCountLeadingZerosINTEL..=Op::UMul32x16INTEL).contains(op)).collect();
-    assert_eq!(others, []);
+    // These are the instructions of SPV_INTEL_shader_integer_functions2, which is for shaders.
+    let names: Vec<_> = ops.map(|op| op.name().unwrap().trim_end_matches("INTEL")).collect();
+    assert_eq!(
+        names.join(" "),
+        "UCountLeadingZeros UCountTrailingZeros AbsISub AbsUSub IAddSat UAddSat IAverage UAverage \
+         IAverageRounded UAverageRounded ISubSat USubSat IMul32x16 UMul32x16"
+    );
 }

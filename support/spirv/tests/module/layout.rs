@@ -56,7 +56,8 @@ fn a_deep_chain_of_types_needs_no_stack() {
 fn a_long_struct_is_continued_or_refused() {
     let finish = |extensions| {
         let mut builder = Builder::new(Target { max_version: Version::LATEST, extensions });
-        let (long, member) = (builder.id().0, builder.id().0);
+        let long = builder.id().0;
+        let member = builder.id().0;
         builder.add(Op::TypeStruct, &[&[long], &[member; 65_535][..]].concat());
         builder.add(Op::TypeBool, &[member]);
         builder.finish()

@@ -1,5 +1,6 @@
 //! Tests of the crate through its public interface. Modules are written as assembly.
 
+mod facts;
 mod forms;
 mod grammar;
 mod layout;
@@ -14,12 +15,17 @@ fn assemble(text: &str) -> Module {
 
 /// Passes the instructions through a builder.
 fn build(target: Target, text: &str) -> error::Result<Module> {
-    let (module, mut builder, mut code) = (assemble(text), Builder::new(target), Code::default());
-    (1..module.bound()).for_each(|id| assert_eq!(builder.id().0, id));
+    let module = assemble(text);
+    let mut builder = Builder::new(target);
+    let mut code = Code::default();
+    for id in 1..module.bound() {
+        assert_eq!(builder.id().0, id);
+    }
     for inst in module.instructions() {
-        match inst.op().section() == Section::Function || !code.is_empty() {
-            true => code.push(inst.op(), inst.words()),
-            false => builder.add(inst.op(), inst.words()),
+        if inst.op().section() == Section::Function || !code.is_empty() {
+            code.push(inst.op(), inst.words());
+        } else {
+            builder.add(inst.op(), inst.words());
         }
         if inst.op() == Op::FunctionEnd {
             builder.add_function(std::mem::take(&mut code));
