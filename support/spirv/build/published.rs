@@ -19,7 +19,9 @@ pub fn tables() -> Tables {
     macro_rules! enums {
         ($($kind:ident)*) => {$(
             let value = |name: &str| name.parse::<spirv::$kind>().ok().map(|found| found as u32);
-            let operand = |value| spirv::$kind::from_u32(value).map(|v| (format!("{v:?}"), v.into()));
+            let operand = |value| {
+                spirv::$kind::from_u32(value).map(|found| (format!("{found:?}"), found.into()))
+            };
             tables.insert(stringify!($kind).into(), enumerants(operand, value));
         )*};
     }
@@ -29,7 +31,8 @@ pub fn tables() -> Tables {
                 let constant = intel(constant);
                 (bit.bits(), Entry { constant, ..enumerant(&bit.disassemble(), &bit.into()) })
             });
-            tables.insert(stringify!($kind).into(), Table { is_mask: true, entries: bits.collect() });
+            let table = Table { is_mask: true, entries: bits.collect() };
+            tables.insert(stringify!($kind).into(), table);
         )*};
     }
     enums! {

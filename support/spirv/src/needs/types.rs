@@ -126,7 +126,8 @@ impl<'a> Scan<'a> {
             }
             Scalar::Encoded(FPEncoding::Float4E2M1INTEL) => C::Float4E2M1CooperativeMatrixINTEL,
             // Compatibility: this encoding has no capability for matrices. It borrows Intel's,
-            // without Intel's extension, as in the Khronos test SPV_INTEL_float4/cooperative_matrix.ll.
+            // without Intel's extension, because the Khronos test
+            // SPV_INTEL_float4/cooperative_matrix.ll looks for it.
             Scalar::Encoded(FPEncoding::Float4E2M1EXT) => {
                 self.needs.capabilities.insert(C::Float4E2M1CooperativeMatrixINTEL);
                 return Ok(());
