@@ -1,10 +1,11 @@
-//! LLVM's atomic instructions as SPIR-V's. The tables restate the emitter's on purpose: sharing
-//! them would hide a wrong row.
+//! LLVM's atomic instructions as SPIR-V calls.
+//!
+//! The scopes, orderings and opcodes here restate the emitter's on purpose. If both used one table,
+//! a wrong row would be wrong on both sides of the comparison, and would go unnoticed.
 
 use ir::{AtomicOp, IntPredicate, Opcode, Ordering, Type, Value};
 use spirv::{Op, Scope, memory_semantics};
 
-use super::builtins::Builtin;
 use super::rewrite::Rewriter;
 
 fn scope(name: &str) -> Scope {
@@ -56,43 +57,55 @@ fn success_ordering(exchange: Value<'_>) -> Ordering {
 }
 
 impl<'c> Rewriter<'_, 'c> {
-    pub(super) fn atomic(&mut self, it: Value<'c>, opcode: Opcode) -> Option<Value<'c>> {
-        if it.ordering() == Ordering::NotAtomic {
+    /// The replacement for a load, a store, a fence or the like, if it is atomic.
+    pub(super) fn atomic(&self, inst: Value<'c>, opcode: Opcode) -> Option<Value<'c>> {
+        if inst.ordering() == Ordering::NotAtomic {
             return None;
         }
-        let number = |value| it.cx().const_i32(value);
-        let (scope, order) = (number(scope(&it.sync_scope()).0), semantics(it.ordering()));
-        let value =
-            |index| self.convert(it.operand(index), self.atomic_type(it.operand(index).ty()));
+        let number = |value| inst.cx().const_i32(value);
+        let scope = number(scope(&inst.sync_scope()).0);
+        let order = semantics(inst.ordering());
         let (op, args) = match opcode {
             Opcode::Fence => {
                 let memory =
                     memory_semantics::WORKGROUP_MEMORY | memory_semantics::CROSS_WORKGROUP_MEMORY;
                 (Op::MemoryBarrier, vec![scope, number(order | memory)])
             }
-            Opcode::Load => (Op::AtomicLoad, vec![it.operand(0), scope, number(order)]),
-            Opcode::Store => (Op::AtomicStore, vec![it.operand(1), scope, number(order), value(0)]),
+            Opcode::Load => (Op::AtomicLoad, vec![inst.operand(0), scope, number(order)]),
+            Opcode::Store => {
+                let value = self.atomic_operand(inst.operand(0));
+                (Op::AtomicStore, vec![inst.operand(1), scope, number(order), value])
+            }
             Opcode::AtomicRMW => {
-                let (op, is_negated) =
-                    (operation(it.atomic_op())?, it.atomic_op() == AtomicOp::FSub);
-                let value = if is_negated { self.builder.fneg(value(1)) } else { value(1) };
-                (op, vec![it.operand(0), scope, number(order), value])
+                let op = operation(inst.atomic_op())?;
+                let mut value = self.atomic_operand(inst.operand(1));
+                if inst.atomic_op() == AtomicOp::FSub {
+                    value = self.builder.fneg(value);
+                }
+                (op, vec![inst.operand(0), scope, number(order), value])
             }
-            _ => {
-                let [success, failure] =
-                    [success_ordering(it), it.failure_ordering()].map(semantics);
-                let (expected, op) = (value(1), Builtin::Core(Op::AtomicCompareExchange));
-                let args =
-                    [it.operand(0), scope, number(success), number(failure), value(2), expected];
-                let old = self.call(op, "", expected.ty(), &args);
-                let succeeded = self.builder.icmp(IntPredicate::Eq, old, expected);
-                let old = self.convert(old, it.operand(1).ty());
-                let pair = self.builder.insert_value(it.ty().undef(), old, &[0]);
-                return Some(self.builder.insert_value(pair, succeeded, &[1]));
-            }
+            _ => return Some(self.compare_exchange(inst, scope)),
         };
-        let result = self.call(Builtin::Core(op), "", self.atomic_type(it.ty()), &args);
-        Some(self.convert(result, it.ty()))
+        let result = self.call(op, self.atomic_type(inst.ty()), &args);
+        Some(self.convert(result, inst.ty()))
+    }
+
+    /// SPIR-V gives only the old value, and `cmpxchg` also whether that was the expected one.
+    fn compare_exchange(&self, inst: Value<'c>, scope: Value<'c>) -> Value<'c> {
+        let success = inst.cx().const_i32(semantics(success_ordering(inst)));
+        let failure = inst.cx().const_i32(semantics(inst.failure_ordering()));
+        let expected = self.atomic_operand(inst.operand(1));
+        let new = self.atomic_operand(inst.operand(2));
+        let args = [inst.operand(0), scope, success, failure, new, expected];
+        let old = self.call(Op::AtomicCompareExchange, expected.ty(), &args);
+        let succeeded = self.builder.icmp(IntPredicate::Eq, old, expected);
+        let old = self.convert(old, inst.operand(1).ty());
+        let pair = self.builder.insert_value(inst.ty().undef(), old, &[0]);
+        self.builder.insert_value(pair, succeeded, &[1])
+    }
+
+    fn atomic_operand(&self, value: Value<'c>) -> Value<'c> {
+        self.convert(value, self.atomic_type(value.ty()))
     }
 
     /// Atomic instructions take pointers as integers.
@@ -100,11 +113,12 @@ impl<'c> Rewriter<'_, 'c> {
         if ty.is_pointer() { self.module.size_type() } else { ty }
     }
 
+    /// Casts between a pointer and an integer, if the types differ.
     fn convert(&self, value: Value<'c>, to: Type<'c>) -> Value<'c> {
-        match to.is_pointer() {
-            _ if value.ty() == to => value,
-            true => self.builder.cast(Opcode::IntToPtr, value, to),
-            false => self.builder.cast(Opcode::PtrToInt, value, to),
+        if value.ty() == to {
+            return value;
         }
+        let opcode = if to.is_pointer() { Opcode::IntToPtr } else { Opcode::PtrToInt };
+        self.builder.cast(opcode, value, to)
     }
 }

@@ -7,17 +7,20 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use ir::{Block, Function, Opcode, Ordering, TypeKind, Value};
+use passes::spirv_call::Operation;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Decoration;
 
-use super::builtins::Builtin;
+use super::builtins::{self, makes_sampler, operation_of};
 use super::diff::Line;
 use super::hints;
 use super::spelling::{Spelling, keyword};
+use crate::tables::types::SAMPLER_INITIALIZER;
 
 /// The blocks that can be reached, each before those that it dominates.
 pub fn reverse_post_order(function: Function<'_>) -> Vec<Block<'_>> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut order = Vec::new();
+    let mut seen = FxHashSet::default();
     let mut pending: Vec<_> = function.entry().map(|entry| (entry, false)).into_iter().collect();
     while let Some((block, is_done)) = pending.pop() {
         if is_done {
@@ -48,13 +51,14 @@ pub fn decorations(value: Value<'_>) -> BTreeSet<String> {
 pub fn list<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<Line> {
     let blocks = reverse_post_order(function);
     let params =
-        (0..).zip(function.params()).map(|(index, it)| (it, format!("%arg{index}").into()));
-    let mut body = Body {
+        (0..).zip(function.params()).map(|(index, param)| (param, format!("%arg{index}").into()));
+    let mut body = BodyLister {
         spelling,
         names: params.collect(),
         labels: blocks.iter().copied().zip(0..).collect(),
         arguments: FxHashMap::default(),
-        position: (0, 0),
+        block_number: 0,
+        next_value: 0,
         lines: Vec::new(),
     };
     for &block in &blocks {
@@ -67,49 +71,56 @@ pub fn list<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<
             }
         }
     }
-    blocks.into_iter().for_each(|block| body.block(block));
+    for block in blocks {
+        body.block(block);
+    }
     body.lines
 }
 
-struct Body<'s, 'a, 'c> {
+struct BodyLister<'s, 'a, 'c> {
     spelling: &'s mut Spelling<'a, 'c>,
     names: FxHashMap<Value<'c>, Rc<str>>,
     labels: FxHashMap<Block<'c>, usize>,
     /// What each edge gives to the phis of its target.
     arguments: FxHashMap<(Block<'c>, Block<'c>), Vec<Value<'c>>>,
-    /// The number of the block, and of its next value. Numbering by block keeps a diff local.
-    position: (usize, usize),
+    block_number: usize,
+    /// The number of the next value in the block. Numbering by block keeps a diff local.
+    next_value: usize,
     lines: Vec<Line>,
 }
 
-/// Whether it is the same value wherever it stands, and so is spelled out at each use.
+/// Whether an instruction gives the same value wherever it stands, as a built-in variable and a
+/// constant sampler do. Such a value is spelled out at each use.
 fn is_fixed(instruction: Value<'_>) -> bool {
-    Builtin::called_by(instruction).is_some_and(|builtin| builtin.is_fixed())
-        && instruction.args().all(Value::is_constant)
+    let is_variable = matches!(operation_of(instruction), Some(Operation::Variable(_)));
+    (is_variable || makes_sampler(instruction)) && instruction.args().all(Value::is_constant)
 }
 
-/// Whether it is listed at its own place. That goes for unused computations too, but not for
-/// what translation makes and drops freely.
+/// Whether an instruction is listed at its own place, and not where it is first used. That goes for
+/// those with an effect and for unused computations, but not for the addresses and the parts of
+/// aggregates that a translation adds and drops freely.
 fn keeps_its_place(instruction: Value<'_>, opcode: Opcode) -> bool {
     use Opcode::*;
-    const EXCHANGE: Builtin = Builtin::Core(spirv::Op::AtomicCompareExchange);
+    const EXCHANGE: Operation = Operation::Core(spirv::Op::AtomicCompareExchange);
     match opcode {
         Call => !is_fixed(instruction),
         Load | Store | Fence | AtomicRMW | AtomicCmpXchg | UDiv | SDiv | URem | SRem => true,
         Alloca => !instruction.operand(0).is_constant(),
         Phi | GetElementPtr | AddrSpaceCast | InsertElement | InsertValue | ExtractValue => false,
-        ICmp if Builtin::called_by(instruction.operand(0)) == Some(EXCHANGE) => false,
+        // The rule for `cmpxchg` adds this test whether or not anything uses it.
+        ICmp if operation_of(instruction.operand(0)) == Some(EXCHANGE) => false,
         _ => instruction.is_terminator() || !instruction.is_used(),
     }
 }
 
-impl<'c> Body<'_, '_, 'c> {
+impl<'c> BodyLister<'_, '_, 'c> {
     fn block(&mut self, block: Block<'c>) {
-        self.position = (self.labels[&block], 0);
+        self.block_number = self.labels[&block];
+        self.next_value = 0;
         let phis =
             block.phis().map(|phi| format!("{}: {}", self.name(phi), self.spelling.ty(phi.ty())));
         let phis: Vec<_> = phis.collect();
-        self.lines.push(format!("block{}{}:", self.position.0, parenthesized(&phis)).into());
+        self.lines.push(format!("block{}{}:", self.block_number, parenthesized(&phis)).into());
         for instruction in block.instructions() {
             if instruction.opcode().is_some_and(|opcode| keeps_its_place(instruction, opcode)) {
                 self.add_with_operands(instruction);
@@ -118,12 +129,13 @@ impl<'c> Body<'_, '_, 'c> {
     }
 
     fn name(&mut self, value: Value<'c>) -> Rc<str> {
-        let name = Rc::<str>::from(format!("%{}.{}", self.position.0, self.position.1));
-        self.position.1 += 1;
+        let name = Rc::<str>::from(format!("%{}.{}", self.block_number, self.next_value));
+        self.next_value += 1;
         self.names.insert(value, name.clone());
         name
     }
 
+    /// Lists an instruction, after those of its operands that are not listed yet.
     fn add_with_operands(&mut self, root: Value<'c>) {
         let mut pending = vec![(root, false)];
         while let Some((value, is_ready)) = pending.pop() {
@@ -149,13 +161,10 @@ impl<'c> Body<'_, '_, 'c> {
             self.names.insert(instruction, format!("({ty} {text})").into());
             return;
         }
-        line.text = match instruction.ty().is_void() {
-            true => format!("  {text}"),
-            false => format!(
-                "  {}: {} = {text}",
-                self.name(instruction),
-                self.spelling.ty(instruction.ty())
-            ),
+        line.text = if instruction.ty().is_void() {
+            format!("  {text}")
+        } else {
+            format!("  {}: {} = {text}", self.name(instruction), self.spelling.ty(instruction.ty()))
         };
         self.lines.push(line);
     }
@@ -183,33 +192,35 @@ impl<'c> Body<'_, '_, 'c> {
         format!("block{}{}", self.labels[&to], parenthesized(&arguments))
     }
 
-    fn instruction(&mut self, it: Value<'c>, promises: &mut Vec<String>) -> String {
+    fn instruction(&mut self, inst: Value<'c>, promises: &mut Vec<String>) -> String {
         use Opcode::*;
-        let opcode = it.opcode().unwrap_or(Other);
+        let opcode = inst.opcode().unwrap_or(Other);
         let mut words = vec![keyword(opcode)];
-        let mut modifiers = decorations(it);
+        let mut modifiers = decorations(inst);
         let parts = match opcode {
-            Br | Switch => self.branch(it),
-            Call => vec![self.call(it, &mut modifiers, promises)],
-            GetElementPtr => self.address(it),
-            Alloca => vec![self.size(it), format!("align {}", it.alignment())],
-            Load | Store | AtomicRMW | AtomicCmpXchg | Fence => self.access(it, &mut words),
-            ExtractElement => vec![self.operand(it.operand(0)), self.index(it.operand(1))],
+            Br | Switch => self.branch(inst),
+            Call => vec![self.call(inst, &mut modifiers, promises)],
+            GetElementPtr => self.address(inst),
+            Alloca => vec![self.size(inst), format!("align {}", inst.alignment())],
+            Load | Store | AtomicRMW | AtomicCmpXchg | Fence => self.access(inst, &mut words),
+            ExtractElement => vec![self.operand(inst.operand(0)), self.index(inst.operand(1))],
             InsertElement => {
-                [self.operands(it.operands().take(2)), vec![self.index(it.operand(2))]].concat()
+                [self.operands(inst.operands().take(2)), vec![self.index(inst.operand(2))]].concat()
             }
-            _ => self.operands(it.operands()),
+            _ => self.operands(inst.operands()),
         };
         match opcode {
-            ICmp => words.push(keyword(it.int_predicate())),
-            FCmp => words.push(keyword(it.float_predicate())),
-            ShuffleVector => words.push(format!("{:?}", it.shuffle_mask())),
-            ExtractValue | InsertValue => words.push(format!("{:?}", it.path())),
+            ICmp => words.push(keyword(inst.int_predicate())),
+            FCmp => words.push(keyword(inst.float_predicate())),
+            ShuffleVector => words.push(format!("{:?}", inst.shuffle_mask())),
+            ExtractValue | InsertValue => words.push(format!("{:?}", inst.path())),
             _ => {}
         }
         words.extend(modifiers);
 
-        words.extend((!parts.is_empty()).then(|| parts.join(", ")));
+        if !parts.is_empty() {
+            words.push(parts.join(", "));
+        }
         words.join(" ")
     }
 
@@ -221,38 +232,51 @@ impl<'c> Body<'_, '_, 'c> {
         }
     }
 
-    fn branch(&mut self, it: Value<'c>) -> Vec<String> {
-        let is_switch = it.is(Opcode::Switch);
-        let selector = it.condition().or(is_switch.then(|| it.operand(0)));
-        let mut parts = self.operands(selector.into_iter());
-        let plain = it.successors().take(if is_switch { 1 } else { 2 });
-        parts.extend(plain.map(|to| self.edge(it.block(), to)));
-        for (value, to) in is_switch.then(|| it.cases()).into_iter().flatten() {
-            parts.push(format!("{}: {}", self.spelling.constant(value), self.edge(it.block(), to)));
+    fn branch(&mut self, inst: Value<'c>) -> Vec<String> {
+        let from = inst.block();
+        if !inst.is(Opcode::Switch) {
+            let mut parts = self.operands(inst.condition().into_iter());
+            parts.extend(inst.successors().map(|to| self.edge(from, to)));
+            return parts;
+        }
+        let mut parts = vec![self.operand(inst.operand(0))];
+        if let Some(default) = inst.successors().next() {
+            parts.push(self.edge(from, default));
+        }
+        for (value, to) in inst.cases() {
+            parts.push(format!("{}: {}", self.spelling.constant(value), self.edge(from, to)));
         }
         parts
     }
 
-    fn access(&mut self, it: Value<'c>, words: &mut Vec<String>) -> Vec<String> {
-        let mut parts = self.operands(it.operands());
-        if !it.is(Opcode::Fence) {
-            words.extend(it.is_volatile().then(|| "volatile".to_owned()));
-            parts.push(format!("align {}", it.alignment()));
+    fn access(&mut self, inst: Value<'c>, words: &mut Vec<String>) -> Vec<String> {
+        let mut parts = self.operands(inst.operands());
+        if !inst.is(Opcode::Fence) {
+            if inst.is_volatile() {
+                words.push("volatile".to_owned());
+            }
+            parts.push(format!("align {}", inst.alignment()));
         }
-        words.extend(it.is(Opcode::AtomicRMW).then(|| keyword(it.atomic_op())));
-        if it.ordering() != Ordering::NotAtomic {
-            parts.push(format!("{} {:?}", keyword(it.ordering()), it.sync_scope()));
+        if inst.is(Opcode::AtomicRMW) {
+            words.push(keyword(inst.atomic_op()));
         }
-        parts.extend(it.is(Opcode::AtomicCmpXchg).then(|| keyword(it.failure_ordering())));
+        if inst.ordering() != Ordering::NotAtomic {
+            parts.push(format!("{} {:?}", keyword(inst.ordering()), inst.sync_scope()));
+        }
+        if inst.is(Opcode::AtomicCmpXchg) {
+            parts.push(keyword(inst.failure_ordering()));
+        }
         parts
     }
 
     /// The base, each variable index times its stride, and the constant rest, in bytes.
-    fn address(&mut self, it: Value<'c>) -> Vec<String> {
+    fn address(&mut self, inst: Value<'c>) -> Vec<String> {
         let module = self.spelling.module;
-        let mut parts = vec![self.operand(it.operand(0))];
-        let (mut ty, mut offset) = (it.source_type().array(0), 0i64);
-        for index in it.operands().skip(1) {
+        let mut parts = vec![self.operand(inst.operand(0))];
+        // The first index steps over whole objects, as if into an array of them.
+        let mut ty = inst.source_type().array(0);
+        let mut offset = 0i64;
+        for index in inst.operands().skip(1) {
             if ty.kind() == TypeKind::Struct {
                 let field = index.member(0).unwrap_or(index).as_int().unwrap_or(0);
                 offset = offset.wrapping_add(module.offset_of(ty, field as u32) as i64);
@@ -266,33 +290,36 @@ impl<'c> Body<'_, '_, 'c> {
                 None => parts.push(format!("{} * {stride}", self.operand(index))),
             }
         }
-        parts.extend((offset != 0).then(|| offset.to_string()));
+        if offset != 0 {
+            parts.push(offset.to_string());
+        }
         parts
     }
 
     fn call(
         &mut self,
-        it: Value<'c>,
+        inst: Value<'c>,
         modifiers: &mut BTreeSet<String>,
         promises: &mut Vec<String>,
     ) -> String {
-        let mut args: Vec<_> = it.args().collect();
-        let intrinsic = it.called_function().and_then(|callee| callee.intrinsic_name());
-        let callee = match (Builtin::called_by(it), intrinsic) {
-            (Some(builtin), _) => {
-                modifiers.extend(builtin.modifiers(it, &mut args));
-                format!("@{builtin}")
-            }
-            (_, Some(name)) => {
-                for index in 0..args.len() as u32 {
-                    let alignments = hints::parameter_promises(it, index).into_iter();
-                    let alignments = alignments.filter(|promise| promise.starts_with("align"));
-                    promises
-                        .extend(alignments.map(|promise| format!("{promise} of operand {index}")));
+        let mut args: Vec<_> = inst.args().collect();
+        let intrinsic = inst.called_function().and_then(|callee| callee.intrinsic_name());
+        let callee = if let Some(operation) = operation_of(inst) {
+            modifiers.extend(builtins::modifiers(inst, &mut args));
+            format!("@{operation}")
+        } else if makes_sampler(inst) {
+            format!("@{SAMPLER_INITIALIZER}")
+        } else if let Some(name) = intrinsic {
+            for index in 0..args.len() as u32 {
+                for promise in hints::parameter_promises(inst, index) {
+                    if promise.starts_with("align") {
+                        promises.push(format!("{promise} of operand {index}"));
+                    }
                 }
-                format!("@llvm.{name}")
             }
-            _ => self.operand(it.callee()),
+            format!("@llvm.{name}")
+        } else {
+            self.operand(inst.callee())
         };
         format!("{callee}({})", self.operands(args.into_iter()).join(", "))
     }

@@ -1,95 +1,62 @@
-//! Calls that stand for SPIR-V instructions, whichever way their names are spelled, and the LLVM
-//! instructions that mean the same.
-
-use std::fmt;
+//! What a SPIR-V call means, whichever way its name is spelled, and the LLVM instructions that mean
+//! the same.
 
 use ir::{FloatPredicate, IntPredicate, Opcode, Value};
-use passes::builtins::mangle;
-use spirv::{BuiltIn, ClOp, Op, image_operands};
+use passes::spirv_call::{Name, Operation, mangle, source_name};
+use spirv::{ClOp, FPRoundingMode, Op, image_operands};
 
-const PREFIX: &str = "__spirv_";
+use crate::tables::types::SAMPLER_INITIALIZER;
 
-/// What a call does. Its name says more, but only to keep overloads apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Builtin {
-    Core(Op),
-    OpenCl(ClOp),
-    Variable(BuiltIn),
-    Sampler,
+/// What a SPIR-V call does. Of two operations that count as the same, this is always the same one.
+pub fn operation_of(call: Value<'_>) -> Option<Operation> {
+    Some(match Name::called_by(call)?.operation {
+        // A strong exchange is one of the behaviours of a weak one.
+        Operation::Core(Op::AtomicCompareExchangeWeak) => Op::AtomicCompareExchange.into(),
+        Operation::Core(Op::FmaKHR) => ClOp::fma.into(),
+        operation => operation,
+    })
 }
 
-impl fmt::Display for Builtin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Core(op) => write!(f, "{PREFIX}{op}"),
-            Self::OpenCl(op) => write!(f, "{PREFIX}ocl_{op}"),
-            Self::Variable(variable) => write!(f, "{PREFIX}BuiltIn{variable}"),
-            Self::Sampler => f.write_str("__translate_sampler_initializer"),
-        }
-    }
+/// Whether a value is the call that makes a sampler from its bits.
+pub fn makes_sampler(call: Value<'_>) -> bool {
+    call.called_function().is_some_and(|callee| {
+        callee.is_declaration() && source_name(&callee.name()) == SAMPLER_INITIALIZER
+    })
 }
 
-/// A name without its parameters, and without the number that LLVM adds to keep names apart.
-fn bare(name: &str) -> &str {
-    mangle::split_name(name).or(name.split('.').next()).unwrap_or(name)
-}
-
-impl Builtin {
-    pub fn called_by(call: Value<'_>) -> Option<Self> {
-        Self::named(&call.called_function().filter(|callee| callee.is_declaration())?.name())
+/// What the name of a SPIR-V call adds to its operation, such as `sat` or `rtz`. An argument that
+/// only says the same again is changed or removed.
+pub fn modifiers<'c>(call: Value<'c>, args: &mut Vec<Value<'c>>) -> Vec<String> {
+    let mut modifiers = Vec::new();
+    let Some(name) = Name::called_by(call) else { return modifiers };
+    let Operation::Core(op) = name.operation else { return modifiers };
+    if name.saturated {
+        modifiers.push("sat".to_owned());
     }
+    modifiers.extend(name.rounding.and_then(FPRoundingMode::suffix).map(str::to_owned));
 
-    pub fn named(name: &str) -> Option<Self> {
-        let name = match bare(name) {
-            "printf" => return Some(Self::OpenCl(ClOp::printf)),
-            "__translate_sampler_initializer" => return Some(Self::Sampler),
-            name => name.strip_prefix(PREFIX)?,
-        };
-        if let Some(name) = name.strip_prefix("ocl_") {
-            let mut prefixes = std::iter::successors(Some(name), |it| Some(it.rsplit_once('_')?.0));
-            return prefixes.find_map(ClOp::from_name).map(Self::OpenCl);
-        }
-        let name = name.split('_').next()?;
-        match name.strip_prefix("BuiltIn") {
-            Some(variable) => BuiltIn::from_name(variable).map(Self::Variable),
-            None => Op::from_name(name).map(|op| match op {
-                // A strong exchange is one of the behaviours of a weak one.
-                Op::AtomicCompareExchangeWeak => Self::Core(Op::AtomicCompareExchange),
-                Op::FmaKHR => Self::OpenCl(ClOp::fma),
-                op => Self::Core(op),
-            }),
-        }
-    }
-
-    /// Whether a work-item gets the same result each time.
-    pub fn is_fixed(self) -> bool {
-        matches!(self, Self::Variable(_) | Self::Sampler)
-    }
-
-    /// What the name of the callee adds to the meaning of a call. An argument that only says the
-    /// same is changed or removed.
-    pub fn modifiers<'c>(self, call: Value<'c>, args: &mut Vec<Value<'c>>) -> Vec<String> {
-        let name = call.callee().name();
-        let suffixes = bare(&name).split('_');
-        let known = suffixes.filter(|it| matches!(*it, "sat" | "rte" | "rtz" | "rtp" | "rtn"));
-        let Self::Core(op) = self else { return Vec::new() };
-        let param = |index: usize| mangle::demangle(&name)?.params.get(index).cloned();
-        let extra = match op {
-            Op::ImageRead | Op::ImageSampleExplicitLod => {
-                extension(call, bare(&name).contains("_Ru"), args, 2)
+    let param = |index: usize| mangle::demangle(&call.callee().name())?.params.get(index).cloned();
+    if let Some(mask) = op.image_mask_operand() {
+        match op.texel_operand() {
+            None => {
+                let is_unsigned = name.unsigned_result == Some(true);
+                modifiers.extend(texel_extension(call, is_unsigned, args, mask));
             }
-            Op::ImageWrite if args.len() > 2 => {
-                extension(args[2], param(2).is_some_and(|it| it.is_unsigned()), args, 3)
+            Some(texel) if texel < args.len() => {
+                let is_unsigned = param(texel).is_some_and(|ty| ty.is_unsigned());
+                modifiers.extend(texel_extension(args[texel], is_unsigned, args, mask));
             }
-            // The count is one of elements.
-            Op::GroupAsyncCopy => param(1)
-                .as_ref()
-                .and_then(mangle::Type::pointee)
-                .map(|it| format!("of {} bytes", size(it))),
-            _ => None,
-        };
-        known.map(str::to_owned).chain(extra).collect()
+            Some(_) => {}
+        }
     }
+    // An asynchronous copy counts in elements, and only the mangled name has their type.
+    if op == Op::GroupAsyncCopy
+        && let Some(destination) = param(1)
+        && let Some(element) = destination.pointee()
+    {
+        modifiers.push(format!("of {} bytes", size(element)));
+    }
+    modifiers
 }
 
 /// The size of a number or a vector as text, or else the type itself.
@@ -104,8 +71,9 @@ fn size(ty: &mangle::Type) -> String {
     }
 }
 
-/// How an integer texel is extended: the mask of image operands says it, or else the name.
-fn extension<'c>(
+/// How an integer texel is extended. The mask of image operands at `position` says it, or else the
+/// name. The two bits for this are removed from the mask, and so is a mask that has no others.
+fn texel_extension<'c>(
     texel: Value<'c>,
     is_named_unsigned: bool,
     args: &mut Vec<Value<'c>>,
@@ -117,27 +85,10 @@ fn extension<'c>(
         0 if args.len() <= position + 1 => args.truncate(position),
         rest => args[position] = texel.cx().const_i32(rest),
     }
-    let is_unsigned = mask & ZERO_EXTEND != 0 || is_named_unsigned && mask & SIGN_EXTEND == 0;
+    let is_unsigned = mask & ZERO_EXTEND != 0 || (is_named_unsigned && mask & SIGN_EXTEND == 0);
     let word = if is_unsigned { "ZeroExtend" } else { "SignExtend" };
     // Samples are read as their image's format says.
     (texel.ty().scalar().is_int() && mask & SAMPLE == 0).then(|| word.to_owned())
-}
-
-/// Whether the result is a truth value.
-pub fn is_test(op: Op) -> bool {
-    (Op::Any..=Op::Unordered).contains(&op)
-        || (Op::IEqual..=Op::FUnordGreaterThanEqual).contains(&op)
-        || (Op::GroupNonUniformElect..=Op::GroupNonUniformAllEqual).contains(&op)
-        || matches!(op, Op::GroupAll | Op::GroupAny | Op::IsValidEvent | Op::IsValidReserveId)
-}
-
-/// The position of an operand that is a truth value.
-pub fn condition_operand(op: Op) -> Option<usize> {
-    match op {
-        Op::Any | Op::All => Some(0),
-        Op::GroupAll | Op::GroupAny | Op::GroupNonUniformAll | Op::GroupNonUniformAny => Some(1),
-        _ => None,
-    }
 }
 
 /// An LLVM instruction with the same operands as a SPIR-V one.
@@ -152,6 +103,7 @@ pub enum Native {
     Floats(FloatPredicate),
 }
 
+/// The LLVM instruction for an opcode that front ends also write as a call.
 pub fn native(op: Op) -> Option<Native> {
     use {FloatPredicate as F, IntPredicate as I, Native::*, Opcode::*};
     Some(match op {

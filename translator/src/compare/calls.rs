@@ -2,9 +2,10 @@
 //! that are plain LLVM instructions.
 
 use ir::{Builder, IntPredicate, Slot, Type, Value};
+use passes::spirv_call::{Name, Operation};
 use spirv::{BuiltIn, ClOp, Op};
 
-use super::builtins::{self, Builtin, Native};
+use super::builtins::{self, Native};
 use super::rewrite::Rewriter;
 
 /// The dimensions of an ND-range.
@@ -17,30 +18,33 @@ impl<'c> Rewriter<'_, 'c> {
         if let Some(name) = callee.intrinsic_name() {
             return self.intrinsic(call, name, &args);
         }
-        match Builtin::called_by(call)? {
-            builtin if let Some(result) = callee.attribute(Slot::Param(0), "sret") => {
-                let value = self.call(builtin, "", result.ty()?, &args[1..]);
-                Some(self.builder.store(value, args[0]))
+        let operation = builtins::operation_of(call)?;
+        if let Some(result) = callee.attribute(Slot::Param(0), "sret") {
+            let value = self.call(operation, result.ty()?, &args[1..]);
+            return Some(self.builder.store(value, args[0]));
+        }
+        let ty = call.ty();
+        match operation {
+            Operation::Variable(variable) => self.builtin_lane(variable, ty, *args.first()?),
+            // A prefetch changes nothing but the caches, and is removed.
+            Operation::OpenCl(ClOp::prefetch) | Operation::Core(Op::UntypedPrefetchKHR) => {
+                Some(call)
             }
-            Builtin::Variable(variable) => self.builtin_lane(variable, call.ty(), *args.first()?),
-            // It changes nothing but the caches.
-            Builtin::OpenCl(ClOp::prefetch) | Builtin::Core(Op::UntypedPrefetchKHR) => Some(call),
-            Builtin::Core(op @ (Op::AtomicIIncrement | Op::AtomicIDecrement))
-                if call.ty().is_int() =>
-            {
+            Operation::Core(op @ (Op::AtomicIIncrement | Op::AtomicIDecrement)) if ty.is_int() => {
                 let op = if op == Op::AtomicIIncrement { Op::AtomicIAdd } else { Op::AtomicISub };
-                let args = [&args[..], &[call.ty().const_int(1)]].concat();
-                Some(self.call(Builtin::Core(op), "", call.ty(), &args))
+                let args = [&args[..], &[ty.const_int(1)]].concat();
+                Some(self.call(op, ty, &args))
             }
-            builtin @ Builtin::Core(op) => {
-                let is_plain = builtin.modifiers(call, &mut args.clone()).is_empty();
-                let native = builtins::native(op).filter(|_| is_plain);
-                let native = native.and_then(|native| self.native(native, call.ty(), &args));
-                let native = native.map(|it| it.set_fast_math(call.fast_math()));
-                let native = native.or_else(|| self.expanded(op, call.ty(), &args));
-                native.or_else(|| self.with_conditions(op, call.ty(), args))
+            Operation::Core(op) => {
+                if let Some(native) = builtins::native(op)
+                    && builtins::modifiers(call, &mut args.clone()).is_empty()
+                    && let Some(inst) = self.native(native, ty, &args)
+                {
+                    return Some(inst.set_fast_math(call.fast_math()));
+                }
+                self.expanded(op, ty, &args).or_else(|| self.with_conditions(op, ty, args))
             }
-            _ => None,
+            Operation::OpenCl(_) => None,
         }
     }
 
@@ -84,40 +88,47 @@ impl<'c> Rewriter<'_, 'c> {
                 let carry = builder.resize(builder.icmp(wraps, result, args[0]), left, false);
                 builder.insert_value(builder.insert_value(ty.undef(), result, &[0]), carry, &[1])
             }
-            (Op::CompositeConstruct, _) if ty.has_members(args) => match ty.is_vector() {
-                _ if args.iter().all(|arg| arg.is_constant()) => ty.const_aggregate(args),
-                true => builder.vector(args),
-                false => {
-                    let whole = builder.temporary(ty);
-                    for (index, &member) in (0..).zip(args) {
-                        let path = [0, index].map(|step| ty.cx().const_i32(step));
-                        builder.store(member, builder.gep(ty, whole, &path, true));
-                    }
-                    builder.load(ty, whole)
-                }
-            },
+            (Op::CompositeConstruct, _) if ty.has_members(args) => self.composite(ty, args),
             _ => return None,
         })
     }
 
-    /// A test whose declaration has integers in place of truth values. True is -1 in a vector.
-    fn with_conditions(
-        &mut self,
-        op: Op,
-        ty: Type<'c>,
-        mut args: Vec<Value<'c>>,
-    ) -> Option<Value<'c>> {
+    /// A constant, a vector, or an aggregate that is built in memory as the reverse translation does.
+    fn composite(&self, ty: Type<'c>, members: &[Value<'c>]) -> Value<'c> {
+        if members.iter().all(|member| member.is_constant()) {
+            return ty.const_aggregate(members);
+        }
+        let builder = &self.builder;
+        if ty.is_vector() {
+            return builder.vector(members);
+        }
+        let whole = builder.temporary(ty);
+        for (index, &member) in (0..).zip(members) {
+            let path = [0, index].map(|step| ty.cx().const_i32(step));
+            builder.store(member, builder.gep(ty, whole, &path, true));
+        }
+        builder.load(ty, whole)
+    }
+
+    /// Rewrites a test that is declared with integers in place of `i1`: first its operand, and in
+    /// the next round its result. True is 1, or -1 in a vector.
+    fn with_conditions(&self, op: Op, ty: Type<'c>, mut args: Vec<Value<'c>>) -> Option<Value<'c>> {
+        if !op.is_test() {
+            return None;
+        }
         let is_number = |ty: Type<'c>| ty.scalar().int_bits().is_some_and(|bits| bits > 1);
-        let position = builtins::condition_operand(op);
-        if let Some(arg) = position.and_then(|at| args.get_mut(at)).filter(|it| is_number(it.ty()))
+        if let Some(position) = op.condition_operand()
+            && let Some(arg) = args.get_mut(position)
+            && is_number(arg.ty())
         {
             *arg = self.builder.icmp(IntPredicate::Ne, *arg, arg.ty().zero());
-            return Some(self.call(Builtin::Core(op), "", ty, &args));
+            return Some(self.call(op, ty, &args));
         }
-        (builtins::is_test(op) && is_number(ty)).then(|| {
-            let test = self.call(Builtin::Core(op), "", ty.with_scalar(ty.cx().bool()), &args);
-            self.builder.resize(test, ty, ty.is_vector())
-        })
+        if !is_number(ty) {
+            return None;
+        }
+        let test = self.call(op, ty.with_scalar(ty.cx().bool()), &args);
+        Some(self.builder.resize(test, ty, ty.is_vector()))
     }
 
     /// The instruction, if the types suit it.
@@ -138,8 +149,8 @@ impl<'c> Rewriter<'_, 'c> {
                 cast(if ty.scalar_bits() < from.ty().scalar_bits() { down } else { up }, from)
             }
             (_, &[left, right]) if left.ty() == right.ty() => {
-                let (is_int, is_float) =
-                    (left.ty().scalar().is_int(), left.ty().scalar().is_float());
+                let is_int = left.ty().scalar().is_int();
+                let is_float = left.ty().scalar().is_float();
                 match native {
                     Native::IntOperation(opcode) if is_int && left.ty() == ty => {
                         Some(self.builder.binary(opcode, left, right))
@@ -160,21 +171,17 @@ impl<'c> Rewriter<'_, 'c> {
         }
     }
 
-    fn builtin_vector(&mut self, variable: BuiltIn, lane: Type<'c>) -> Value<'c> {
-        let lanes = (0..DIMENSIONS).map(|index| {
-            self.call(Builtin::Variable(variable), "", lane, &[lane.cx().const_i32(index)])
-        });
+    /// A built-in variable of three lanes, from a call for each.
+    fn builtin_vector(&self, variable: BuiltIn, lane: Type<'c>) -> Value<'c> {
+        let lanes =
+            (0..DIMENSIONS).map(|index| self.call(variable, lane, &[lane.cx().const_i32(index)]));
         let lanes: Vec<_> = lanes.collect();
         self.builder.vector(&lanes)
     }
 
-    /// Beyond the last dimension a size is 1, and anything else 0.
-    fn builtin_lane(
-        &mut self,
-        variable: BuiltIn,
-        ty: Type<'c>,
-        index: Value<'c>,
-    ) -> Option<Value<'c>> {
+    /// A lane of a built-in variable whose index is not a constant below 3. Beyond the last
+    /// dimension a size is 1, and anything else 0, as in `get_global_size(3)`.
+    fn builtin_lane(&self, variable: BuiltIn, ty: Type<'c>, index: Value<'c>) -> Option<Value<'c>> {
         if !ty.is_int() || !index.ty().is_int() {
             return None;
         }
@@ -189,7 +196,8 @@ impl<'c> Rewriter<'_, 'c> {
         if let Some(index) = index.as_int() {
             return (index >= DIMENSIONS.into()).then_some(beyond);
         }
-        let (vector, builder) = (self.builtin_vector(variable, ty), &self.builder);
+        let vector = self.builtin_vector(variable, ty);
+        let builder = &self.builder;
         let exists =
             builder.icmp(IntPredicate::Ult, index, index.ty().const_int(DIMENSIONS.into()));
         let lane =
@@ -198,13 +206,12 @@ impl<'c> Rewriter<'_, 'c> {
     }
 
     /// A load of a built-in variable, or of one of its lanes.
-    pub(super) fn builtin_load(&mut self, load: Value<'c>) -> Option<Value<'c>> {
+    pub(super) fn builtin_load(&self, load: Value<'c>) -> Option<Value<'c>> {
         let passes::Address { base, offset } = passes::Address::of(self.module, load.operand(0));
         let global = base.as_global().filter(|global| global.is_declaration())?;
-        let builtin @ Builtin::Variable(variable) = Builtin::named(&global.name())? else {
-            return None;
-        };
-        let (ty, whole) = (load.ty(), global.value_type());
+        let variable = Name::parse(&global.name())?.variable()?;
+        let ty = load.ty();
+        let whole = global.value_type();
         let stride = self.module.size_of(ty) as i64;
         match whole.lanes() {
             Some(DIMENSIONS) if ty == whole && offset == 0 => {
@@ -213,9 +220,9 @@ impl<'c> Rewriter<'_, 'c> {
             Some(DIMENSIONS) if ty == whole.element() && offset.checked_rem(stride) == Some(0) => {
                 let index =
                     u32::try_from(offset / stride).ok().filter(|&index| index < DIMENSIONS)?;
-                Some(self.call(builtin, "", ty, &[ty.cx().const_i32(index)]))
+                Some(self.call(variable, ty, &[ty.cx().const_i32(index)]))
             }
-            _ => (ty == whole && offset == 0).then(|| self.call(builtin, "", ty, &[])),
+            _ => (ty == whole && offset == 0).then(|| self.call(variable, ty, &[])),
         }
     }
 }

@@ -34,7 +34,7 @@ pub struct Difference {
 }
 
 /// After this long the search for the shortest diff settles for a longer one.
-const PATIENCE: Duration = Duration::from_secs(1);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub fn differences(before: &Listing, after: &Listing) -> Vec<Difference> {
     let places: BTreeSet<_> = before.keys().chain(after.keys()).collect();
@@ -65,7 +65,7 @@ fn with_gained_promises(old: &[Line], new: &[Line]) -> String {
 }
 
 fn hunks(place: &str, old: &str, new: &str) -> String {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(old, new);
     let unified = diff.unified_diff();
     let hunks = unified.iter_hunks();
     hunks.map(|hunk| hunk.to_string().replacen('\n', &format!(" {place}\n"), 1)).collect()

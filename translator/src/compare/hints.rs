@@ -24,6 +24,9 @@ const FAST_MATH: [(FastMath, &str); 7] = [
     (FastMath::REASSOC, "reassoc"),
 ];
 
+const PROMISING_ATTRIBUTES: [&str; 5] =
+    ["noalias", "captures", "readonly", "readnone", "dereferenceable"];
+
 fn flags(instruction: Value<'_>) -> impl Iterator<Item = &'static str> {
     let fast = instruction.fast_math();
     let fast = FAST_MATH.iter().filter(move |(flag, _)| fast.contains(*flag));
@@ -38,13 +41,19 @@ pub fn promises(instruction: Value<'_>) -> Vec<String> {
     if !instruction.has_attachments() {
         return promises;
     }
-    let aliasing = ["alias.scope", "noalias"].into_iter();
-    let aliasing = aliasing.filter(|name| instruction.metadata(name).is_some());
-    promises.extend(aliasing.map(|name| format!("!{name}")));
-    for entry in instruction.metadata("llvm.loop").iter().flat_map(|node| node.operands().flatten())
-    {
-        let name = entry.string_at(0).filter(|name| name.starts_with("llvm.loop.ivdep"));
-        promises.extend(name.map(|name| format!("!{name} {}", entry.int_at(1).unwrap_or(0))));
+    for name in ["alias.scope", "noalias"] {
+        if instruction.metadata(name).is_some() {
+            promises.push(format!("!{name}"));
+        }
+    }
+    if let Some(properties) = instruction.metadata("llvm.loop") {
+        for property in properties.operands().flatten() {
+            if let Some(name) = property.string_at(0)
+                && name.starts_with("llvm.loop.ivdep")
+            {
+                promises.push(format!("!{name} {}", property.int_at(1).unwrap_or(0)));
+            }
+        }
     }
     promises
 }
@@ -53,14 +62,13 @@ pub fn promises(instruction: Value<'_>) -> Vec<String> {
 pub fn parameter_promises(owner: Value<'_>, index: u32) -> Vec<String> {
     let mut promises = Vec::new();
     for attribute in owner.attributes(Slot::Param(index)) {
-        match &*attribute.name() {
+        if attribute.is_named("align") {
             // An alignment promises all smaller ones too.
-            "align" => promises
-                .extend((1..=attribute.int().ilog2()).map(|bit| format!("align {}", 1u64 << bit))),
-            "noalias" | "captures" | "nocapture" | "readonly" | "readnone" | "dereferenceable" => {
-                promises.push(attribute.to_string());
+            for bit in 1..=attribute.int().ilog2() {
+                promises.push(format!("align {}", 1u64 << bit));
             }
-            _ => {}
+        } else if PROMISING_ATTRIBUTES.iter().any(|name| attribute.is_named(name)) {
+            promises.push(attribute.to_string());
         }
     }
     promises
@@ -68,21 +76,26 @@ pub fn parameter_promises(owner: Value<'_>, index: u32) -> Vec<String> {
 
 /// How often each hint occurs in a module's definitions.
 #[derive(Default)]
-pub struct Census(BTreeMap<String, usize>);
+pub struct HintCounts(BTreeMap<String, usize>);
 
-impl Census {
+impl HintCounts {
     pub fn of(module: &Module<'_>) -> Self {
-        let mut census = Self::default();
-        module.globals().for_each(|global| census.add_symbol(*global));
+        let mut counts = Self::default();
+        for global in module.globals() {
+            counts.add_symbol(*global);
+        }
         for function in module.functions().filter(|function| !function.is_declaration()) {
-            census.add_symbol(*function);
+            counts.add_symbol(*function);
             let params = (0..function.params().len() as u32).map(Slot::Param);
             let slots = params.chain([Slot::Function, Slot::Result]);
-            let attributes = slots.flat_map(|slot| function.attributes(slot));
-            attributes.for_each(|attribute| census.add(&attribute.name()));
-            function.instructions().for_each(|instruction| census.add_instruction(instruction));
+            for attribute in slots.flat_map(|slot| function.attributes(slot)) {
+                counts.add(&attribute.name());
+            }
+            for instruction in function.instructions() {
+                counts.add_instruction(instruction);
+            }
         }
-        census
+        counts
     }
 
     /// The hints that `later` has fewer of, the greatest loss first.
@@ -97,9 +110,10 @@ impl Census {
     }
 
     fn add(&mut self, hint: &str) {
-        match self.0.get_mut(hint) {
-            Some(count) => *count += 1,
-            None => drop(self.0.insert(hint.to_owned(), 1)),
+        if let Some(count) = self.0.get_mut(hint) {
+            *count += 1;
+        } else {
+            self.0.insert(hint.to_owned(), 1);
         }
     }
 
@@ -114,7 +128,9 @@ impl Census {
     }
 
     fn add_instruction(&mut self, instruction: Value<'_>) {
-        flags(instruction).for_each(|flag| self.add(flag));
+        for flag in flags(instruction) {
+            self.add(flag);
+        }
         self.add_attachments(instruction);
         if instruction.is(Opcode::Freeze) {
             self.add("freeze");

@@ -1,9 +1,10 @@
 //! The rules that rewrite calls of intrinsics.
 
 use ir::{FastMath, Opcode, Value};
-use spirv::{ClOp, Op};
+use passes::spirv_call::{Call, Operation};
+use spirv::{ClOp, FPRoundingMode, Op};
 
-use super::builtins::{self, Builtin};
+use super::builtins;
 use super::rewrite::Rewriter;
 
 /// Whether an intrinsic only informs tools. If it has a result, that is its first argument.
@@ -21,23 +22,21 @@ pub fn is_hint(name: &str) -> bool {
     name.ends_with("annotation") || HINTS.iter().any(|start| name.starts_with(start))
 }
 
-/// The instruction for an operation that LLVM has as an intrinsic, with the suffix of its name.
-fn builtin(name: &str) -> Option<(Builtin, &'static str)> {
-    let core = |op, suffix| Some((Builtin::Core(op), suffix));
+/// What SPIR-V has for an intrinsic, whose name comes without `llvm.` and without its types.
+fn operation_for(name: &str) -> Option<Operation> {
     let name = match name {
-        "ctpop" => return core(Op::BitCount, ""),
-        "fptosi.sat" => return core(Op::ConvertFToS, "_sat"),
-        "fptoui.sat" => return core(Op::ConvertFToU, "_sat"),
-        "fadd" => return core(Op::FAdd, ""),
-        "fsub" => return core(Op::FSub, ""),
-        "fmul" => return core(Op::FMul, ""),
-        "fdiv" => return core(Op::FDiv, ""),
-        "frem" => return core(Op::FRem, ""),
-        "fptosi" => return core(Op::ConvertFToS, ""),
-        "fptoui" => return core(Op::ConvertFToU, ""),
-        "sitofp" => return core(Op::ConvertSToF, ""),
-        "uitofp" => return core(Op::ConvertUToF, ""),
-        "fptrunc" | "fpext" => return core(Op::FConvert, ""),
+        "ctpop" => return Some(Op::BitCount.into()),
+
+        "fadd" => return Some(Op::FAdd.into()),
+        "fsub" => return Some(Op::FSub.into()),
+        "fmul" => return Some(Op::FMul.into()),
+        "fdiv" => return Some(Op::FDiv.into()),
+        "frem" => return Some(Op::FRem.into()),
+        "fptosi" | "fptosi.sat" => return Some(Op::ConvertFToS.into()),
+        "fptoui" | "fptoui.sat" => return Some(Op::ConvertFToU.into()),
+        "sitofp" => return Some(Op::ConvertSToF.into()),
+        "uitofp" => return Some(Op::ConvertUToF.into()),
+        "fptrunc" | "fpext" => return Some(Op::FConvert.into()),
         "abs" => "s_abs",
         "ctlz" => "clz",
         "cttz" => "ctz",
@@ -54,19 +53,14 @@ fn builtin(name: &str) -> Option<(Builtin, &'static str)> {
         "frexp" | "modf" | "sincos" | "prefetch" => return None,
         same => same,
     };
-    Some((Builtin::OpenCl(ClOp::from_name(name)?), ""))
+    ClOp::from_name(name).map(Operation::OpenCl)
 }
 
-/// The suffix for the rounding mode among the arguments of a constrained conversion.
-fn rounding(args: &[Value<'_>]) -> Option<&'static str> {
-    let modes = args.iter().filter(|arg| arg.kind() == ir::ValueKind::Metadata);
-    modes.filter_map(|arg| arg.to_metadata().as_string()).find_map(|mode| match &*mode {
-        "round.tonearest" => Some("_rte"),
-        "round.towardzero" => Some("_rtz"),
-        "round.upward" => Some("_rtp"),
-        "round.downward" => Some("_rtn"),
-        _ => None,
-    })
+/// The rounding mode among the arguments of a constrained intrinsic.
+fn rounding(args: &[Value<'_>]) -> Option<FPRoundingMode> {
+    let metadata = args.iter().filter(|arg| arg.kind() == ir::ValueKind::Metadata);
+    let mut strings = metadata.filter_map(|arg| arg.to_metadata().as_string());
+    strings.find_map(|name| FPRoundingMode::from_llvm_name(&name))
 }
 
 impl<'c> Rewriter<'_, 'c> {
@@ -76,7 +70,8 @@ impl<'c> Rewriter<'_, 'c> {
         name: &str,
         args: &[Value<'c>],
     ) -> Option<Value<'c>> {
-        let (ty, fast) = (call.ty(), call.fast_math());
+        let ty = call.ty();
+        let fast = call.fast_math();
         let constrained = name.strip_prefix("experimental.constrained.");
         match constrained.unwrap_or(name) {
             "assume" if !self.omitted.assumptions => None,
@@ -84,62 +79,85 @@ impl<'c> Rewriter<'_, 'c> {
             "invariant.start" => Some(ty.undef()),
             _ if is_hint(name) => Some(args.first().copied().unwrap_or(call)),
             "is.constant" => Some(ty.const_int(args[0].is_constant().into())),
-            "memcpy" | "memcpy.inline" => self.fill(call, args),
+            "memcpy" | "memcpy.inline" => self.memset(call, args),
             "fmuladd" if !self.options.fmuladd_as_mad || constrained.is_some() => {
                 let product =
                     self.builder.binary(Opcode::FMul, args[0], args[1]).set_fast_math(fast);
                 Some(self.builder.binary(Opcode::FAdd, product, args[2]).set_fast_math(fast))
             }
-            name => self.operation(call, name, args).map(|it| it.set_fast_math(fast)),
+            name => self.operation(call, name, args).map(|inst| inst.set_fast_math(fast)),
         }
     }
 
-    fn operation(&mut self, call: Value<'c>, name: &str, args: &[Value<'c>]) -> Option<Value<'c>> {
-        let ((mut builtin, suffix), ty) = (builtin(name)?, call.ty());
-        let mut operands: Vec<_> = args.to_vec();
+    /// The SPIR-V call or the LLVM instruction for an intrinsic that computes something.
+    fn operation(&self, call: Value<'c>, name: &str, args: &[Value<'c>]) -> Option<Value<'c>> {
+        let operation = operation_for(name)?;
+        let ty = call.ty();
+        let mut operands = args.to_vec();
         operands.retain(|arg| arg.kind() != ir::ValueKind::Metadata);
-        match builtin {
-            Builtin::OpenCl(function) => {
-                operands.truncate(function.operands().len());
-                if call.fast_math().contains(FastMath::APPROXIMATE)
-                    && ty.scalar() == ty.cx().float()
-                {
-                    builtin = ClOp::from_name(&format!("native_{function}"))
-                        .map_or(builtin, Builtin::OpenCl);
-                }
-                for operand in operands.iter_mut().filter(|it| !it.ty().is_vector()) {
-                    *operand =
-                        ty.lanes().map_or(*operand, |lanes| self.builder.splat(*operand, lanes));
-                }
-            }
-            Builtin::Core(op)
-                if let Some(native) = builtins::native(op).filter(|_| suffix.is_empty()) =>
-            {
-                return match rounding(args) {
-                    Some(mode) if operands.len() == 1 => {
-                        Some(self.call(builtin, mode, ty, &operands))
-                    }
-                    // Arithmetic rounds to the nearest anyway.
-                    None | Some("_rte") => self.native(native, ty, &operands),
-                    Some(_) => None,
-                };
-            }
-            _ => {}
+        if let Operation::OpenCl(op) = operation {
+            return Some(self.opencl_call(call, op, operands));
         }
-        Some(self.call(builtin, suffix, ty, &operands))
+        let mut spirv_call = Call::of_values(operation, ty, &operands);
+        if name.ends_with(".sat") {
+            spirv_call.saturated = true;
+        } else if let Operation::Core(op) = operation
+            && let Some(native) = builtins::native(op)
+        {
+            let is_conversion = operands.len() == 1;
+            match rounding(args) {
+                Some(mode) if is_conversion => spirv_call.rounding = Some(mode),
+                // Plain arithmetic rounds to the nearest anyway.
+                None | Some(FPRoundingMode::RTE) => return self.native(native, ty, &operands),
+                Some(_) => return None,
+            }
+        }
+        Some(self.declarations.write(&self.builder, spirv_call))
     }
 
-    /// SPIR-V fills memory by copying from a variable that holds one byte over and over.
-    fn fill(&mut self, call: Value<'c>, args: &[Value<'c>]) -> Option<Value<'c>> {
+    /// The instruction of `OpenCL.std` for an intrinsic. It takes no flags such as that of
+    /// `llvm.ctlz`, and no scalar beside a vector; with `afn` it is the `native_` one.
+    fn opencl_call(
+        &self,
+        call: Value<'c>,
+        mut op: ClOp,
+        mut operands: Vec<Value<'c>>,
+    ) -> Value<'c> {
+        let ty = call.ty();
+        operands.truncate(op.operands().len());
+        if call.fast_math().contains(FastMath::APPROXIMATE) && ty.scalar() == ty.cx().float() {
+            op = ClOp::from_name(&format!("native_{op}")).unwrap_or(op);
+        }
+        if let Some(lanes) = ty.lanes() {
+            for operand in operands.iter_mut().filter(|operand| !operand.ty().is_vector()) {
+                *operand = self.builder.splat(*operand, lanes);
+            }
+        }
+        self.call(op, ty, &operands)
+    }
+
+    /// SPIR-V has no `memset`, and copies from a variable that holds one byte over and over. This
+    /// turns such a copy back into the `memset`:
+    ///
+    /// ```llvm
+    /// store [4 x i8] c"\07\07\07\07", ptr %bytes
+    /// call void @llvm.memcpy(ptr %target, ptr %bytes, i32 4, i1 false)
+    /// ```
+    fn memset(&mut self, call: Value<'c>, args: &[Value<'c>]) -> Option<Value<'c>> {
         let &[target, source, length, volatile] = args else { return None };
-        let users = source.is(Opcode::Alloca).then(|| source.users())?;
-        let &[one, other] = &users[..] else { return None };
+        if !source.is(Opcode::Alloca) {
+            return None;
+        }
+        let &[one, other] = &source.users()[..] else { return None };
         let store = if one == call { other } else { one };
-        let is_first = store.is(Opcode::Store)
-            && !store.is_volatile()
-            && store.operand(1) == source
-            && self.initializers.contains(&store);
-        let bytes = is_first.then(|| store.operand(0))?;
+        if !store.is(Opcode::Store)
+            || !self.initializers.contains(&store)
+            || store.is_volatile()
+            || store.operand(1) != source
+        {
+            return None;
+        }
+        let bytes = store.operand(0);
         let byte = match bytes.as_bytes() {
             Some(all @ [first, ..]) if all.iter().all(|byte| byte == first) => *first,
             _ if bytes.is_zero() => 0,
@@ -151,9 +169,9 @@ impl<'c> Rewriter<'_, 'c> {
         let memset = self.module.intrinsic("llvm.memset", &[target.ty(), length.ty()]);
         let byte = call.cx().i8().const_int(byte.into());
         let filled = self.builder.call(memset, &[target, byte, length, volatile]);
-        call.attribute(ir::Slot::Param(0), "align")
-            .into_iter()
-            .for_each(|it| filled.add_attribute(ir::Slot::Param(0), it));
+        if let Some(alignment) = call.attribute(ir::Slot::Param(0), "align") {
+            filled.add_attribute(ir::Slot::Param(0), alignment);
+        }
         self.initializers.remove(&store);
         store.erase();
         Some(filled)

@@ -7,7 +7,7 @@ use super::diff::{Line, Listing};
 use super::spelling::{Shared, Spelling, is_visible};
 use super::{body, hints};
 
-/// The attachments of a kernel that restrict how it is run.
+/// The attachments of a kernel that restrict how it is run, and how many numbers each has.
 const REQUIREMENTS: [(&str, u32); 2] =
     [("reqd_work_group_size", 3), ("intel_reqd_sub_group_size", 1)];
 
@@ -46,10 +46,14 @@ const BOOKKEEPING: [&str; 3] = ["llvm.used", "llvm.compiler.used", "llvm.global.
 /// Lists the definitions that can be used from outside, and all that they mention.
 fn list(mut spelling: Spelling<'_, '_>) -> Listing {
     let mut roots: Vec<_> = symbols(spelling.module)
-        .filter(|&it| is_visible(it) && !is_import(it) && !BOOKKEEPING.contains(&&*it.name()))
+        .filter(|&symbol| is_visible(symbol) && !is_import(symbol))
+        .filter(|symbol| !BOOKKEEPING.contains(&&*symbol.name()))
         .collect();
     roots.sort_by_key(|root| root.name_bytes());
-    roots.into_iter().for_each(|root| drop(spelling.constant(root)));
+    // Spelling a symbol queues it in `mentioned`.
+    for root in roots {
+        spelling.constant(root);
+    }
 
     let mut listing = Listing::new();
     for alias in spelling.module.aliases().filter(|&alias| is_visible(alias)) {
@@ -59,58 +63,55 @@ fn list(mut spelling: Spelling<'_, '_>) -> Listing {
     while let Some(symbol) = spelling.mentioned.pop_front() {
         let lines = match symbol.as_function() {
             Some(function) => self::function(&mut spelling, function),
-            None => symbol.as_global().map(|it| variable(&mut spelling, it)).unwrap_or_default(),
+            None => {
+                symbol.as_global().map(|global| variable(&mut spelling, global)).unwrap_or_default()
+            }
         };
         listing.insert(spelling.constant(symbol).to_string(), lines);
     }
     let long =
         spelling.abbreviations.iter().map(|(number, text)| format!("#{number} = {text}").into());
     listing.insert("long types and constants".to_owned(), long.collect());
+    // The width of addresses means nothing in a module that has no symbols.
     if listing.len() > 1 {
-        let bits = if spelling.module.triple().split('-').take(1).any(|it| it.contains("64")) {
-            64
-        } else {
-            32
-        };
+        let triple = spelling.module.triple();
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let bits = if architecture.contains("64") { 64 } else { 32 };
         listing.insert("target".to_owned(), vec![format!("{bits}-bit addresses").into()]);
     }
     listing
 }
 
-/// A body that is only a copy of another module's counts as none.
+/// Whether a symbol is defined elsewhere. An `available_externally` body is only a copy.
 fn is_import(symbol: Value<'_>) -> bool {
     symbol.is_declaration() || symbol.linkage() == ir::Linkage::AvailableExternally
 }
 
 fn linkage(symbol: Value<'_>) -> &'static str {
-    match is_visible(symbol) {
-        _ if is_import(symbol) => "imported",
-        true => "exported",
-        false => "internal",
+    if is_import(symbol) {
+        "imported"
+    } else if is_visible(symbol) {
+        "exported"
+    } else {
+        "internal"
     }
 }
 
 fn function<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<Line> {
-    let kind = if function.is_kernel() && !is_import(*function) { "kernel" } else { "function" };
+    let is_kernel = function.is_kernel() && !is_import(*function);
+    let kind = if is_kernel { "kernel" } else { "function" };
     let result = spelling.ty(function.result_type());
-    let passing = |spelling: &mut Spelling<'_, 'c>, slot| -> String {
-        let attributes = PASSING.iter().filter_map(|name| function.attribute(slot, name));
-        let spell = |it: ir::Attribute<'c>| match it.ty() {
-            Some(ty) => format!(" {}({})", it.name(), spelling.ty(ty)),
-            None => format!(" {}", it.name()),
-        };
-        attributes.map(spell).collect()
-    };
-    let returning = passing(spelling, Slot::Result);
+    let returning = passing(spelling, function, Slot::Result);
     let mut lines =
         vec![format!("{} {kind} returning {result}{returning}", linkage(*function)).into()];
     for (index, param) in (0..).zip(function.params()) {
-        let (ty, passing) = (spelling.ty(param.ty()), passing(spelling, Slot::Param(index)));
+        let ty = spelling.ty(param.ty());
+        let passing = passing(spelling, function, Slot::Param(index));
         let promises = hints::parameter_promises(*function, index);
         lines.push(Line { text: format!("  %arg{index}: {ty}{passing}"), promises });
     }
     for (name, count) in REQUIREMENTS {
-        if let Some(node) = function.metadata(name).filter(|_| kind == "kernel") {
+        if is_kernel && let Some(node) = function.metadata(name) {
             let sizes: Vec<_> = (0..count).map(|index| node.int_at(index).unwrap_or(1)).collect();
             lines.push(format!("  {name} {sizes:?}").into());
         }
@@ -119,6 +120,19 @@ fn function<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<
         lines.extend(body::list(spelling, function));
     }
     lines
+}
+
+/// The attributes that change how a parameter or the result is passed, each after a space.
+fn passing<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>, slot: Slot) -> String {
+    let mut text = String::new();
+    for name in PASSING {
+        let Some(attribute) = function.attribute(slot, name) else { continue };
+        text += &match attribute.ty() {
+            Some(ty) => format!(" {name}({})", spelling.ty(ty)),
+            None => format!(" {name}"),
+        };
+    }
+    text
 }
 
 fn variable<'c>(spelling: &mut Spelling<'_, 'c>, global: Global<'c>) -> Vec<Line> {
@@ -132,11 +146,16 @@ fn variable<'c>(spelling: &mut Spelling<'_, 'c>, global: Global<'c>) -> Vec<Line
         linkage(*global),
         spelling.ty(ty),
         global.space(),
-        body::decorations(*global).iter().map(|it| format!(", {it}")).collect::<String>(),
+        body::decorations(*global)
+            .iter()
+            .map(|decoration| format!(", {decoration}"))
+            .collect::<String>(),
     );
     // Nothing can write to the constant address space, whether or not the variable says so.
-    let is_read_only = global.is_read_only() || global.space() == space::CONSTANT;
-    let mut promises: Vec<_> = is_read_only.then(|| "constant".to_owned()).into_iter().collect();
+    let mut promises = Vec::new();
+    if global.is_read_only() || global.space() == space::CONSTANT {
+        promises.push("constant".to_owned());
+    }
     let contents = match global.initializer().filter(|_| !is_import(*global)) {
         None => Vec::new(),
         Some(value) if value.is_undef() => {
@@ -147,10 +166,11 @@ fn variable<'c>(spelling: &mut Spelling<'_, 'c>, global: Global<'c>) -> Vec<Line
         Some(value) => vec![spelling.constant(value)],
     };
     let contents =
-        contents.chunks(MEMBERS_PER_LINE).map(|it| format!("  {}", it.join(", ")).into());
+        contents.chunks(MEMBERS_PER_LINE).map(|row| format!("  {}", row.join(", ")).into());
     [Line { text, promises }].into_iter().chain(contents).collect()
 }
 
+/// Whether a constant is listed member by member: an aggregate that is no string.
 fn is_table(value: Value<'_>) -> bool {
     matches!(value.kind(), ValueKind::Aggregate | ValueKind::Data) && value.as_bytes().is_none()
 }

@@ -1,16 +1,17 @@
 //! Checks that a round trip through SPIR-V keeps a program.
 //!
-//! Both sides go through the passes of [`regularize`](crate::Module::regularize) and then through the
-//! rewrites in this module, which restate what each LLVM construct means in SPIR-V. They share
-//! no table with the emitter, so that its faults show. What remains is listed without names, and
-//! the listings are compared.
+//! 1. Both sides go through the passes of [`regularize`](crate::Module::regularize).
+//! 2. `rewrite` leaves one spelling of the constructs that are one in SPIR-V. Its rules restate
+//!    what each LLVM construct becomes, and do not use the emitter's tables, so that a wrong row
+//!    there shows as a difference.
+//! 3. `listing` prints what remains without its names, and `diff` compares the two listings.
 
 mod atomics;
 mod body;
 mod builtins;
 mod calls;
 mod diff;
-mod helpers;
+
 mod hints;
 mod intrinsics;
 mod listing;
@@ -25,7 +26,7 @@ pub use hints::LostHint;
 use passes::builtins::Environment;
 use spirv::{Extension, Op};
 
-use self::hints::Census;
+use self::hints::HintCounts;
 use self::listing::Listings;
 use self::rewrite::Omitted;
 use crate::{ToLlvm, ToSpirv};
@@ -53,7 +54,7 @@ pub fn llvm_round_trip(
     reverse: &ToLlvm,
 ) -> Result<Comparison> {
     module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
-    let hints = Census::of(module);
+    let hints = HintCounts::of(module);
     let ours = crate::internal::to_spirv(module, forward)?;
     let original = Original { module, spirv: &ours, is_llvm: true, hints };
     original.compare(against.unwrap_or(&ours), forward, reverse)
@@ -67,10 +68,12 @@ pub fn spirv_round_trip(
     forward: &ToSpirv,
     reverse: &ToLlvm,
 ) -> Result<Comparison> {
-    let (module, mut forward) = (&helpers::rename_in_spirv(module)?, forward.clone());
+    let mut forward = forward.clone();
     let declared = module.head().filter(|inst| inst.op() == Op::Extension);
     for name in declared.map(|inst| spirv::string(inst.operands()).0) {
-        Extension::from_name(&name).into_iter().for_each(|known| forward.extensions.insert(known));
+        if let Some(extension) = Extension::from_name(&name) {
+            forward.extensions.insert(extension);
+        }
     }
     let again = match against {
         Some(against) => against.clone(),
@@ -79,14 +82,15 @@ pub fn spirv_round_trip(
             &forward,
         )?,
     };
-    let (cx, reverse) = (ir::Context::new(), lossless(reverse));
+    let cx = ir::Context::new();
+    let reverse = lossless(reverse);
     let raised = crate::internal::to_llvm(&cx, module, &reverse)?;
     let original =
-        Original { module: &raised, spirv: module, is_llvm: false, hints: Census::of(&raised) };
+        Original { module: &raised, spirv: module, is_llvm: false, hints: HintCounts::of(&raised) };
     original.compare(&again, &forward, &reverse)
 }
 
-/// Only `__spirv_*` calls have room for every operand of an instruction.
+/// Only SPIR-V calls have room for every operand of an instruction.
 fn lossless(options: &ToLlvm) -> ToLlvm {
     ToLlvm { environment: Environment::SpirvIr, ..options.clone() }
 }
@@ -97,48 +101,57 @@ struct Original<'a, 'c> {
     spirv: &'a spirv::Module,
     /// Whether `spirv` was made from `module`, and not the other way round.
     is_llvm: bool,
-    hints: Census,
+    hints: HintCounts,
 }
 
 impl Original<'_, '_> {
+    /// Compares by way of SPIR-V calls, and then by way of the built-ins that `reverse` asks for.
     fn compare(
         &self,
         result: &spirv::Module,
         forward: &ToSpirv,
         reverse: &ToLlvm,
     ) -> Result<Comparison> {
-        let (renamed, omitted) = (helpers::rename_in_spirv(result)?, Omitted::from(result));
+        let omitted = Omitted::from(result);
         canonicalize(self.module, forward, omitted)?;
-        let through = |reverse: &ToLlvm| -> Result<Comparison> {
-            let cx = ir::Context::new();
-            let raised = crate::internal::to_llvm(&cx, &renamed, reverse)?;
-            let lost_hints = self.hints.lost_in(&Census::of(&raised));
-            canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted)?;
-            let Listings { mut before, mut after, hides_handles } =
-                listing::list_both(self.module, &raised, self.is_llvm);
-            before.extend(modes::list(self.spirv)?);
-            after.extend(modes::list(result)?);
-            let functions = self.module.functions().filter(|f| !f.is_declaration()).count();
-            let mut differences = diff::differences(&before, &after);
-            // Which handles old IR means, only our own translation can tell.
-            if differences.is_empty() && hides_handles && result != self.spirv {
-                differences =
-                    spirv_round_trip(self.spirv, Some(result), forward, reverse)?.differences;
-            }
-            Ok(Comparison { differences, lost_hints, functions })
-        };
-        let comparison = through(&lossless(reverse))?;
-        match comparison.differences.is_empty() && reverse.environment != Environment::SpirvIr {
-            true => through(reverse),
-            false => Ok(comparison),
+        let comparison = self.compare_raised(result, forward, &lossless(reverse), omitted)?;
+        if comparison.differences.is_empty() && reverse.environment != Environment::SpirvIr {
+            return self.compare_raised(result, forward, reverse, omitted);
         }
+        Ok(comparison)
+    }
+
+    /// Translates `result` to LLVM IR, and compares that with the original, which is canonical.
+    fn compare_raised(
+        &self,
+        result: &spirv::Module,
+        forward: &ToSpirv,
+        reverse: &ToLlvm,
+        omitted: Omitted,
+    ) -> Result<Comparison> {
+        let cx = ir::Context::new();
+        let raised = crate::internal::to_llvm(&cx, result, reverse)?;
+        let lost_hints = self.hints.lost_in(&HintCounts::of(&raised));
+        canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted)?;
+        let Listings { mut before, mut after, hides_handles } =
+            listing::list_both(self.module, &raised, self.is_llvm);
+        before.extend(modes::list(self.spirv)?);
+        after.extend(modes::list(result)?);
+        let functions = self.module.functions().filter(|f| !f.is_declaration()).count();
+        let mut differences = diff::differences(&before, &after);
+        // Old IR has a plain `ptr` for an image or a sampler, so the listings cannot tell two
+        // handles apart. Our own SPIR-V for it can, so that is compared with the result as well.
+        if differences.is_empty() && hides_handles && result != self.spirv {
+            differences = spirv_round_trip(self.spirv, Some(result), forward, reverse)?.differences;
+        }
+        Ok(Comparison { differences, lost_hints, functions })
     }
 }
 
 fn canonicalize(module: &ir::Module<'_>, options: &ToSpirv, omitted: Omitted) -> Result<()> {
     module.strip_debug_info();
     crate::internal::regularize(module, options)?;
-    helpers::rename_in_llvm(module);
+
     rewrite::rewrite(module, options, omitted);
     Ok(())
 }

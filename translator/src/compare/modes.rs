@@ -2,7 +2,6 @@
 //! queried block, and which constants can be specialised.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 use error::Result;
 use rustc_hash::FxHashMap;
@@ -21,31 +20,31 @@ const UNLISTED: [Mode; 6] = [
     Mode::SubgroupSize,
 ];
 
-const QUERIES: RangeInclusive<Op> =
-    Op::GetKernelNDrangeSubGroupCount..=Op::GetKernelPreferredWorkGroupSizeMultiple;
-
 pub fn list(module: &Module) -> Result<Listing> {
-    let (mut listing, mut facts) = (Listing::new(), facts(&Index::new(module)?));
+    let mut listing = Listing::new();
+    let mut facts = facts(&Index::new(module)?);
     for entry in module.head().filter(|inst| inst.op() == Op::EntryPoint) {
         let &[model, function, ref name @ ..] = entry.operands() else { continue };
         let mut facts = facts.remove(&function).unwrap_or_default();
+        // Contraction is a promise: a module may gain `ContractionOff`, but not lose it.
         let contracts = !facts.remove(&Mode::ContractionOff.to_string());
         let first = Line {
             text: format!("entry point {}", spirv::ExecutionModel(model)),
-            promises: contracts.then(|| "contraction".to_owned()).into_iter().collect(),
+            promises: if contracts { vec!["contraction".to_owned()] } else { Vec::new() },
         };
         let lines = facts.iter().map(|fact| format!("  {fact}").into());
         let title = format!("entry point {}", symbol(&spirv::string_bytes(name).0));
         listing.entry(title).or_default().extend([first].into_iter().chain(lines));
     }
     let constants = module.spec_constants();
-    let constants: BTreeSet<_> = constants.iter().map(|it| (it.spec_id, it.width)).collect();
+    let constants: BTreeSet<_> =
+        constants.iter().map(|constant| (constant.spec_id, constant.width)).collect();
     let lines = constants.iter().map(|(id, width)| format!("id {id}: {width} bits").into());
     listing.insert("specialisation constants".to_owned(), lines.collect());
     Ok(listing)
 }
 
-/// What is said of each function.
+/// The execution modes of each function, and the kernel queries about it, as text.
 fn facts(index: &Index<'_>) -> FxHashMap<u32, BTreeSet<String>> {
     let spaced = |words: &[u32]| words.iter().map(|word| format!(" {word}")).collect::<String>();
     let constant = |id: &u32| match index.def(Id(*id)) {
@@ -67,10 +66,18 @@ fn facts(index: &Index<'_>) -> FxHashMap<u32, BTreeSet<String>> {
                 function,
                 format!("{}{}", Mode(mode), ids.iter().map(constant).collect::<String>()),
             ),
-            (op, [.., function, _, size, align]) if QUERIES.contains(&op) => (
-                *function,
-                format!("{op}: Param Size{}, Param Align{}", constant(size), constant(align)),
-            ),
+            (op, operands)
+                if op.is_enqueue_query()
+                    && let Some(block) = op.block_operands()
+                    && let Some(&function) = operands.get(block.invoke)
+                    && let Some(size) = operands.get(block.param_size)
+                    && let Some(align) = operands.get(block.param_align) =>
+            {
+                (
+                    function,
+                    format!("{op}: Param Size{}, Param Align{}", constant(size), constant(align)),
+                )
+            }
             _ => continue,
         };
         facts.entry(function).or_default().insert(fact);

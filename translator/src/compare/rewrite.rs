@@ -3,15 +3,18 @@
 //! to be listed: a call of a built-in need not match its declaration.
 
 use ir::{Builder, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use passes::spirv_call::{Declarations, Operation};
+use passes::{Cascade, erase_dead_instructions};
+use rustc_hash::FxHashSet;
 use spirv::Op;
 
 use super::body::reverse_post_order;
-use super::builtins::Builtin;
+use super::builtins::operation_of;
 use crate::ToSpirv;
 
-/// The calls that only inform an optimiser, and that a SPIR-V module has none of. They are
-/// removed from both sides. If it has some, each must be where the original has it.
+/// Which of `llvm.assume` and `llvm.lifetime.*` the SPIR-V module leaves out altogether. A
+/// translation may do that, so such calls are removed from both sides. If the module has any of a
+/// kind, they are compared like other calls.
 #[derive(Clone, Copy)]
 pub struct Omitted {
     pub assumptions: bool,
@@ -35,9 +38,10 @@ pub fn rewrite(module: &Module<'_>, options: &ToSpirv, omitted: Omitted) {
         omitted,
         builder: Builder::new(module.cx()),
         initializers: FxHashSet::default(),
-        declared: FxHashMap::default(),
+        declarations: Declarations::new(module),
     };
-    let functions: Vec<_> = module.functions().filter(|it| !it.is_declaration()).collect();
+    let functions: Vec<_> =
+        module.functions().filter(|function| !function.is_declaration()).collect();
     for function in functions {
         function.simplify_loops();
         // What one rule writes, another may have to rewrite.
@@ -49,7 +53,7 @@ pub fn rewrite(module: &Module<'_>, options: &ToSpirv, omitted: Omitted) {
     }
 }
 
-/// No chain of rules is longer.
+/// The longest chain of rules, each of which rewrites what the one before it wrote.
 const MAX_ROUNDS: usize = 8;
 
 /// How far a rule looks back along a chain of insertions.
@@ -62,117 +66,139 @@ pub struct Rewriter<'a, 'c> {
     pub builder: Builder<'c>,
     /// The stores of constants that the current round has passed in the entry block.
     pub initializers: FxHashSet<Value<'c>>,
-    declared: FxHashMap<(String, Type<'c>), Function<'c>>,
+    pub declarations: Declarations<'a, 'c>,
 }
 
 impl<'c> Rewriter<'_, 'c> {
-    /// Says whether anything changed.
+    /// Applies the rules to each instruction once, and says whether anything changed.
     fn round(&mut self, function: Function<'c>) -> bool {
         let mut has_changed = false;
         self.initializers.clear();
-        for it in reverse_post_order(function).into_iter().flat_map(|block| block.instructions()) {
-            self.builder.go_before(it);
-            has_changed |= access_directly(it);
-            if let Some(replacement) = self.replacement(it) {
-                // What only a dropped assumption used stays, as it does in SPIR-V.
-                let operands = it.operands().filter(|_| !it.ty().is_void()).collect();
-                it.replace(replacement);
+        for inst in reverse_post_order(function).into_iter().flat_map(|block| block.instructions())
+        {
+            self.builder.go_before(inst);
+            has_changed |= access_directly(inst);
+            if let Some(replacement) = self.replacement(inst) {
+                // The operands of a removed `llvm.assume` or the like stay, as they do in SPIR-V.
+                let operands = inst.operands().filter(|_| !inst.ty().is_void()).collect();
+                inst.replace(replacement);
                 erase_unused(operands, replacement);
                 has_changed = true;
-            } else if it.is(Opcode::Store)
-                && it.operand(0).is_constant()
-                && Some(it.block()) == function.entry()
+            } else if inst.is(Opcode::Store)
+                && inst.operand(0).is_constant()
+                && Some(inst.block()) == function.entry()
             {
-                self.initializers.insert(it);
+                self.initializers.insert(inst);
             }
         }
         super::temporaries::remove(function) || has_changed
     }
 
-    /// What stands for an instruction. For one without a result, any value says that it goes.
-    fn replacement(&mut self, it: Value<'c>) -> Option<Value<'c>> {
+    /// The value that replaces an instruction, if a rule applies. An instruction without a result
+    /// is simply erased then, whatever the value.
+    fn replacement(&mut self, inst: Value<'c>) -> Option<Value<'c>> {
         use Opcode::*;
-        let opcode = it.opcode()?;
+        let opcode = inst.opcode()?;
         match opcode {
-            Call => return self.rewrite_call(it),
-            Load => return self.builtin_load(it).or_else(|| self.atomic(it, opcode)),
-            Store | Fence | AtomicRMW | AtomicCmpXchg => return self.atomic(it, opcode),
+            Call => return self.rewrite_call(inst),
+            Load => return self.builtin_load(inst).or_else(|| self.atomic(inst, opcode)),
+            Store | Fence | AtomicRMW | AtomicCmpXchg => return self.atomic(inst, opcode),
             Phi | Alloca => return None,
             _ => {}
         }
-        if let Some(constant) = it.operands().all(Value::is_constant).then(|| it.folded()).flatten()
+        if inst.operands().all(Value::is_constant)
+            && let Some(constant) = inst.folded()
         {
             return Some(constant);
         }
-        let first = it.operands().next()?;
+        let first = inst.operands().next()?;
         match opcode {
-            Freeze if first.is_undef() => Some(it.ty().zero()),
+            Freeze if first.is_undef() => Some(inst.ty().zero()),
             Freeze => Some(first),
-            GetElementPtr => (self.module.constant_offset(it) == Some(0)).then_some(first),
-            Select => self.select(it),
-            ICmp => self.compare(it),
-            FCmp => match it.float_predicate() {
-                FloatPredicate::False => Some(it.ty().zero()),
-                FloatPredicate::True => Some(it.ty().all_ones()),
+            GetElementPtr => (self.module.constant_offset(inst) == Some(0)).then_some(first),
+            Select => self.select(inst),
+            ICmp => self.compare(inst),
+            FCmp => match inst.float_predicate() {
+                FloatPredicate::False => Some(inst.ty().zero()),
+                FloatPredicate::True => Some(inst.ty().all_ones()),
                 _ => None,
             },
-            ExtractElement => inserted_lane(first, it.operand(1).as_int()?),
-            ExtractValue => inserted_member(first, it.path()),
-            _ if opcode.is_cast() => self.cast(it, opcode),
+            ExtractElement => inserted_lane(first, inst.operand(1).as_int()?),
+            ExtractValue => inserted_member(first, inst.path()),
+            _ if opcode.is_cast() => self.cast(inst, opcode),
             _ => None,
         }
     }
 
-    /// SPIR-V has no casts from truth values, and selects instead.
-    fn select(&self, it: Value<'c>) -> Option<Value<'c>> {
-        let (condition, yes, no, ty) = (it.operand(0), it.operand(1), it.operand(2), it.ty());
+    /// Folds a constant condition, and turns `select i1 %c, i32 1, i32 0` back into the `zext` that
+    /// SPIR-V lacks; with -1, into the `sext`.
+    fn select(&self, inst: Value<'c>) -> Option<Value<'c>> {
+        let condition = inst.operand(0);
+        let yes = inst.operand(1);
+        let no = inst.operand(2);
+        let ty = inst.ty();
         if let Some(bit) = condition.as_int() {
             return Some(if bit != 0 { yes } else { no });
         }
         let is_cast = ty.scalar().is_int() && no.is_zero() && condition.ty().lanes() == ty.lanes();
         let is_signed = is_cast && yes == ty.all_ones();
-        (is_signed || is_cast && yes == ty.const_int(1))
+        (is_signed || (is_cast && yes == ty.const_int(1)))
             .then(|| self.builder.resize(condition, ty, is_signed))
     }
 
-    fn compare(&self, it: Value<'c>) -> Option<Value<'c>> {
-        let (predicate, left, right) = (it.int_predicate(), it.operand(0), it.operand(1));
+    fn compare(&self, inst: Value<'c>) -> Option<Value<'c>> {
+        let predicate = inst.int_predicate();
+        let left = inst.operand(0);
+        let right = inst.operand(1);
         let ty = left.ty();
+        let size = ty.with_scalar(self.module.size_type());
+        // Pointers are compared as integers of their own width.
         if ty.scalar().is_pointer() {
-            let number = ty.with_scalar(self.module.size_type());
-            let [left, right] =
-                [left, right].map(|it| self.builder.cast(Opcode::PtrToInt, it, number));
+            let left = self.builder.cast(Opcode::PtrToInt, left, size);
+            let right = self.builder.cast(Opcode::PtrToInt, right, size);
             return Some(self.builder.icmp(predicate, left, right));
         }
-        let size = ty.with_scalar(self.module.size_type());
-        let is_address =
-            |it: Value<'c>| it.is(Opcode::PtrToInt) && it.operand(0).ty() == left.operand(0).ty();
+        // Addresses that are compared as wider integers are compared as pointers, and so, in the
+        // next round, by the rule above.
         if left.is(Opcode::PtrToInt)
-            && (is_address(right) || right.is_zero())
             && ty.scalar_bits() > size.scalar_bits()
             && !predicate.is_signed()
         {
             let pointer = left.operand(0);
-            let other = if right.is_zero() { pointer.ty().zero() } else { right.operand(0) };
-            return Some(self.builder.icmp(predicate, pointer, other));
-        }
-        match left.opcode() {
-            _ if predicate != IntPredicate::Ne => None,
-            _ if ty.scalar().is_bool() => Some(self.builder.xor(left, right)),
-            _ if !right.is_zero() => None,
-            Some(Opcode::And) if left.operand(1) == ty.const_int(1) => {
-                Some(self.builder.resize(left.operand(0), it.ty(), false))
+            if right.is_zero() {
+                return Some(self.builder.icmp(predicate, pointer, pointer.ty().zero()));
             }
-            Some(Opcode::ZExt | Opcode::SExt) => {
-                Some(left.operand(0)).filter(|bit| bit.ty() == it.ty())
+            if right.is(Opcode::PtrToInt) && right.operand(0).ty() == pointer.ty() {
+                return Some(self.builder.icmp(predicate, pointer, right.operand(0)));
+            }
+        }
+        if predicate != IntPredicate::Ne {
+            return None;
+        }
+        if ty.scalar().is_bool() {
+            return Some(self.builder.xor(left, right));
+        }
+        if !right.is_zero() {
+            return None;
+        }
+        match left.opcode()? {
+            // `(x & 1) != 0` is how SPIR-V truncates to `i1`.
+            Opcode::And if left.operand(1) == ty.const_int(1) => {
+                Some(self.builder.resize(left.operand(0), inst.ty(), false))
+            }
+            Opcode::ZExt | Opcode::SExt => {
+                Some(left.operand(0)).filter(|bit| bit.ty() == inst.ty())
             }
             _ => None,
         }
     }
 
-    fn cast(&self, it: Value<'c>, opcode: Opcode) -> Option<Value<'c>> {
+    /// Removes a cast that does nothing, and merges a cast of a cast. A conversion from `i1` to a
+    /// float goes through `i32`, as in SPIR-V.
+    fn cast(&self, inst: Value<'c>, opcode: Opcode) -> Option<Value<'c>> {
         use Opcode::*;
-        let (from, ty) = (it.operand(0), it.ty());
+        let from = inst.operand(0);
+        let ty = inst.ty();
         let inner =
             from.opcode().filter(|inner| inner.is_cast()).map(|inner| (inner, from.operand(0)));
         match (opcode, inner) {
@@ -192,7 +218,7 @@ impl<'c> Rewriter<'_, 'c> {
                 Some(original)
             }
             (UIToFP | SIToFP, _) if from.ty().scalar().is_bool() => {
-                let word = ty.with_scalar(it.cx().i32());
+                let word = ty.with_scalar(inst.cx().i32());
                 Some(self.builder.cast(
                     opcode,
                     self.builder.resize(from, word, opcode == SIToFP),
@@ -203,77 +229,74 @@ impl<'c> Rewriter<'_, 'c> {
         }
     }
 
-    /// Calls a built-in. `suffixes` may ask for saturation or rounding.
+    /// Writes a SPIR-V call that has no suffixes.
     pub fn call(
-        &mut self,
-        builtin: Builtin,
-        suffixes: &str,
+        &self,
+        operation: impl Into<Operation>,
         result: Type<'c>,
         args: &[Value<'c>],
     ) -> Value<'c> {
-        let name = format!("{builtin}{suffixes}");
-        let ty = result.function(&args.iter().map(|arg| arg.ty()).collect::<Vec<_>>(), false);
-        let declare = |(name, _): &(String, _)| self.module.add_function(name, ty);
-        self.builder.call(*self.declared.entry((name, ty)).or_insert_with_key(declare), args)
+        self.declarations.call(&self.builder, operation, result, args)
     }
 }
 
 /// Makes an access through a cast to the generic address space use the pointer itself.
-fn access_directly(it: Value<'_>) -> bool {
-    let is_atomic = || matches!(Builtin::called_by(it), Some(Builtin::Core(op)) if op.to_string().starts_with("Atomic"));
-    let position = match it.opcode() {
+fn access_directly(inst: Value<'_>) -> bool {
+    let is_atomic = || matches!(operation_of(inst), Some(Operation::Core(op)) if op.is_atomic());
+    let position = match inst.opcode() {
         Some(Opcode::Store) => 1,
         Some(Opcode::Load) => 0,
         Some(Opcode::Call) if is_atomic() => 0,
         _ => return false,
     };
-    let cast = it.operand(position);
+    let cast = inst.operand(position);
     let is_cast = cast.is(Opcode::AddrSpaceCast) && cast.ty().space() == Some(ir::space::GENERIC);
     if is_cast {
-        it.set_operand(position, cast.operand(0));
-        erase_unused(vec![cast], it);
+        inst.set_operand(position, cast.operand(0));
+        erase_unused(vec![cast], inst);
     }
     is_cast
 }
 
-/// Erases the steps that a rule has looked through, lest they count as unused computations.
-fn erase_unused<'c>(mut values: Vec<Value<'c>>, kept: Value<'c>) {
+/// Erases the casts and insertions that a rule has looked through. They would otherwise be listed
+/// as unused computations, on one side only.
+fn erase_unused<'c>(values: Vec<Value<'c>>, kept: Value<'c>) {
     use Opcode::*;
-    let mut erased = FxHashSet::default();
-    while let Some(value) = values.pop() {
-        let is_step = |opcode: Opcode| {
-            opcode.is_cast() || matches!(opcode, And | InsertElement | InsertValue)
-        };
-        if value != kept
-            && !erased.contains(&value)
-            && value.is_instruction()
-            && !value.is_used()
-            && value.opcode().is_some_and(is_step)
-        {
-            values.extend(value.operands());
-            erased.insert(value);
-            value.erase();
-        }
-    }
+    let is_step =
+        |opcode: Opcode| opcode.is_cast() || matches!(opcode, And | InsertElement | InsertValue);
+    erase_dead_instructions(values, Cascade::Yes, |value| {
+        value != kept && value.opcode().is_some_and(is_step)
+    });
 }
 
+/// The value that a chain of `insertelement` has put in a lane.
 fn inserted_lane(mut vector: Value<'_>, lane: u64) -> Option<Value<'_>> {
     for _ in 0..MAX_STEPS {
-        match vector.is(Opcode::InsertElement).then(|| vector.operand(2).as_int())?? {
-            inserted if inserted == lane => return Some(vector.operand(1)),
-            _ => vector = vector.operand(0),
+        if !vector.is(Opcode::InsertElement) {
+            return None;
         }
+        if vector.operand(2).as_int()? == lane {
+            return Some(vector.operand(1));
+        }
+        vector = vector.operand(0);
     }
     None
 }
 
+/// The value that a chain of `insertvalue` has put at a path.
 fn inserted_member<'c>(mut aggregate: Value<'c>, path: &[u32]) -> Option<Value<'c>> {
     for _ in 0..MAX_STEPS {
-        match aggregate.is(Opcode::InsertValue).then(|| aggregate.path())? {
-            inserted if inserted == path => return Some(aggregate.operand(1)),
-            inserted if inserted.first() != path.first() => aggregate = aggregate.operand(0),
-            _ => break,
+        if !aggregate.is(Opcode::InsertValue) {
+            return None;
         }
+        if aggregate.path() == path {
+            return Some(aggregate.operand(1));
+        }
+        // Another path into the same member may overlap this one.
+        if aggregate.path().first() == path.first() {
+            return None;
+        }
+        aggregate = aggregate.operand(0);
     }
     None
 }

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use ir::{Module, Opcode, Type, TypeKind, Value, ValueKind, space};
+use passes::spirv_call::Handle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Longer text gets a number, or nested aggregates would grow exponentially.
+/// A longer text is replaced by a number, as in `#0`. Otherwise the text of nested aggregates could
+/// grow exponentially.
 const MAX_INLINE: usize = 100;
 
 /// What the listings of the two sides agree on.
@@ -44,7 +46,8 @@ pub fn symbol(name: &[u8]) -> String {
 
 /// Whether other modules or the host can refer to a function or a variable by name.
 pub fn is_visible(symbol: Value<'_>) -> bool {
-    !symbol.linkage().is_local() || symbol.as_function().is_some_and(|it| it.is_kernel())
+    !symbol.linkage().is_local()
+        || symbol.as_function().is_some_and(|function| function.is_kernel())
 }
 
 impl<'a, 'c> Spelling<'a, 'c> {
@@ -97,15 +100,11 @@ impl<'a, 'c> Spelling<'a, 'c> {
 
     fn handle(&mut self, ty: Type<'c>) -> String {
         self.shared.has_handles = true;
-        let pointer = |space| ty.cx().pointer(space).to_string();
-        match &*ty.name() {
-            _ if !self.shared.handles_as_pointers => ty.to_string(),
-            "spirv.Image" | "spirv.SampledImage" | "spirv.VmeImageINTEL" | "spirv.Pipe" => {
-                pointer(space::GLOBAL)
-            }
-            "spirv.Sampler" => pointer(space::CONSTANT),
-            _ => pointer(space::PRIVATE),
+        if !self.shared.handles_as_pointers {
+            return ty.to_string();
         }
+        let space = Handle::of_type(ty).map_or(space::PRIVATE, |handle| handle.space);
+        ty.cx().pointer(space).to_string()
     }
 
     fn types(&mut self, types: impl Iterator<Item = Type<'c>>) -> String {
@@ -177,7 +176,7 @@ impl<'a, 'c> Spelling<'a, 'c> {
             None => {
                 let opcode = value.opcode().unwrap_or(Opcode::Other);
                 let mut parts: Vec<_> =
-                    value.operands().map(|it| self.typed_constant(it)).collect();
+                    value.operands().map(|operand| self.typed_constant(operand)).collect();
                 if opcode == Opcode::GetElementPtr {
                     parts.insert(0, self.ty(value.source_type()).to_string());
                 }

@@ -1,4 +1,9 @@
-//! Translation passes some values through memory, and the way back does the same with others.
+//! Removes the variables through which a translation passes a value, in either direction:
+//!
+//! ```llvm
+//! store %struct.S %value, ptr %temporary
+//! %same = load %struct.S, ptr %temporary
+//! ```
 
 use ir::{Builder, Function, Opcode, Ordering, TypeKind, Value};
 use rustc_hash::FxHashMap;
@@ -7,18 +12,18 @@ use rustc_hash::FxHashMap;
 /// Other variables stay, so that even a change to a store that nothing reads is a difference.
 pub fn remove(function: Function<'_>) -> bool {
     let (mut variables, mut accesses) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
-    for it in function.instructions() {
-        let pointer = match it.opcode() {
+    for inst in function.instructions() {
+        let pointer = match inst.opcode() {
             Some(Opcode::Alloca) => {
-                variables.push(it);
+                variables.push(inst);
                 continue;
             }
-            Some(Opcode::Load) => it.operand(0),
-            Some(Opcode::Store) => it.operand(1),
+            Some(Opcode::Load) => inst.operand(0),
+            Some(Opcode::Store) => inst.operand(1),
             _ => continue,
         };
-        if !it.is_volatile() && it.ordering() == Ordering::NotAtomic {
-            accesses.entry(pointer).or_default().push(it);
+        if !inst.is_volatile() && inst.ordering() == Ordering::NotAtomic {
+            accesses.entry(pointer).or_default().push(inst);
         }
     }
     let mut has_changed = false;
@@ -30,7 +35,10 @@ pub fn remove(function: Function<'_>) -> bool {
             && pairs
                 .iter()
                 .all(|&[store, load]| is_pair(store, load) && load.block() == all[0].block());
-        for &[store, load] in pairs.iter().filter(|_| is_temporary) {
+        if !is_temporary {
+            continue;
+        }
+        for &[store, load] in pairs {
             load.replace(retyped(store.operand(0), load));
             store.erase();
             has_changed = true;
@@ -39,17 +47,19 @@ pub fn remove(function: Function<'_>) -> bool {
     has_changed
 }
 
+/// Whether these are a store and a load in one block, of the same type or of twin structs.
 fn is_pair<'c>(store: Value<'c>, load: Value<'c>) -> bool {
-    let is_in_order =
-        store.is(Opcode::Store) && load.is(Opcode::Load) && store.block() == load.block();
-    is_in_order && {
-        let (written, read) = (store.operand(0).ty(), load.ty());
-        let is_twin = written.kind() == TypeKind::Struct
-            && (read.kind(), read.is_packed()) == (TypeKind::Struct, written.is_packed())
-            && written.fields().eq(read.fields());
-        // In unreachable code a load may even feed the store before it.
-        (written == read || is_twin) && store.operand(0) != load
+    if !store.is(Opcode::Store) || !load.is(Opcode::Load) || store.block() != load.block() {
+        return false;
     }
+    let written = store.operand(0).ty();
+    let read = load.ty();
+    let is_twin = written.kind() == TypeKind::Struct
+        && read.kind() == TypeKind::Struct
+        && written.is_packed() == read.is_packed()
+        && written.fields().eq(read.fields());
+    // In unreachable code a load may even feed the store before it.
+    (written == read || is_twin) && store.operand(0) != load
 }
 
 /// A value as the type of a load, which may be a struct of the same fields and another name.
@@ -58,7 +68,9 @@ fn retyped<'c>(value: Value<'c>, load: Value<'c>) -> Value<'c> {
         return value;
     }
     let builder = Builder::before(load);
-    (0..load.ty().len() as u32).fold(load.ty().undef(), |whole, index| {
-        builder.insert_value(whole, builder.extract_value(value, &[index]), &[index])
-    })
+    let mut whole = load.ty().undef();
+    for index in 0..load.ty().len() as u32 {
+        whole = builder.insert_value(whole, builder.extract_value(value, &[index]), &[index]);
+    }
+    whole
 }
