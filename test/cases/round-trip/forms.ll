@@ -8,7 +8,7 @@
 ; The body of a function that spells out an intrinsic is compared too.
 ; RUN: llvm-spirv %s --spirv-tools-dis -o - | sed 's/OpBitwiseOr/OpBitwiseXor/' > %t.spvasm
 ; RUN: not llvm-spirv --round-trip --against %t.spvasm %s | FileCheck %s --check-prefix=HELPER
-; HELPER: @@ @spirv_llvm_bswap_i32
+; HELPER: @@ @spirv.llvm_bswap_i32
 ; HELPER: - {{.*}} or
 ; HELPER: + {{.*}} xor
 

@@ -93,7 +93,8 @@ impl<'c> Rewriter<'_, 'c> {
         })
     }
 
-    /// A constant, a vector, or an aggregate that is built in memory as the reverse translation does.
+    /// A constant, a vector, or an aggregate that is built in memory as the reverse translation
+    /// does.
     fn composite(&self, ty: Type<'c>, members: &[Value<'c>]) -> Value<'c> {
         if members.iter().all(|member| member.is_constant()) {
             return ty.const_aggregate(members);

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 /// Removes each variable that lives in one block, where each store to it is read exactly once.
 /// Other variables stay, so that even a change to a store that nothing reads is a difference.
 pub fn remove(function: Function<'_>) -> bool {
-    let (mut variables, mut accesses) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+    let mut variables = Vec::new();
+    let mut accesses = FxHashMap::<_, Vec<_>>::default();
     for inst in function.instructions() {
         let pointer = match inst.opcode() {
             Some(Opcode::Alloca) => {

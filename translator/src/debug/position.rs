@@ -8,8 +8,8 @@ use ir::debug::{Link, Number};
 use super::Flavour;
 use super::schema::{Field, ROWS, op};
 
-/// The position of the field that matches a pattern, in the first row for an instruction. Without
-/// a flavour it is the position in `OpenCL.DebugInfo.100`. A field that is missing does not compile.
+/// The position of the field that matches a pattern, in the first row for an instruction. Without a
+/// flavour it is the position in `OpenCL.DebugInfo.100`. A field that is missing does not compile.
 macro_rules! position {
     ($op:ident, $field:pat) => {
         position!($op, $field, Flavour::OPENCL_100)

@@ -192,16 +192,18 @@ pub const ROWS: &[NodeRow] = {
 
     &[
         row(op::COMPILATION_UNIT, Kind::Unit, &[], &[
-            Field::Version, Field::DwarfVersion, Source, Coded(Number::Language, Enumeration::Language),
-            If(Extended), Text(Link::Producer),
+            Field::Version, Field::DwarfVersion, Source,
+            Coded(Number::Language, Enumeration::Language), If(Extended), Text(Link::Producer),
         ]),
         row(op::TYPE_BASIC, Kind::BasicType, &[tag::BASE, tag::UNSPECIFIED], &[
             NAME, SIZE, Coded(Number::Encoding, Enumeration::Encoding), If(NonSemantic), Flags(0),
         ]),
-        row(op::TYPE_POINTER, Kind::DerivedType, &[tag::POINTER, tag::REFERENCE, tag::RVALUE_REFERENCE], &[
+        row(op::TYPE_POINTER, Kind::DerivedType,
+            &[tag::POINTER, tag::REFERENCE, tag::RVALUE_REFERENCE], &[
             TYPE, Field::StorageClass, Flags(ARTIFICIAL | OBJECT_POINTER | LVALUE | RVALUE),
         ]),
-        row(op::TYPE_QUALIFIER, Kind::DerivedType, &[tag::CONST, tag::VOLATILE, tag::RESTRICT, tag::ATOMIC], &[
+        row(op::TYPE_QUALIFIER, Kind::DerivedType,
+            &[tag::CONST, tag::VOLATILE, tag::RESTRICT, tag::ATOMIC], &[
             TYPE, Coded(Number::Tag, Enumeration::Qualifier),
         ]),
         row(op::TYPE_VECTOR, Kind::CompositeType, &[tag::ARRAY], &[KNOWN_TYPE, Field::Lanes]),
@@ -213,21 +215,24 @@ pub const ROWS: &[NodeRow] = {
             KNOWN_TYPE, If(Basic), Field::Dimensions, If(Extended), SUBRANGES,
         ]),
         row(op::TYPE_SUBRANGE, Kind::Subrange, &[], &[
-            bound(Link::LowerBound), bound(Link::UpperBound), bound(Link::Count),
-            Optional, bound(Link::Stride),
+            bound(Link::LowerBound), bound(Link::UpperBound), bound(Link::Count), Optional,
+            bound(Link::Stride),
         ]),
         row(op::TYPE_STRING, Kind::StringType, &[tag::STRING], &[
-            NAME, Field::Unused, Ref(Link::Expression, Class::Expression), SIZE, computed(Link::Count),
+            NAME, Field::Unused, Ref(Link::Expression, Class::Expression), SIZE,
+            computed(Link::Count),
         ]),
-        row(op::TYPEDEF, Kind::DerivedType, &[tag::TYPEDEF], &[NAME, TYPE, Source, LINE, COLUMN, Parent]),
+        row(op::TYPEDEF, Kind::DerivedType, &[tag::TYPEDEF], &[
+            NAME, TYPE, Source, LINE, COLUMN, Parent,
+        ]),
         row(op::TYPE_FUNCTION, Kind::SubroutineType, &[], &[Flags(LVALUE | RVALUE), Field::Types]),
         row(op::TYPE_ENUM, Kind::CompositeType, &[tag::ENUMERATION], &[
             NAME, TYPE, Source, LINE, COLUMN, Parent, SIZE, Flags(ENUM_CLASS | DECLARATION),
             Field::Enumerators,
         ]),
         row(op::TYPE_COMPOSITE, Kind::CompositeType, &[tag::STRUCTURE, tag::CLASS, tag::UNION], &[
-            NAME, Coded(Number::Tag, Enumeration::Composite), Source, LINE, COLUMN, Parent, LINKAGE_NAME,
-            SIZE, Flags(DECLARATION | BY_VALUE | BY_REFERENCE), MEMBERS,
+            NAME, Coded(Number::Tag, Enumeration::Composite), Source, LINE, COLUMN, Parent,
+            LINKAGE_NAME, SIZE, Flags(DECLARATION | BY_VALUE | BY_REFERENCE), MEMBERS,
         ]),
         row(op::TYPE_MEMBER, Kind::DerivedType, &[tag::MEMBER, tag::VARIABLE], &[
             NAME, KNOWN_TYPE, Source, LINE, COLUMN, If(Semantic), Parent, OFFSET, SIZE,
@@ -242,11 +247,14 @@ pub const ROWS: &[NodeRow] = {
         row(op::TYPE_TEMPLATE_PARAMETER, Kind::ValueParameter, &[tag::TEMPLATE_VALUE], &[
             NAME, TYPE, Field::Value, Source, LINE, COLUMN,
         ]),
-        row(op::TYPE_TEMPLATE_PARAMETER, Kind::TypeParameter, &[], &[NAME, TYPE, Field::Unused, Source, LINE, COLUMN]),
+        row(op::TYPE_TEMPLATE_PARAMETER, Kind::TypeParameter, &[], &[
+            NAME, TYPE, Field::Unused, Source, LINE, COLUMN,
+        ]),
         row(op::TYPE_TEMPLATE_PARAMETER_PACK, Kind::ValueParameter, &[tag::TEMPLATE_PACK], &[
             NAME, Source, LINE, COLUMN, List(Link::Subject, Class::Parameter),
         ]),
-        row(op::TYPE_TEMPLATE_TEMPLATE_PARAMETER, Kind::ValueParameter, &[tag::TEMPLATE_TEMPLATE], &[
+        row(op::TYPE_TEMPLATE_TEMPLATE_PARAMETER, Kind::ValueParameter,
+            &[tag::TEMPLATE_TEMPLATE], &[
             NAME, Text(Link::Subject), Source, LINE, COLUMN,
         ]),
         row(op::GLOBAL_VARIABLE, Kind::GlobalVariable, &[], &[
@@ -255,8 +263,8 @@ pub const ROWS: &[NodeRow] = {
         ]),
         row(op::FUNCTION, Kind::Subprogram, &[], &[
             NAME, SIGNATURE, Source, LINE, COLUMN, Parent, LINKAGE_NAME, FUNCTION_FLAGS,
-            Field::Number(Number::ScopeLine), If(Semantic), Field::Body,
-            Optional, Ref(Link::Declaration, Class::Declaration), If(Extended), Text(Link::TargetName),
+            Field::Number(Number::ScopeLine), If(Semantic), Field::Body, Optional,
+            Ref(Link::Declaration, Class::Declaration), If(Extended), Text(Link::TargetName),
         ]),
         row(op::FUNCTION_DECLARATION, Kind::Subprogram, &[], &[
             NAME, SIGNATURE, Source, LINE, COLUMN, Parent, LINKAGE_NAME, FUNCTION_FLAGS,
@@ -265,7 +273,9 @@ pub const ROWS: &[NodeRow] = {
         row(op::LEXICAL_BLOCK, Kind::Namespace, &[], &[
             Source, LINE, COLUMN, Parent, NAME, If(Extended), Field::Switch,
         ]),
-        row(op::LEXICAL_BLOCK_DISCRIMINATOR, Kind::BlockFile, &[], &[Source, Field::Number(Number::Discriminator), Parent]),
+        row(op::LEXICAL_BLOCK_DISCRIMINATOR, Kind::BlockFile, &[], &[
+            Source, Field::Number(Number::Discriminator), Parent,
+        ]),
         row(op::INLINED_AT, Kind::Location, &[], &[
             LINE, If(Extended), COLUMN, Parent, Optional, Ref(Link::Subject, Class::Location),
         ]),
@@ -273,9 +283,10 @@ pub const ROWS: &[NodeRow] = {
             NAME, KNOWN_TYPE, Source, LINE, COLUMN, Parent, Flags(ARTIFICIAL | OBJECT_POINTER),
             Optional, Field::Argument,
         ]),
-        row(op::IMPORTED_ENTITY, Kind::Import, &[tag::IMPORTED_DECLARATION, tag::IMPORTED_MODULE], &[
-            NAME, Coded(Number::Tag, Enumeration::Import), Source, Ref(Link::Subject, Class::Entity), LINE,
-            COLUMN, Parent,
+        row(op::IMPORTED_ENTITY, Kind::Import,
+            &[tag::IMPORTED_DECLARATION, tag::IMPORTED_MODULE], &[
+            NAME, Coded(Number::Tag, Enumeration::Import), Source,
+            Ref(Link::Subject, Class::Entity), LINE, COLUMN, Parent,
         ]),
         row(op::MODULE, Kind::Module, &[], MODULE),
         row(op::MODULE_INTEL, Kind::Module, &[], MODULE),

@@ -10,13 +10,13 @@ use spirv::{Id, Inst, Op};
 use super::Reverse;
 use super::values::Entity;
 use crate::debug::auxdata;
-use crate::debug::raise::{Host, Position, Raiser};
+use crate::debug::raise::{DebugRaiser, Host, Position};
 
 /// The debug information of the module.
 #[derive(Default)]
 pub struct DebugInfo<'m, 'c> {
     /// `None` for a module without any.
-    raiser: Option<Box<Raiser<'m, 'c>>>,
+    raiser: Option<Box<DebugRaiser<'m, 'c>>>,
 }
 
 /// The scope and the line that one function has come to.
@@ -35,7 +35,7 @@ pub fn verify(module: &ir::Module<'_>) -> Result<()> {
 impl<'m, 'c> Reverse<'m, 'c> {
     /// Call this once variables have their initialisers, and functions are declared.
     pub(super) fn begin_debug_info(&mut self) {
-        self.debug.raiser = Raiser::new(self.module, self.index, self).map(Box::new);
+        self.debug.raiser = DebugRaiser::new(self.module, self.index, self).map(Box::new);
     }
 
     /// Gives the current function its subprogram.

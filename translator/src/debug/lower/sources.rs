@@ -103,7 +103,8 @@ impl<'c> DebugLowerer<'_, 'c> {
     }
 
     /// Writes a `DebugSource`. If some position lies outside its text, which `spirv-val` rejects,
-    /// the text moves to a second `DebugSource` that nothing refers to. Readers find it by its path.
+    /// the text moves to a second `DebugSource` that nothing refers to. Readers find it by its
+    /// path.
     pub(super) fn write_source(&mut self, entry: EntryIndex) {
         let Some(text) = self.sources.texts.remove(&entry) else {
             return self.write_entry(entry, None);

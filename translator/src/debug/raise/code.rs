@@ -241,8 +241,9 @@ impl<'m, 'c> DebugRaiser<'m, 'c> {
         Some(self.locate(fields[Link::Scope]?, fields[Number::Line] as u32, 0).make(self.cx))
     }
 
-    /// The expression of an id, for a variable. LLVM's verifier wants a fragment to be a proper part
-    /// of its variable, so one that covers all of it is removed, and one beyond its end gives `None`.
+    /// The expression of an id, for a variable. LLVM's verifier wants a fragment to be a proper
+    /// part of its variable, so one that covers all of it is removed, and one beyond its end gives
+    /// `None`.
     pub(super) fn expression_for(
         &mut self,
         id: u32,

@@ -38,8 +38,6 @@ pub trait Host<'c> {
     fn value(&mut self, id: u32) -> Option<Value<'c>>;
 }
 
-pub type Raiser<'m, 'c> = DebugRaiser<'m, 'c>;
-
 /// The debug information of a module that is being translated.
 pub struct DebugRaiser<'m, 'c> {
     cx: Cx<'c>,
