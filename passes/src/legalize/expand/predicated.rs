@@ -166,23 +166,8 @@ fn compare_floats<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 /// The predicate that an intrinsic names with a metadata string, such as `!"oeq"`.
 fn float_predicate(name: &str) -> Option<FloatPredicate> {
     use FloatPredicate::*;
-    Some(match name {
-        "oeq" => Oeq,
-        "ogt" => Ogt,
-        "oge" => Oge,
-        "olt" => Olt,
-        "ole" => Ole,
-        "one" => One,
-        "ord" => Ord,
-        "uno" => Uno,
-        "ueq" => Ueq,
-        "ugt" => Ugt,
-        "uge" => Uge,
-        "ult" => Ult,
-        "ule" => Ule,
-        "une" => Une,
-        _ => return None,
-    })
+    let all = [Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une];
+    all.into_iter().find(|predicate| predicate.name() == name)
 }
 
 fn reduce<'c>(site: &Site<'_, 'c>) -> Value<'c> {

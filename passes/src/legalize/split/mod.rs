@@ -84,7 +84,7 @@ impl<'a, 'c> Splitter<'a, 'c> {
             let bits = ty.scalar_bits();
             let limb_bits = parts[0].ty().scalar_bits();
             // Debug information can follow the parts only if they lie side by side in the value.
-            if ty.is_int() || (bits > 1 && bits % limb_bits == 0) {
+            if ty.is_int() || (bits > 1 && bits.is_multiple_of(limb_bits)) {
                 value.describe_in_pieces(&parts, limb_bits);
             }
             self.known.insert(value, parts);
