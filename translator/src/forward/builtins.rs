@@ -87,7 +87,8 @@ impl<'c> Emitter<'_, 'c> {
         };
         Ok(match op {
             Op::AtomicCompareExchangeWeak => Op::AtomicCompareExchange,
-            // A call cannot pass the base type, so the chain finds it as for a typed one.
+            // A call cannot pass the base type that an untyped chain needs. `chain` finds that type,
+            // and makes the opcode untyped again.
             Op::UntypedAccessChainKHR => Op::AccessChain,
             Op::UntypedInBoundsAccessChainKHR => Op::InBoundsAccessChain,
             Op::UntypedPtrAccessChainKHR => Op::PtrAccessChain,
@@ -120,6 +121,7 @@ impl<'c> Emitter<'_, 'c> {
         Ok(())
     }
 
+    /// Appends the arguments as ids or as literals, whichever the grammar expects.
     fn arguments(
         &mut self,
         call: Value<'c>,

@@ -11,9 +11,9 @@ use super::builtin_variables::builtin_named;
 use super::infer::Ty;
 use super::interface::Visit;
 use super::{Emitter, Words, with_string};
-use crate::tables::attributes::VC_VARIABLE;
+use crate::tables::attributes::{VC_GLOBAL, VC_VARIABLE};
 use crate::tables::metadata::IO_PIPE;
-use crate::tables::types::PIPE_STORAGE_STRUCT;
+use crate::tables::types::{PIPE_STORAGE_STRUCT, SAMPLER_STRUCT};
 
 /// The ids of the variables.
 #[derive(Default)]
@@ -41,7 +41,8 @@ fn is_left_out(global: Global<'_>, target: Target) -> bool {
     }
 }
 
-/// The reverse translation puts the texts of annotations in no section.
+/// Whether only annotations use a global, as their text. Clang puts such a text in the section
+/// `llvm.metadata`, but a module that was SPIR-V has it in none.
 fn is_annotation_text(global: Global<'_>) -> bool {
     let is_text = |used: ir::Use<'_>| {
         let intrinsic = used.user().called_function().and_then(ir::Function::intrinsic_name);
@@ -53,7 +54,7 @@ fn is_annotation_text(global: Global<'_>) -> bool {
 /// Whether a variable is one of `SPV_INTEL_vector_compute`, which may be private.
 fn is_vector_compute(global: Global<'_>, target: Target) -> bool {
     target.allows(Extension::INTEL_vector_compute)
-        && global.has_attribute(Slot::Function, VC_VARIABLE.0[0].1)
+        && global.has_attribute(Slot::Function, VC_GLOBAL)
 }
 
 /// The variables in module order, but each after those that its initialiser mentions.
@@ -134,7 +135,7 @@ impl<'c> Emitter<'_, 'c> {
     /// A variable of one of two struct types stands for a constant with those three operands.
     fn opaque_constant(&mut self, global: Global<'c>) -> Result<Option<Id>> {
         let (op, type_op) = match &*global.value_type().name() {
-            "spirv.ConstantSampler" => (Op::ConstantSampler, Op::TypeSampler),
+            SAMPLER_STRUCT => (Op::ConstantSampler, Op::TypeSampler),
             PIPE_STORAGE_STRUCT => (Op::ConstantPipeStorage, Op::TypePipeStorage),
             _ => return Ok(None),
         };
@@ -189,15 +190,16 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn initializer(&mut self, global: Global<'c>, ty: Ty) -> Result<Option<Id>> {
-        let is_ours = !matches!(global.linkage(), Linkage::AvailableExternally | Linkage::Common);
-        let Some(value) = global.initializer().filter(|_| is_ours) else { return Ok(None) };
+        let has_initializer =
+            !matches!(global.linkage(), Linkage::AvailableExternally | Linkage::Common);
+        let Some(value) = global.initializer().filter(|_| has_initializer) else { return Ok(None) };
         if !value.is_undef() {
             let constant =
                 self.nested(|this| this.value_as_in(Destination::Constant, value, ty))?;
             return Ok(Some(constant.id()));
         }
-        // Compatibility: an undefined struct is a composite of undefined members, as the Khronos test
-        // undef_initializer.ll expects, unless it has an `OpUndef` already.
+        // Compatibility: an undefined struct is a composite of undefined members, as the Khronos
+        // test undef_initializer.ll expects, unless it has an `OpUndef` already.
         if value.ty().kind() == TypeKind::Struct && !self.constants.is_declared(value, ty) {
             return self.composite(value, ty).map(Some);
         }

@@ -30,7 +30,8 @@ const RENAMED: [(&str, ClOp); 12] = [
     ("usub.sat", ClOp::u_sub_sat),
 ];
 
-/// The operations of `llvm.experimental.constrained.*` and `llvm.fpbuiltin.*` that are instructions.
+/// The operations of `llvm.experimental.constrained.*` and `llvm.fpbuiltin.*` that LLVM also has
+/// as instructions.
 const OPCODES: [(&str, Opcode); 11] = [
     ("fadd", Opcode::FAdd),
     ("fsub", Opcode::FSub),
@@ -95,7 +96,7 @@ impl<'c> Emitter<'_, 'c> {
             "var.annotation" | "ptr.annotation" | "annotation" => {
                 return self.annotation(call, name);
             }
-            // The result only leads to `invariant.end`.
+            // Only `invariant.end` uses the result, so that needs no id.
             "invariant.start" => {}
             _ if has_no_effect(name) => {}
             _ => {

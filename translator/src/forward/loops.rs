@@ -38,7 +38,7 @@ impl<'c> Hints<'c> {
         let node = latch.terminator().filter(|end| end.is(Opcode::Br))?.attachment(kind)?;
         let mut hints = Self::default();
         for entry in node.operands().skip(1).flatten().filter(|entry| entry.is_node()) {
-            // The reverse translator wraps one entry in another node.
+            // A module that was SPIR-V has one entry wrapped in another node: `!{!{!"llvm.loop.*"}}`.
             let entry = entry.operand(0).filter(|inner| inner.is_node()).unwrap_or(entry);
             if let Some(name) = entry.string_at(0).as_ref().and_then(|n| n.strip_prefix(PREFIX)) {
                 hints.add(name, entry);

@@ -33,7 +33,7 @@ impl<'c> Emitter<'_, 'c> {
         let private = self.typing.arena.pointer(space::PRIVATE, to);
         let (variable, is_array) = match count.as_int() {
             Some(1) => (self.local_variable(to, None)?, false),
-            length if length.is_some() || self.is_specialized(count) => {
+            length if length.is_some() || self.is_spec_constant(count) => {
                 self.type_id(private)?;
                 let count = if length == Some(0) { count.ty().const_int(1) } else { count };
                 let operands = words![self.type_id(to)?, self.value(count)?];
@@ -62,7 +62,8 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    fn is_specialized(&self, value: Value<'c>) -> bool {
+    /// Whether a value is the SPIR-V call for a specialization constant.
+    fn is_spec_constant(&self, value: Value<'c>) -> bool {
         let callee = Some(value).filter(|value| value.is(Opcode::Call)).and_then(direct_callee);
         matches!(callee.map(|callee| self.typing.callee(callee)), Some(Callee::Instruction(callee))
             if callee.operation == Operation::Core(Op::SpecConstant))
@@ -243,6 +244,7 @@ impl<'c> Emitter<'_, 'c> {
         self.copy(call, [target, source], [alignment; 2])
     }
 
+    /// Emits `OpCopyMemorySized`. The ids and the alignments are the target's, then the source's.
     fn copy(&mut self, call: Value<'c>, sides: [Id; 2], [target, source]: [u32; 2]) -> Result<()> {
         let mut operands =
             Words::from_slice(&words![sides[0], sides[1], self.value(call.operand(2))?]);

@@ -25,7 +25,7 @@ pub fn of_kernels<'c>(
 ) -> Result<Vec<(Function<'c>, Vec<Setting>)>> {
     let mut listed: FxHashMap<Function<'c>, Vec<Setting>> = FxHashMap::default();
     for node in module.named_metadata(EXECUTION_MODES) {
-        // A function that has been removed leaves no operand.
+        // The node of a function that a pass has erased starts with null.
         let Some(kernel) = node.operand(0).and_then(Metadata::as_value) else { continue };
         let found = kernel.strip_casts().as_function().zip(listed_setting(node));
         let (kernel, setting) = found.ok_or_else(|| {
@@ -54,6 +54,8 @@ pub fn of_kernels<'c>(
         let mut seen = FxHashSet::default();
         settings.retain(|(mode, operands)| {
             let width = operands.first().filter(|_| float_control::has_width(*mode)).copied();
+            // `DenormPreserve` is the first mode that came with an extension. An earlier one that the
+            // target lacks stays, and gives an error when the module is finished.
             let is_core = *mode < Mode::DenormPreserve;
             (is_core || target.permits_mode(*mode)) && seen.insert((*mode, width))
         });

@@ -130,7 +130,8 @@ impl<'c> Emitter<'_, 'c> {
         if self.allows(extension) {
             return Ok(());
         }
-        // Compatibility: the Khronos tests bfloat16.ll and intel-gather-scatter.ll expect these words.
+        // Compatibility: the Khronos tests bfloat16.ll and intel-gather-scatter.ll expect these
+        // words.
         let note =
             format!("LLVM module contains {what}, translation of which requires this extension");
         let error = Error::new(Kind::RequiresExtension, format!("{extension}\nNOTE: {note}"));

@@ -64,9 +64,12 @@ pub const VC_PARAMETER: Pairs<Decoration, &str> = Pairs(&[
     (Decoration::MediaBlockIOINTEL, "VCMediaBlockIO"),
 ]);
 
-/// The others count only beside the first.
+/// The attribute that makes a global a variable of vector compute.
+pub const VC_GLOBAL: &str = "VCGlobalVariable";
+
+/// These count only on a global that has [`VC_GLOBAL`].
 pub const VC_VARIABLE: Pairs<Decoration, &str> = Pairs(&[
-    (Decoration::VectorComputeVariableINTEL, "VCGlobalVariable"),
+    (Decoration::VectorComputeVariableINTEL, VC_GLOBAL),
     (Decoration::GlobalVariableOffsetINTEL, "VCByteOffset"),
     (Decoration::Volatile, "VCVolatile"),
 ]);

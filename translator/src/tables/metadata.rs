@@ -83,7 +83,8 @@ fn hint_scalars(cx: Cx<'_>) -> [Type<'_>; 7] {
 /// The operand of `VecTypeHint` for the type of the attachment's first value.
 pub fn vector_hint(ty: Type<'_>) -> Option<u32> {
     let scalar = hint_scalars(ty.cx()).iter().position(|&scalar| scalar == ty.scalar())?;
-    Some(if ty.kind() == TypeKind::Vector { (ty.len() as u32) << 16 } else { 0 } | scalar as u32)
+    let lanes = if ty.kind() == TypeKind::Vector { ty.len() as u32 } else { 0 };
+    Some((lanes << 16) | scalar as u32)
 }
 
 /// The type that an operand of `VecTypeHint` stands for.

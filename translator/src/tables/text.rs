@@ -133,6 +133,7 @@ fn operands(decoration: Decoration, arguments: &str) -> Option<Decorated> {
     Some((decoration, words))
 }
 
+/// The decorations for `{params:M}`. The cache size stands in another group of `text`.
 fn accesses(mask: &str, text: &str) -> Vec<Decorated> {
     let mask: u32 = mask.parse().unwrap_or(0);
     let size = groups(text).find_map(|group| group.strip_prefix("cache-size:")?.parse().ok());
@@ -152,14 +153,26 @@ pub fn print<'w>(all: impl Iterator<Item = (Decoration, &'w [u32])> + Clone) -> 
         Some(format!("{{{keyword}{}}}", arguments(decoration, find(decoration)?)))
     };
     let mut groups: String = MEMORY.iter().filter_map(group).collect();
-    let bits = (0..).zip(ACCESS_BITS).filter(|&(_, decoration)| find(decoration).is_some());
-    if let mask @ 1.. = bits.fold(0u32, |mask, (bit, _)| mask | 1 << bit) {
+    let mut mask = 0u32;
+    for (bit, decoration) in ACCESS_BITS.into_iter().enumerate() {
+        if find(decoration).is_some() {
+            mask |= 1 << bit;
+        }
+    }
+    if mask != 0 {
         groups += &format!("{{params:{mask}}}");
     }
     groups.extend(POINTER.iter().filter_map(group));
-    let texts = all.clone().filter(|found| found.0 == Decoration::UserSemantic);
-    let texts = texts.map(|found| spirv::string(found.1).0);
-    Some(groups).filter(|groups| !groups.is_empty()).into_iter().chain(texts).collect()
+    let mut texts = Vec::new();
+    if !groups.is_empty() {
+        texts.push(groups);
+    }
+    for (decoration, words) in all.clone() {
+        if decoration == Decoration::UserSemantic {
+            texts.push(spirv::string(words).0);
+        }
+    }
+    texts
 }
 
 fn arguments(decoration: Decoration, mut words: &[u32]) -> String {

@@ -52,17 +52,24 @@ const OPAQUE: &[Op] = &[
 /// The struct whose three fields stand for an `OpConstantPipeStorage`.
 pub const PIPE_STORAGE_STRUCT: &str = "spirv.ConstantPipeStorage";
 
+/// The struct whose three fields stand for an `OpConstantSampler`.
+pub const SAMPLER_STRUCT: &str = "spirv.ConstantSampler";
+
 /// The function that makes a sampler from OpenCL C's bits.
 pub const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
 
 /// OpenCL C's bits for the operands of `OpConstantSampler`.
 pub fn sampler_bits([addressing, normalized, filter]: [u32; 3]) -> u32 {
-    normalized & 1 | (addressing & 7) << 1 | ((filter & 1) + 1) << 4
+    // The filter counts from 1 in OpenCL C, and from 0 in SPIR-V.
+    (normalized & 1) | ((addressing & 7) << 1) | (((filter & 1) + 1) << 4)
 }
 
 /// The operands of `OpConstantSampler` for OpenCL C's bits.
 pub fn sampler_operands(bits: u32) -> [u32; 3] {
-    [bits >> 1 & 7, bits & 1, (bits >> 4 & 3).saturating_sub(1)]
+    let normalized = bits & 1;
+    let addressing = (bits >> 1) & 7;
+    let filter = ((bits >> 4) & 3).saturating_sub(1);
+    [addressing, normalized, filter]
 }
 
 #[cfg(test)]
