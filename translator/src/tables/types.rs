@@ -1,7 +1,7 @@
-//! Address spaces, and the names of the types that LLVM does not look into.
+//! Address spaces, and the forms that samplers and pipe storages have in LLVM IR.
 
 use ir::space;
-use spirv::{Op, StorageClass};
+use spirv::StorageClass;
 
 use super::Pairs;
 
@@ -18,36 +18,6 @@ pub const SPACES: Pairs<StorageClass, u32> = Pairs(&[
     (StorageClass::CodeSectionINTEL, space::CODE),
     (StorageClass::Private, space::PRIVATE),
 ]);
-
-/// The name of the target type that an opcode declares: `spirv.Image` for `TypeImage`.
-pub fn target_name(op: Op) -> Option<String> {
-    let name = op.name()?.strip_prefix("Type")?;
-    let is_opaque = OPAQUE.contains(&op) || name.starts_with("Avc");
-    is_opaque.then(|| format!("spirv.{name}"))
-}
-
-/// The opcode that declares the target type of this name.
-pub fn target_op(name: &str) -> Option<Op> {
-    let op = Op::from_name(&format!("Type{}", name.strip_prefix("spirv.")?))?;
-    target_name(op).map(|_| op)
-}
-
-const OPAQUE: &[Op] = &[
-    Op::TypeImage,
-    Op::TypeSampledImage,
-    Op::TypeVmeImageINTEL,
-    Op::TypeSampler,
-    Op::TypeEvent,
-    Op::TypeDeviceEvent,
-    Op::TypeQueue,
-    Op::TypeReserveId,
-    Op::TypePipe,
-    Op::TypePipeStorage,
-    Op::TypeNamedBarrier,
-    Op::TypeBufferSurfaceINTEL,
-    Op::TypeTaskSequenceINTEL,
-    Op::TypeCooperativeMatrixKHR,
-];
 
 /// The struct whose three fields stand for an `OpConstantPipeStorage`.
 pub const PIPE_STORAGE_STRUCT: &str = "spirv.ConstantPipeStorage";
@@ -75,13 +45,6 @@ pub fn sampler_operands(bits: u32) -> [u32; 3] {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn target_names_go_both_ways() {
-        assert_eq!(target_name(Op::TypeImage).as_deref(), Some("spirv.Image"));
-        assert_eq!(target_op("spirv.AvcMcePayloadINTEL"), Some(Op::TypeAvcMcePayloadINTEL));
-        assert_eq!(target_op("spirv.Int"), None);
-    }
 
     #[test]
     fn a_repeating_normalised_linear_sampler_is_39() {
