@@ -14,6 +14,9 @@ pub const MAX_SCOPE_DEPTH: u32 = 1024;
 /// How long any path through the nodes may be. LLVM's verifier and printer recurse along it.
 const MAX_DEPTH: u32 = 100_000;
 
+/// The module flag that pairs compile units with numbers of languages that DWARF lacks.
+pub const SOURCE_LANGUAGE_FLAG: &str = "Source Lang Literal";
+
 unsafe extern "C" {
     fn ir_debug_is_too_deep(module: LLVMModuleRef, max_chain: u32, max_depth: u32) -> bool;
 }
@@ -82,6 +85,15 @@ impl Module<'_> {
     /// Removes all debug information, and says whether there was any.
     pub fn strip_debug_info(&self) -> bool {
         // SAFETY: the module is live.
-        unsafe { LLVMStripModuleDebugInfo(self.raw()) != 0 }
+        let had_any = unsafe { LLVMStripModuleDebugInfo(self.raw()) != 0 };
+        // LLVM leaves this flag, and its verifier then rejects the units that the flag names.
+        let mut flags = self.named_metadata("llvm.module.flags");
+        let count = flags.len();
+        flags.retain(|flag| flag.string_at(1).is_none_or(|name| name != SOURCE_LANGUAGE_FLAG));
+        if flags.len() != count {
+            self.erase_named_metadata("llvm.module.flags");
+            self.add_named_metadata("llvm.module.flags", &flags);
+        }
+        had_any
     }
 }

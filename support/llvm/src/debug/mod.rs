@@ -4,6 +4,6 @@ mod broken;
 mod code;
 mod node;
 
-pub use broken::MAX_SCOPE_DEPTH;
+pub use broken::{MAX_SCOPE_DEPTH, SOURCE_LANGUAGE_FLAG};
 pub use code::Record;
 pub use node::{Kind, Link, Node, Number};

@@ -13,7 +13,7 @@ mod nodes;
 mod operands;
 mod table;
 
-use ir::debug::{Kind, Link, Node};
+use ir::debug::{Kind, Link, Node, SOURCE_LANGUAGE_FLAG};
 use ir::{Cx, Function, Metadata, Module, Value};
 use rustc_hash::FxHashMap;
 use spirv::{Index, SourceLanguage};
@@ -101,7 +101,7 @@ impl<'m, 'c> DebugRaiser<'m, 'c> {
         let dwarf_version = cx.metadata_i32(self.table.dwarf_version());
         let mut flags = vec![flag(MERGE_TO_MAXIMUM, "Dwarf Version", dwarf_version)];
         if !languages.is_empty() {
-            flags.push(flag(MERGE_WITH_WARNING, "Source Lang Literal", cx.node(&languages)));
+            flags.push(flag(MERGE_WITH_WARNING, SOURCE_LANGUAGE_FLAG, cx.node(&languages)));
         }
         flags.push(flag(
             MERGE_WITH_WARNING,
