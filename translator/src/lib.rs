@@ -30,9 +30,9 @@
 //! let bytes = module.to_spirv(&ToSpirv::default())?.to_bytes();
 //!
 //! let mut options = ToLlvm::default();
-//! options.environment = Environment::SpirvIr;
+//! options.environment = Environment::OpenCl20;
 //! let back = Module::from_spirv(&context, &spirv::Module::read(&bytes)?, &options)?;
-//! assert!(back.to_text().contains("call spir_func float @_Z16__spirv_ocl_sqrtf("));
+//! assert!(back.to_text().contains("call spir_func float @_Z4sqrtf("));
 //! # Ok::<(), llvm_spirv_translator::Error>(())
 //! ```
 //!

@@ -1,6 +1,6 @@
 //! Rewrites valid IR into the subset that maps one to one to SPIR-V.
 //!
-//! [`expand`] replaces instructions by simpler ones, of whatever types. Then [`split`] has only a
+//! `expand` replaces instructions by simpler ones, of whatever types. Then `split` has only a
 //! few kinds of instruction left in which to replace the types that SPIR-V lacks.
 
 mod compose;

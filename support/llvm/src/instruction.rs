@@ -393,9 +393,12 @@ impl<'c> Value<'c> {
 
     /// A branch's true block comes first, and so does a switch's default.
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'c>> + use<'c> {
-        // SAFETY: the value is a terminator where LLVM is asked.
-        let count =
-            if self.is_terminator() { unsafe { LLVMGetNumSuccessors(self.raw()) } } else { 0 };
+        let count = if self.is_terminator() {
+            // SAFETY: the value is a terminator.
+            unsafe { LLVMGetNumSuccessors(self.raw()) }
+        } else {
+            0
+        };
         // SAFETY: the index is below the terminator's count.
         (0..count).map(move |index| Block::wrap(unsafe { LLVMGetSuccessor(self.raw(), index) }))
     }
@@ -415,9 +418,8 @@ impl<'c> Value<'c> {
     pub fn cases(self) -> impl Iterator<Item = (Self, Block<'c>)> + use<'c> {
         let raw = self.one_of(&[Switch]);
         // SAFETY: the value is a switch, and the index is that of a successor after the default.
-        let case =
-            move |(index, block)| (Self::wrap(unsafe { shim::ir_case_value(raw, index) }), block);
-        (0..).zip(self.successors()).skip(1).map(case)
+        let value = move |index| Self::wrap(unsafe { shim::ir_case_value(raw, index) });
+        (0..).zip(self.successors()).skip(1).map(move |(index, block)| (value(index), block))
     }
 
     pub fn add_case(self, value: Self, block: Block<'c>) {

@@ -106,7 +106,7 @@ impl Job {
     }
 }
 
-/// The options of a round trip. By default built-ins come back as `__spirv_*` calls, which lose
+/// The options of a round trip. By default built-ins come back as SPIR-V calls, which lose
 /// no operand.
 pub fn both_directions(args: &Arguments) -> Result<(ToSpirv, ToLlvm)> {
     if args.reverse.spec_const.is_some() {
