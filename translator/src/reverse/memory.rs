@@ -214,13 +214,24 @@ impl<'m, 'c> Reverse<'m, 'c> {
             }
             return Ok(None);
         }
-        // `mark_lifetime` trusts the declaration, which the module may have made with another type.
-        let name = if starts { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
-        let is_sound = self.checked_intrinsic(name, &[variable.ty()])?.fits_intrinsic();
-        ensure(is_sound, "an intrinsic is redeclared")?;
+        if self.body()?.lifetimes.markers.is_empty() {
+            self.check_lifetime_names()?;
+        }
         let marker = self.module.mark_lifetime(&self.builder, starts, variable);
         self.body_mut()?.lifetimes.markers.push(marker);
         Ok(Some(marker))
+    }
+
+    /// `mark_lifetime` trusts what has these names, and the module may have given them to anything.
+    fn check_lifetime_names(&self) -> Result<()> {
+        for name in ["llvm.lifetime.start.p0", "llvm.lifetime.end.p0"] {
+            let is_sound = self.module.global(name).is_none()
+                && self.module.function(name).is_none_or(ir::Function::fits_intrinsic);
+            if !is_sound {
+                return Err(invalid(format!("{name} is redefined")));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn gather(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
@@ -243,8 +254,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.masked_access(function, vec![data, pointers, mask], 1, alignment)
     }
 
-    /// Calls a gather or a scatter. The declaration shows whether the alignment is an argument
-    /// after the pointers, or an attribute on them.
+    /// Calls a gather or a scatter. By the version of LLVM, the alignment is an argument after the
+    /// pointers or an attribute on them.
     fn masked_access(
         &self,
         function: ir::Function<'c>,
@@ -252,7 +263,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         pointers_position: usize,
         alignment: u32,
     ) -> Result<Value<'c>> {
-        if function.params().len() > args.len() {
+        if ir::MASKED_ALIGNMENT_IS_ARGUMENT {
             args.insert(pointers_position + 1, self.cx.const_i32(alignment));
             return self.call(function, &args);
         }

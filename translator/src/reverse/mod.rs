@@ -5,7 +5,7 @@
 //! made at their first use, and a function's body straight after its first use.
 //!
 //! Each file adds the methods of one subject to [`Reverse`], and keeps that subject's state in a
-//! struct whose fields only it can see. Start at [`Reverse::build`]; `bodies` walks a function, and
+//! struct whose fields only it can see. Start at [`Reverse::build`]; `body` walks a function, and
 //! `instructions` says which file takes which instruction.
 
 mod access_chains;
@@ -14,7 +14,7 @@ mod arguments;
 mod arithmetic;
 mod assembly;
 mod attributes;
-mod bodies;
+mod body;
 mod builtins;
 mod calls;
 mod composites;
@@ -46,7 +46,7 @@ use ir::{Builder, Cx};
 use spirv::{Id, Index, Inst, Target};
 
 use self::annotations::Annotations;
-use self::bodies::Body;
+use self::body::Body;
 use self::builtins::Builtins;
 use self::constants::Constants;
 use self::debug::DebugInfo;
