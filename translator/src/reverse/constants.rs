@@ -3,6 +3,7 @@
 
 use error::Result;
 use ir::{Block, Builder, Function, Linkage, Type, Value, ValueKind, space};
+use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 use passes::spirv_call::name_with_result;
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Id, Inst, Op, Section};
@@ -10,7 +11,7 @@ use spirv::{Decoration, Id, Inst, Op, Section};
 use super::types::{is_cooperative_matrix, is_handle};
 use super::values::Entity;
 use super::{Reverse, at, ensure, first, first_ids, ids, invalid, limit, unimplemented};
-use crate::tables::types::{PIPE_STORAGE_STRUCT, SAMPLER_INITIALIZER, sampler_bits};
+use crate::tables::types::{PIPE_STORAGE_STRUCT, sampler_bits};
 
 /// The most operations in one constant expression, and members in one constant, counted as a tree.
 /// LLVM recurses over both, and visits a shared part as often as it occurs.
