@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::spirv_call::{Declarations, Operation, convention, mark_as_builtin};
 
-/// Where a declaration stands in the module.
+/// Where a declaration stands in the module. This decides the order of the output, and no meaning.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
     /// After the functions that existed when it was first called.

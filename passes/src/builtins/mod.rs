@@ -24,9 +24,6 @@ mod recognize;
 mod row;
 mod template;
 
-pub use crate::spirv_call::{
-    Arg, Call, Operation, handle_of, handle_type, mangle, result_handle, spelling_of,
-};
 pub use lower::lower;
 pub use raise::Raiser;
 pub use row::function_names;

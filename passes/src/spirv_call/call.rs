@@ -115,6 +115,11 @@ impl<'c> Call<'c> {
             }
         }
         convention::qualify(self);
+        // Compatibility: the Khronos test SPV_KHR_integer_dot_product_OCLtoSPIRV_int.ll wants no
+        // result type in the name of a dot product that `-s` shows.
+        if self.is_in(Op::is_dot_product) {
+            return self.mangle(&self.operation.to_string());
+        }
         self.mangle(&self.name())
     }
 
