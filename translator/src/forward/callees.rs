@@ -8,7 +8,6 @@ use spirv::{BuiltIn, ClOp, FPRoundingMode, Op};
 
 use super::infer::{Arena, Spellings, Ty};
 use crate::tables::small_floats::Conversion;
-use crate::tables::types::SAMPLER_INITIALIZER;
 
 #[derive(Clone)]
 pub enum Callee {
@@ -62,7 +61,7 @@ impl Callee {
         if full_name.starts_with("llvm.") {
             return Self::Intrinsic("");
         }
-        if spirv_call::source_name(&full_name) == SAMPLER_INITIALIZER
+        if spirv_call::source_name(&full_name) == handle::SAMPLER_INITIALIZER
             && function.params().len() == 1
         {
             return Self::Sampler(arena.fixed(handle::plain(function.cx(), Op::TypeSampler)));

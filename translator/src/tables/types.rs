@@ -4,6 +4,7 @@ use ir::space;
 use spirv::StorageClass;
 
 use super::Pairs;
+pub use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 
 /// `DeviceOnlyINTEL` and `HostOnlyINTEL` need their extension, and `CodeSectionINTEL` an option.
 pub const SPACES: Pairs<StorageClass, u32> = Pairs(&[
@@ -24,9 +25,6 @@ pub const PIPE_STORAGE_STRUCT: &str = "spirv.ConstantPipeStorage";
 
 /// The struct whose three fields stand for an `OpConstantSampler`.
 pub const SAMPLER_STRUCT: &str = "spirv.ConstantSampler";
-
-/// The function that makes a sampler from OpenCL C's bits.
-pub const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
 
 /// OpenCL C's bits for the operands of `OpConstantSampler`.
 pub fn sampler_bits([addressing, normalized, filter]: [u32; 3]) -> u32 {
