@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use ir::{Block, Function, Opcode, Ordering, TypeKind, Value};
 use passes::spirv_call::Operation;
+use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Decoration;
 
@@ -15,7 +16,6 @@ use super::builtins::{self, makes_sampler, operation_of};
 use super::diff::Line;
 use super::hints;
 use super::spelling::{Spelling, keyword};
-use crate::tables::types::SAMPLER_INITIALIZER;
 
 /// The blocks that can be reached, each before those that it dominates.
 pub fn reverse_post_order(function: Function<'_>) -> Vec<Block<'_>> {

@@ -2,10 +2,9 @@
 //! the same.
 
 use ir::{FloatPredicate, IntPredicate, Opcode, Value};
+use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 use passes::spirv_call::{Name, Operation, mangle, source_name};
 use spirv::{ClOp, FPRoundingMode, Op, image_operands};
-
-use crate::tables::types::SAMPLER_INITIALIZER;
 
 /// What a SPIR-V call does. Of two operations that count as the same, this is always the same one.
 pub fn operation_of(call: Value<'_>) -> Option<Operation> {
