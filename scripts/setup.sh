@@ -111,6 +111,7 @@ need_intel_runtime() {
 need_semver_checks() {
     PATH=$tools/semver/bin:$PATH
     [ ! -x "$tools/semver/bin/cargo-semver-checks" ] || return 0
-    # Optimising it would take much longer than all its runs.
-    cargo install --quiet --locked --debug --root "$tools/semver" cargo-semver-checks@0.51.0
+    # Optimising it, as its own manifest asks even for a debug build, takes 25 minutes of CPU.
+    cargo install --quiet --locked --debug --root "$tools/semver" cargo-semver-checks@0.51.0 \
+        --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug=false
 }
