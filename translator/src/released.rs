@@ -61,16 +61,19 @@ pub fn to_llvm<'c>(
 #[deprecated(note = "the methods of `Module` take no observer")]
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str);
 
-#[doc(hidden)]
+/// A rewrite of LLVM IR.
+// Rustdoc omits the auto traits of a hidden type, and cargo-semver-checks would report them lost.
 #[deprecated(note = "passes take handles that can dangle; use `Module::regularize`")]
 #[derive(Clone, Copy, Debug)]
 pub struct Pass(internal::Pass);
 
 impl Pass {
+    /// The name that `--passes` and `--print-after` take.
     pub fn name(self) -> &'static str {
         self.0.name()
     }
 
+    /// Runs this pass alone, on a module that passes the verifier.
     pub fn run(self, module: &Module<'_>, options: &ToSpirv) -> Result<()> {
         self.0.run(module, options)
     }

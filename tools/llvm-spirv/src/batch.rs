@@ -51,9 +51,9 @@ pub fn map<T: Send + Sync>(
     let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
     let warn = |warning: &str| progress.suspend(|| print_error(warning));
     let work_through = || {
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(result) = results.get(index)
-        {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(result) = results.get(index) else { break };
             result.get_or_init(|| catch_panic(|| work(index, &warn)));
             progress.inc(1);
         }

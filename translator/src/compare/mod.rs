@@ -11,7 +11,6 @@ mod body;
 mod builtins;
 mod calls;
 mod diff;
-
 mod hints;
 mod intrinsics;
 mod listing;
@@ -151,7 +150,6 @@ impl Original<'_, '_> {
 fn canonicalize(module: &ir::Module<'_>, options: &ToSpirv, omitted: Omitted) -> Result<()> {
     module.strip_debug_info();
     crate::internal::regularize(module, options)?;
-
     rewrite::rewrite(module, options, omitted);
     Ok(())
 }
