@@ -32,9 +32,9 @@ int main() {
   std::stringstream Input;
   Input << std::cin.rdbuf();
   std::istringstream Listed(Input.str());
-  std::vector<SpecConstInfoTy> Constants;
+  std::vector<llvm::SpecConstInfoTy> Constants;
   // CHECK-NEXT: 1 2 f32
-  llvm::outs() << getSpecConstInfo(Listed, Constants) << " " << Constants.at(1).ID << " "
+  llvm::outs() << llvm::getSpecConstInfo(Listed, Constants) << " " << Constants.at(1).ID << " "
                << Constants.at(1).Type << "\n";
 
   TranslatorOpts Reading;

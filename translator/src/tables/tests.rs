@@ -244,6 +244,6 @@ fn types_have_cases() {
         rows.add(format!("Op{}", handle.op), handle.target_name);
     }
     rows.add("OpConstantPipeStorage", types::PIPE_STORAGE_STRUCT);
-    rows.add("OpConstantSampler", types::SAMPLER_INITIALIZER);
+    rows.add("OpConstantSampler", passes::spirv_call::handle::SAMPLER_INITIALIZER);
     rows.assert_all_have_cases();
 }

@@ -4,7 +4,6 @@ use ir::space;
 use spirv::StorageClass;
 
 use super::Pairs;
-pub use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 
 /// `DeviceOnlyINTEL` and `HostOnlyINTEL` need their extension, and `CodeSectionINTEL` an option.
 pub const SPACES: Pairs<StorageClass, u32> = Pairs(&[
