@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::shell::{build_tool, cargo, llvm_programs, run, target};
+use crate::shell::{DEFAULT_LLVM, build_tool, cargo, llvm_programs, run, target};
 
 /// Compare generated programs under lli with their translations on OpenCL
 #[derive(clap::Args)]
@@ -22,7 +22,8 @@ impl Campaign {
     pub fn run(self) -> Result<()> {
         let tool = self.tool.map_or_else(|| build_tool("release"), Ok)?.canonicalize()?;
         let others = std::env::var_os("PATH").unwrap_or_default();
-        let folders = [llvm_programs(22)?].into_iter().chain(std::env::split_paths(&others));
+        let folders =
+            [llvm_programs(DEFAULT_LLVM)?].into_iter().chain(std::env::split_paths(&others));
         run(cargo()
             .env("PATH", std::env::join_paths(folders)?)
             .args(["run", "--package", "llvm-spirv-test", "--", "differential", &self.seeds])

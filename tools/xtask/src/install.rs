@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use crate::manuals;
-use crate::shell::{cargo, output_of, root, run, target, write};
+use crate::shell::{DEFAULT_LLVM, cargo, output_of, root, run, target, write};
 
 const LIBRARY: &str = "libllvm_spirv_c";
 const HEADERS: [&str; 3] =
@@ -47,7 +47,7 @@ impl Install {
 #[derive(clap::Args)]
 pub struct Build {
     /// The major version of LLVM
-    #[arg(long, value_name = "N", default_value_t = 22)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LLVM)]
     pub llvm: u32,
     /// Link to the shared libLLVM
     #[arg(long)]
@@ -66,7 +66,7 @@ impl Build {
         let cargo = |verb: &str, package: &str| {
             let mut cargo = cargo();
             cargo.args([verb, "--locked", "--package", package, "--profile", &self.profile]);
-            if self.llvm != 22 {
+            if self.llvm != DEFAULT_LLVM {
                 cargo.args(["--no-default-features", &format!("--features=llvm{}", self.llvm)]);
             }
             cargo.args(self.dynamic_llvm.then_some("--features=dynamic-llvm"));

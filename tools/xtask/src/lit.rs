@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{build_tool, cargo, llvm_programs, root, run, target};
+use crate::shell::{DEFAULT_LLVM, build_tool, cargo, llvm_programs, root, run, target};
 
 /// Run the lit cases
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ impl Lit {
     pub fn run(self) -> Result<()> {
         let tool = self.tool.map_or_else(|| build_tool("dev"), Ok)?;
         run(cargo().args(["build", "--package", "llvm-spirv-test"]))?;
-        run(Command::new(llvm_programs(22)?.join("lit"))
+        run(Command::new(llvm_programs(DEFAULT_LLVM)?.join("lit"))
             .arg(root().join("test/cases"))
             .args(["--succinct", "--verbose", "--show-unsupported"])
             .arg(format!("--param=tool={}", tool.display()))

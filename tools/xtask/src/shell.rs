@@ -6,6 +6,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+/// The LLVM of the default build.
+pub const DEFAULT_LLVM: u32 = 22;
+
 /// The folder of the workspace.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is in tools/")

@@ -11,7 +11,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
-use crate::shell::{build_tool, cargo, llvm_programs, output_of, root, run, target, write};
+use crate::shell::{
+    DEFAULT_LLVM, build_tool, cargo, llvm_programs, output_of, root, run, target, write,
+};
 
 /// Measure CPU time and memory, and update docs/performance.md and its chart
 #[derive(clap::Args)]
@@ -97,12 +99,12 @@ struct Race {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        set_up("need_llvm 22; need_packages clang-19")?;
+        set_up(&format!("need_llvm {DEFAULT_LLVM}; need_packages clang-19"))?;
         let conda_peer = || set_up("need_pocl >&2; echo $tools/pocl/bin/llvm-spirv-19");
         let peer = self.peer.map_or_else(|| conda_peer().map(PathBuf::from), Ok)?;
         let tool = self.tool.map_or_else(|| build_tool("release"), Ok)?;
         run(cargo().args(["build", "--release", "--package=llvm-spirv", "--example=floor"]))?;
-        let llc = llvm_programs(22)?.join("llc");
+        let llc = llvm_programs(DEFAULT_LLVM)?.join("llc");
         let race = Race {
             ours: Program::new(tool, &[]),
             peer: Program::new(peer, &[]),
