@@ -61,7 +61,7 @@ fn output_of(program: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
     output.stdout
 }
 
-fn forward(module: ir::Module<'_>) -> spirv::Module {
+pub fn forward(module: ir::Module<'_>) -> spirv::Module {
     // With these two, `fma` and every pointer would take another route than by default.
     let unusual = [Extension::KHR_fma, Extension::KHR_untyped_pointers];
     let mut options = ToSpirv::default();
@@ -80,7 +80,7 @@ fn back<'c>(
     to_llvm(cx, module, &options).unwrap_or_else(|error| panic!("{environment:?}: {error}"))
 }
 
-fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
+pub fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
     let major = ir::llvm_version().split('.').next().unwrap().to_owned();
     let common = ["-target", "spir64", "-x", "cl", standard, "-cl-no-stdinc", "-w", "-include"];
     output_of(
@@ -91,10 +91,10 @@ fn clang(standard: &str, args: &[&str], source: &str) -> Vec<u8> {
 }
 
 /// A name, a result type and the parameters' types.
-type Declaration = [String; 3];
+pub type Declaration = [String; 3];
 
 /// All that the header declares but `printf`, which is not overloaded and has cases of its own.
-fn declarations(standard: &str) -> BTreeSet<Declaration> {
+pub fn declarations(standard: &str) -> BTreeSet<Declaration> {
     let dump = clang(standard, &["-fsyntax-only", "-Xclang", "-ast-dump"], "");
     let dump = String::from_utf8(dump).unwrap();
     let prototype = Regex::new(r" (\w+) '([^'(]*)\(([^')]*)\)").unwrap();
@@ -119,7 +119,7 @@ fn can_be_validated([name, _, params]: &Declaration) -> bool {
 }
 
 /// For each declaration, a function `calls_N` that passes its parameters on.
-fn callers(declarations: &[Declaration]) -> String {
+pub fn callers(declarations: &[Declaration]) -> String {
     let mut source = String::from("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     for (index, [name, result, params]) in declarations.iter().enumerate() {
         let types = params.split(", ").filter(|ty| !["", "void"].contains(ty)).enumerate();
@@ -253,7 +253,7 @@ fn check(standard: &str, environment: Environment, declarations: Vec<Declaration
 }
 
 /// The other versions check what they add to this one.
-const BASE: &str = "-cl-std=CL2.0";
+pub const BASE: &str = "-cl-std=CL2.0";
 
 #[test]
 fn opencl_c_2_0() {

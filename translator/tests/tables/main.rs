@@ -1,5 +1,6 @@
 //! Tests of the tables as a whole: every built-in function, every extension, and the manual.
 
+mod builtin_bodies;
 mod builtins;
 mod calls;
 mod manual;
