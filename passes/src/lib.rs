@@ -4,11 +4,14 @@
 mod blocks;
 pub mod builtins;
 mod dead;
+mod frames;
 pub mod legalize;
+mod members;
 mod ordering;
 mod regularize;
 pub mod spirv_call;
 mod trace;
+mod traps;
 
 pub use blocks::{
     call_blocks_directly, literal_parameter, lower_enqueues, null_block_invokes, raise_enqueues,
@@ -17,3 +20,4 @@ pub use dead::{Cascade, erase_dead_instructions, erase_unused_functions};
 pub use ordering::compare_exchange_ordering;
 pub use regularize::*;
 pub use trace::Address;
+pub use traps::lower_traps;

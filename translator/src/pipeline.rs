@@ -56,6 +56,7 @@ pub const PASSES: &[Pass] = passes! {
     "lower-builtins" => |module, config| passes::builtins::lower(module, &config.target)?,
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
     "fold-carries" => |module, _| passes::fold_carries(module),
+    "lower-traps" => |module, _| passes::lower_traps(module)?,
     "expand-constant-expressions" => |module, config| {
         if config.options.lower_constant_expressions { passes::expand_constant_expressions(module) }
     },
@@ -154,7 +155,7 @@ fn write_metadata(module: &Module<'_>, config: &Config) -> Result<()> {
     Ok(())
 }
 
-/// Afterwards no instruction has `!tbaa`, `!range`, `tail` or `exact`, and none is a `freeze`.
+/// Afterwards no instruction has `!tbaa`, `!range`, `tail` or `exact`.
 ///
 /// The emitter drops these too, so the output of `-s` promises no more than the SPIR-V does.
 fn drop_unused_hints(module: &Module<'_>) {
@@ -167,10 +168,6 @@ fn drop_unused_hints(module: &Module<'_>) {
             Some(Opcode::Call) => instruction.drop_tail(),
             Some(Opcode::UDiv | Opcode::SDiv | Opcode::LShr | Opcode::AShr) => {
                 instruction.set_exact(false);
-            }
-            Some(Opcode::Freeze) => {
-                let operand = instruction.operand(0);
-                instruction.replace(if operand.is_undef() { operand.ty().zero() } else { operand });
             }
             _ => {}
         }

@@ -3,11 +3,16 @@
 //! `expand` replaces instructions by simpler ones, of whatever types. Then `split` has only a
 //! few kinds of instruction left in which to replace the types that SPIR-V lacks.
 
+mod allocas;
 mod compose;
+mod constant_addresses;
 mod expand;
+mod freezes;
 mod legalizer;
 mod options;
 mod private_constants;
+mod regions;
+mod sampled_images;
 mod split;
 mod storage;
 
@@ -24,9 +29,22 @@ pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
     let legalizer = Legalizer::new(module, options);
     storage::reshape_globals(&legalizer)?;
     storage::reshape_pointees(&legalizer);
-    private_constants::relocate(&legalizer);
-    let unsplit = expand::expand_instructions(&legalizer)?;
-    split::split_values(&legalizer, &unsplit)?;
+    constant_addresses::count_in_bytes(&legalizer)?;
+    private_constants::relocate(&legalizer)?;
+    sampled_images::take_out_of_variables(module);
+
+    let mut expander = expand::Expander::new(&legalizer);
+    let mut remains = expander.expand(module.functions().collect())?;
+    allocas::keep_fresh(&legalizer, &remains.late_allocas)?;
+    if !remains.freezes.is_empty() {
+        let changed = freezes::remove(module, &remains.freezes);
+        let changed = module.functions().filter(|function| changed.contains(function));
+        remains.unsplit.extend(expander.expand(changed.collect())?.unsplit);
+    }
+    split::split_values(&legalizer, &remains.unsplit)?;
+
+    // This comes last, since rules split blocks.
+    sampled_images::join_at_uses(module)?;
     erase_unused_functions(module, Cascade::No, |function| function.intrinsic_name().is_some());
     Ok(())
 }

@@ -10,6 +10,7 @@
 mod atomics;
 mod bits;
 mod booleans;
+mod choices;
 mod control_flow;
 mod conversions;
 mod floats;
@@ -33,6 +34,7 @@ use rustc_hash::FxHashSet;
 use site::{Pending, Site};
 
 use super::legalizer::{Legalizer, MAX_DEPTH};
+use crate::members::Holds;
 
 /// How to rewrite one instruction. Each kind builds its code in front of the instruction.
 #[derive(Clone, Copy)]
@@ -52,28 +54,24 @@ const ERASE: Rule = Rule::ReplaceVoid(|_| {});
 /// instruction that uses itself, as unreachable code may.
 const MAX_ROUNDS: u32 = MAX_DEPTH + 16;
 
-/// Returns the functions that still hold values to be split.
-pub fn expand_instructions<'c>(legalizer: &Legalizer<'_, 'c>) -> Result<Vec<Function<'c>>> {
-    let mut expander =
-        Expander { legalizer, pending: Pending::default(), kept_callees: FxHashSet::default() };
-    let mut unsplit = Vec::new();
-    let mut functions: Vec<_> = legalizer.module.functions().collect();
-    while !functions.is_empty() {
-        for function in functions {
-            if expander.expand_function(function)? {
-                unsplit.push(function);
-            }
-        }
-        functions = expander.pending.helpers.take();
-    }
-    Ok(unsplit)
+/// What the expander leaves for the later steps.
+#[derive(Default)]
+pub struct Remains<'c> {
+    /// The functions that hold values to be split.
+    pub unsplit: Vec<Function<'c>>,
+    pub freezes: Vec<Value<'c>>,
+    /// The allocas outside an entry block, grouped by function.
+    pub late_allocas: Vec<Value<'c>>,
 }
 
-struct Expander<'a, 'c> {
+pub struct Expander<'a, 'c> {
     legalizer: &'a Legalizer<'a, 'c>,
     pending: Pending<'c>,
     /// The functions whose calls are known to need no rule.
     kept_callees: FxHashSet<Function<'c>>,
+    handles: Holds<'c>,
+    /// The selects of handles that their type does not give away, until each has its rule.
+    handle_selects: FxHashSet<Value<'c>>,
 }
 
 /// What one look at a function has found.
@@ -81,15 +79,42 @@ struct Expander<'a, 'c> {
 struct Scan<'c> {
     rules: Vec<(Value<'c>, Rule)>,
     has_split_values: bool,
+    freezes: Vec<Value<'c>>,
+    late_allocas: Vec<Value<'c>>,
 }
 
-impl<'c> Expander<'_, 'c> {
-    /// Says whether values to be split remain.
-    fn expand_function(&mut self, function: Function<'c>) -> Result<bool> {
+impl<'a, 'c> Expander<'a, 'c> {
+    pub fn new(legalizer: &'a Legalizer<'a, 'c>) -> Self {
+        Self {
+            legalizer,
+            pending: Pending::default(),
+            kept_callees: FxHashSet::default(),
+            handles: Holds::handles(),
+            handle_selects: choices::selects_of_untyped_handles(legalizer.module),
+        }
+    }
+
+    /// Expands these functions, and the helpers that their rules add.
+    pub fn expand(&mut self, mut functions: Vec<Function<'c>>) -> Result<Remains<'c>> {
+        let mut remains = Remains::default();
+        while !functions.is_empty() {
+            for function in functions {
+                let scan = self.expand_function(function)?;
+                remains.unsplit.extend(scan.has_split_values.then_some(function));
+                remains.freezes.extend(scan.freezes);
+                remains.late_allocas.extend(scan.late_allocas);
+            }
+            functions = self.pending.helpers.take();
+        }
+        Ok(remains)
+    }
+
+    /// Returns the last scan.
+    fn expand_function(&mut self, function: Function<'c>) -> Result<Scan<'c>> {
+        let mut scan = self.scan(function)?;
         for _ in 0..MAX_ROUNDS {
-            let scan = self.scan(function)?;
             if scan.rules.is_empty() {
-                return Ok(scan.has_split_values);
+                break;
             }
             // Rules run from the end, so that splitting a block has few instructions to move.
             for (instruction, rule) in scan.rules.into_iter().rev() {
@@ -100,12 +125,14 @@ impl<'c> Expander<'_, 'c> {
             for instruction in self.pending.replaced.take() {
                 instruction.erase();
             }
+            scan = self.scan(function)?;
         }
-        Ok(true)
+        Ok(scan)
     }
 
     fn scan(&mut self, function: Function<'c>) -> Result<Scan<'c>> {
         let mut scan = Scan::default();
+        let entry = function.entry();
         for instruction in function.instructions() {
             let Some(opcode) = instruction.opcode() else { continue };
             let splits = self.legalizer.touches_split(instruction, opcode);
@@ -117,6 +144,10 @@ impl<'c> Expander<'_, 'c> {
             }
             if let Some(rule) = self.rule_for(instruction, opcode, splits) {
                 scan.rules.push((instruction, rule));
+            } else if opcode == Opcode::Freeze {
+                scan.freezes.push(instruction);
+            } else if opcode == Opcode::Alloca && Some(instruction.block()) != entry {
+                scan.late_allocas.push(instruction);
             }
         }
         Ok(scan)
@@ -142,6 +173,12 @@ impl<'c> Expander<'_, 'c> {
             ExtractElement | InsertElement => vectors::access_rule(legalizer, instruction, splits),
             ShuffleVector => splits.then_some(Rule::Replace(vectors::shuffle)),
             BitCast => conversions::bitcast_rule(instruction, splits),
+            Select if self.selects_handle(instruction) => {
+                Some(Rule::Replace(choices::select_by_branching))
+            }
+            Br if choices::has_one_target_twice(instruction) => {
+                Some(Rule::ReplaceVoid(choices::branch_always))
+            }
             Phi | Freeze | Ret | Br | ExtractValue | InsertValue => None,
             _ if splits && lanes::is_lanewise(instruction, opcode) => {
                 Some(Rule::Replace(lanes::scalarize))
@@ -150,6 +187,11 @@ impl<'c> Expander<'_, 'c> {
             _ if opcode.is_cast() => conversions::rule(legalizer, instruction, opcode),
             _ => booleans::rule(legalizer, instruction, opcode),
         }
+    }
+
+    fn selects_handle(&mut self, select: Value<'c>) -> bool {
+        self.handles.within(select.ty())
+            || (!self.handle_selects.is_empty() && self.handle_selects.remove(&select))
     }
 
     fn call_rule(&mut self, call: Value<'c>, splits: bool) -> Option<Rule> {

@@ -101,8 +101,7 @@ fn move_through_copy(site: &Site<'_, '_>) {
 fn move_in_place(site: &Site<'_, '_>) {
     let [to, from, size] = site.args();
     let spaces = [to, from].map(|pointer| pointer.ty().space());
-    if spaces.contains(&Some(space::CONSTANT)) {
-        // Constant memory cannot overlap what is written.
+    if !may_overlap(spaces) {
         copy(site, pointer_argument(site, 0), pointer_argument(site, 1));
         return;
     }
@@ -122,6 +121,16 @@ fn move_in_place(site: &Site<'_, '_>) {
         []
     });
     site.for_each_index(size, site.or(is_empty, goes_up), move_byte);
+}
+
+/// Whether memory that is written in one address space may be read in the other.
+fn may_overlap(spaces: [Option<u32>; 2]) -> bool {
+    let has = |space| spaces.contains(&Some(space));
+    if has(space::CONSTANT) {
+        return false;
+    }
+    // Extensions have further address spaces, which are parts of global memory.
+    spaces[0] == spaces[1] || has(space::GENERIC) || !(has(space::PRIVATE) || has(space::LOCAL))
 }
 
 /// An unsigned index as one that `getelementptr`, which extends the sign, reads the same.

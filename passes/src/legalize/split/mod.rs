@@ -100,10 +100,6 @@ impl<'a, 'c> Splitter<'a, 'c> {
         let ty = instruction.ty();
         Ok(match instruction.opcode().unwrap_or(Other) {
             Phi => self.part_types(ty).into_iter().map(|part| builder.phi(part)).collect(),
-            Freeze => {
-                let frozen = operand(0)?.into_iter().map(|part| builder.freeze(part));
-                self.normalized(ty, frozen.collect())
-            }
             Select => {
                 let choose = |(yes, no)| builder.select(instruction.operand(0), yes, no);
                 operand(1)?.into_iter().zip(operand(2)?).map(choose).collect()
