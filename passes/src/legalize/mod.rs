@@ -36,6 +36,7 @@ pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
     let mut expander = expand::Expander::new(&legalizer);
     let mut remains = expander.expand(module.functions().collect())?;
     allocas::keep_fresh(&legalizer, &remains.late_allocas)?;
+    allocas::drop_needless_restores(&legalizer);
     if !remains.freezes.is_empty() {
         let changed = freezes::remove(module, &remains.freezes);
         let changed = module.functions().filter(|function| changed.contains(function));

@@ -39,3 +39,10 @@ pub struct Options {
     /// A composite may continue in further instructions.
     pub long_composites: bool,
 }
+
+impl Options {
+    /// Whether the driver implements this intrinsic.
+    pub(super) fn imports(&self, intrinsic: ir::Function<'_>) -> bool {
+        self.imported_intrinsics.iter().any(|prefix| intrinsic.name().starts_with(prefix))
+    }
+}

@@ -5,7 +5,7 @@ mod paths;
 
 use error::{Kind, Result};
 use ir::{Builder, Function, Opcode, Slot, Use, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Extension, Op};
 
 use self::paths::Paths;
@@ -39,6 +39,33 @@ pub fn keep_fresh<'c>(legalizer: &Legalizer<'_, 'c>, allocas: &[Value<'c>]) -> R
         }
     }
     Ok(())
+}
+
+/// Without the extension that has them, erases `llvm.stacksave` and `llvm.stackrestore` from the
+/// functions in which each `alloca` is one variable, so that they have nothing to free.
+pub fn drop_needless_restores(legalizer: &Legalizer<'_, '_>) {
+    let options = legalizer.options;
+    if options.variable_length_arrays || options.refuse {
+        return;
+    }
+    let mut has_fixed_frame = FxHashMap::default();
+    for callee in legalizer.module.functions() {
+        if callee.intrinsic_name() != Some("stacksave") || options.imports(callee) {
+            continue;
+        }
+        for save in callee.calls() {
+            let is_fixed = *has_fixed_frame.entry(save.function()).or_insert_with(|| {
+                let instructions = save.function().instructions();
+                instructions.filter(|it| it.is(Opcode::Alloca)).all(has_fixed_length)
+            });
+            let users = save.users();
+            if is_fixed && users.iter().all(|&user| calls_intrinsic(user, "stackrestore")) {
+                for call in users.into_iter().chain([save]) {
+                    call.erase();
+                }
+            }
+        }
+    }
 }
 
 fn has_fixed_length(alloca: Value<'_>) -> bool {

@@ -48,8 +48,7 @@ pub fn rule_depends_on_arguments(name: &str) -> bool {
 
 /// Whether the options say that the driver implements the intrinsic.
 fn is_imported<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>) -> bool {
-    let prefixes = &legalizer.options.imported_intrinsics;
-    prefixes.iter().any(|prefix| call.callee().name().starts_with(prefix))
+    call.called_function().is_some_and(|callee| legalizer.options.imports(callee))
 }
 
 /// No rule knows `fp128` or scalable vectors.

@@ -50,7 +50,19 @@ pub fn relocate(legalizer: &Legalizer<'_, '_>) -> Result<()> {
     if !kept.is_empty() {
         copy_into_roots(legalizer, &kept, &holders)?;
     }
-    for constant in constants.iter().rev() {
+    erase(&constants, &holders);
+    Ok(())
+}
+
+/// Erases constants that the program does not use, though they may hold each other's addresses.
+fn erase<'c>(constants: &[Global<'c>], holders: &FxHashSet<Global<'c>>) {
+    for constant in constants {
+        // The emitter reads the arguments of an annotation from its constants.
+        if holders.contains(constant) && !constant.uses().into_iter().any(is_annotation_text) {
+            constant.set_initializer(constant.value_type().undef());
+        }
+    }
+    for constant in constants {
         constant.drop_dead_users();
         // Annotations and `llvm.used` may still name it. The emitter leaves this section out.
         if constant.is_used() {
@@ -59,7 +71,6 @@ pub fn relocate(legalizer: &Legalizer<'_, '_>) -> Result<()> {
             constant.erase();
         }
     }
-    Ok(())
 }
 
 /// Gives a work-item one copy of each constant.
