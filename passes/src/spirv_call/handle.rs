@@ -7,7 +7,7 @@
 //! | the name of a SPIR-V call | `__spirv_DeviceEvent *` | `__spirv_Image__void_1_0_0_0_0_0_0 *` |
 //! | a mangled name of OpenCL C | `ocl_clkevent` | `ocl_image2d_ro` |
 //! | a struct of old IR | `opencl.clk_event_t` | `opencl.image2d_ro_t`, `spirv.Image._void_1_0_0_0_0_0_0` |
-//! | `kernel_arg_type` | `opencl.clk_event_t` | `image2d_t` |
+//! | `kernel_arg_type` | `clk_event_t` | `image2d_t` |
 
 use ir::space::{CONSTANT, GLOBAL, PRIVATE};
 use ir::{Cx, TypeKind};
@@ -38,8 +38,6 @@ pub struct Handle {
     opencl: Option<&'static str>,
     /// What follows `ocl_` where OpenCL C mangles the type.
     mangled: Option<&'static str>,
-    /// What `kernel_arg_type` says, if not the opcode's name.
-    kernel_arg: Option<&'static str>,
 }
 
 /// The parameters of a target type.
@@ -72,7 +70,7 @@ impl Parameters {
 }
 
 const fn handle(op: Op, target_name: &'static str, parameters: Parameters, space: u32) -> Handle {
-    Handle { op, target_name, parameters, space, opencl: None, mangled: None, kernel_arg: None }
+    Handle { op, target_name, parameters, space, opencl: None, mangled: None }
 }
 
 /// A handle of motion estimation. Its mangled name keeps the `_t`.
@@ -90,16 +88,16 @@ static HANDLES: &[Handle] = &[
     handle(Op::TypeImage, "spirv.Image", Parameters::Image, GLOBAL),
     handle(Op::TypeSampledImage, "spirv.SampledImage", Parameters::WrappedImage, GLOBAL),
     handle(Op::TypeSampler, "spirv.Sampler", Parameters::None, CONSTANT)
-        .opencl("sampler", "sampler").kernel_arg("sampler_t"),
+        .opencl("sampler", "sampler"),
     handle(Op::TypeEvent, "spirv.Event", Parameters::None, PRIVATE)
-        .opencl("event", "event").kernel_arg("opencl.event_t"),
+        .opencl("event", "event"),
     handle(Op::TypeDeviceEvent, "spirv.DeviceEvent", Parameters::None, PRIVATE)
-        .opencl("clk_event", "clkevent").kernel_arg("opencl.clk_event_t"),
+        .opencl("clk_event", "clkevent"),
     handle(Op::TypeQueue, "spirv.Queue", Parameters::None, PRIVATE)
-        .opencl("queue", "queue").kernel_arg("opencl.queue_t"),
+        .opencl("queue", "queue"),
     handle(Op::TypeReserveId, "spirv.ReserveId", Parameters::None, PRIVATE)
-        .opencl("reserve_id", "reserveid").kernel_arg("opencl.reserve_id_t"),
-    handle(Op::TypePipe, "spirv.Pipe", Parameters::Access, GLOBAL).kernel_arg("pipe"),
+        .opencl("reserve_id", "reserveid"),
+    handle(Op::TypePipe, "spirv.Pipe", Parameters::Access, GLOBAL),
     handle(Op::TypePipeStorage, "spirv.PipeStorage", Parameters::None, GLOBAL),
     handle(Op::TypeNamedBarrier, "spirv.NamedBarrier", Parameters::None, PRIVATE),
     handle(Op::TypeCooperativeMatrixKHR, "spirv.CooperativeMatrixKHR", Parameters::Matrix, GLOBAL),
@@ -127,10 +125,6 @@ static HANDLES: &[Handle] = &[
 impl Handle {
     const fn opencl(self, name: &'static str, mangled: &'static str) -> Self {
         Self { opencl: Some(name), mangled: Some(mangled), ..self }
-    }
-
-    const fn kernel_arg(self, name: &'static str) -> Self {
-        Self { kernel_arg: Some(name), ..self }
     }
 
     /// The handle that an opcode declares.
@@ -161,8 +155,12 @@ impl Handle {
     }
 
     /// What `kernel_arg_type` says. For an image, see [`Image::kernel_arg_type`].
-    pub fn kernel_arg_type(&self) -> &'static str {
-        self.kernel_arg.unwrap_or(self.name())
+    pub fn kernel_arg_type(&self) -> String {
+        match self.opencl {
+            Some(name) => format!("{name}_t"),
+            None if self.op == Op::TypePipe => "pipe".to_owned(),
+            None => self.name().to_owned(),
+        }
     }
 }
 

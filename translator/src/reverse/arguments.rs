@@ -208,7 +208,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 numbers.resize(7, 0);
                 out.extend(Image::from_numbers(&numbers).map(Image::kernel_arg_type));
             }
-            _ => out.push_str(fixed_name(def)),
+            (op, _) => match Handle::of_op(op) {
+                Some(handle) => out.push_str(&handle.kernel_arg_type()),
+                None => out.push_str(fixed_name(def)),
+            },
         }
     }
 }
@@ -230,10 +233,7 @@ fn fixed_name(def: Inst<'_>) -> &'static str {
         // Compatibility: a runtime gets this from the reference too, through `clGetKernelArgInfo`.
         // No Khronos test needs it.
         (Op::TypeUntypedPointerKHR, _) => "int*",
-        (op, _) => match Handle::of_op(op) {
-            Some(handle) => handle.kernel_arg_type(),
-            None => op.name().unwrap_or_default().trim_start_matches("Type"),
-        },
+        (op, _) => op.name().unwrap_or_default().trim_start_matches("Type"),
     }
 }
 
