@@ -198,17 +198,41 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if matches!(from.kind(), TypeKind::Pointer | TypeKind::Target) || !from.is_sized() {
             return Ok(value);
         }
-        let is_alike = from.is_aggregate()
-            && to.is_aggregate()
-            && to.is_sized()
-            && self.module.size_of(from) == self.module.size_of(to);
-        if from != to && !(step.op == Op::CopyLogical && is_alike) {
+        if from != to && !(step.op == Op::CopyLogical && self.have_one_layout(from, to)?) {
             return self.copy_members(value, to);
         }
         // Compatibility: the Khronos test copy_object.spt looks for a store and a load.
         let memory = self.temporary(from);
         self.builder.store(value, memory).aligned(memory.alignment());
         Ok(self.builder.load(to, memory).aligned(memory.alignment()))
+    }
+
+    /// Whether two types have the same scalars at the same offsets, so that memory can convert them.
+    fn have_one_layout(&self, from: Type<'c>, to: Type<'c>) -> Result<bool> {
+        if from == to {
+            return Ok(true);
+        }
+        let module = self.module;
+        let is_alike = from.is_aggregate()
+            && from.kind() == to.kind()
+            && from.len() == to.len()
+            && to.is_sized()
+            && module.size_of(from) == module.size_of(to);
+        if !is_alike {
+            return Ok(false);
+        }
+        if from.kind() == TypeKind::Array {
+            return self.have_one_layout(from.element(), to.element());
+        }
+        self.budget.spend(from.len())?;
+        for (index, (from_field, to_field)) in (0..).zip(from.fields().zip(to.fields())) {
+            if module.offset_of(from, index) != module.offset_of(to, index)
+                || !self.have_one_layout(from_field, to_field)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The same members, as an aggregate of another type.
