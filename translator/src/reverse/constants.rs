@@ -8,6 +8,7 @@ use passes::spirv_call::name_with_result;
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Id, Inst, Op, Section};
 
+use super::folding::fold_instructions;
 use super::types::{is_cooperative_matrix, is_handle};
 use super::values::Entity;
 use super::{Reverse, at, ensure, first, first_ids, ids, invalid, limit, unimplemented};
@@ -174,7 +175,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ if is_cooperative_matrix(step.ty) => self.filled_matrix(def, step.ty)?,
             _ => self.construct(&step)?,
         };
-        let value = self.fit(&step, value)?;
+        let mut value = self.fit(&step, value)?;
+        if self.body.is_none() {
+            value = fold_instructions(value).unwrap_or(value);
+        }
         self.check_constant_size(value)?;
         // One that does not fold is made again in each function that uses it.
         self.budget.spend(4)?;

@@ -3,8 +3,9 @@
 use error::Result;
 use ir::{Builder, Opcode, Type, TypeKind, Value};
 use passes::spirv_call::mangle::{Signature, mangle};
-use spirv::{Capability, Decoration, Id, Op, VECTOR_LENGTHS};
+use spirv::{Capability, Decoration, FPRoundingMode, Id, Op, VECTOR_LENGTHS};
 
+use super::folding::DecoratedConversion;
 use super::instructions::Step;
 use super::types::number_format;
 use super::{Reverse, ensure, ids};
@@ -32,8 +33,16 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let [value] = self.operands(step.args)?;
         let from = value.ty();
         let to = step.ty;
-        let is_decorated = step.decorations.has(Decoration::SaturatedConversion)
-            || step.decorations.has(Decoration::FPRoundingMode);
+        let saturates = step.decorations.has(Decoration::SaturatedConversion);
+        let rounding = step.decorations.literal(Decoration::FPRoundingMode).map(FPRoundingMode);
+        let is_decorated = saturates || rounding.is_some();
+        if is_decorated
+            && step.is_constant()
+            && let Some(folded) =
+                (DecoratedConversion { op: step.op, saturates, rounding }).fold(value, to)
+        {
+            return Ok(folded);
+        }
         // OpenCL C has no casts between vectors, but a `convert_*` function for each.
         let is_opencl_function =
             !self.is_spirv_ir() && from != to && is_opencl_vector(from) && is_opencl_vector(to);

@@ -24,6 +24,7 @@ mod conversions;
 mod debug;
 mod decorations;
 mod entry_points;
+mod folding;
 mod functions;
 mod globals;
 mod header;
