@@ -7,6 +7,7 @@ mod dead;
 mod frames;
 pub mod legalize;
 mod members;
+mod names;
 mod ordering;
 mod regularize;
 pub mod spirv_call;
@@ -17,6 +18,7 @@ pub use blocks::{
     call_blocks_directly, literal_parameter, lower_enqueues, null_block_invokes, raise_enqueues,
 };
 pub use dead::{Cascade, erase_dead_instructions, erase_unused_functions};
+pub use names::claim_name;
 pub use ordering::compare_exchange_ordering;
 pub use regularize::*;
 pub use trace::Address;

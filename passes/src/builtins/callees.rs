@@ -97,7 +97,7 @@ fn name_or_merge<'c>(module: &Module<'c>, function: Function<'c>, name: &str) {
         function.replace_uses(*known);
         function.erase();
     } else {
-        function.named(name);
+        crate::claim_name(module, *function, name);
     }
 }
 
@@ -132,7 +132,7 @@ fn return_through_pointer<'c>(module: &Module<'c>, function: Function<'c>, name:
             let callee = module.add_function("", cx.void().function(&params, false));
             callee.set_convention(function.convention());
             callee.add_attribute(Slot::Param(0), cx.type_attribute("sret", result));
-            callee.named(name);
+            crate::claim_name(module, *callee, name);
             callee
         });
         call_with_attributes(&builder, callee, &args);

@@ -53,7 +53,8 @@ impl<'m, 'c> Declarations<'m, 'c> {
         self.get_or_insert_with(name, ty, |name| match self.module.function(name) {
             Some(found) if found.is_declaration() && found.value_type() == ty => found,
             _ => {
-                let function = self.module.add_function(name, ty);
+                let function = self.module.add_function("", ty);
+                crate::claim_name(self.module, *function, name);
                 set_up(function);
                 function
             }

@@ -5,12 +5,11 @@ use ir::{Builder, Linkage, Opcode, Type, Value, space};
 use rustc_hash::FxHashMap;
 use spirv::Id;
 
+use super::globals::METADATA_SECTION;
 use super::instructions::Step;
 use super::outline::Decorations;
 use super::{Reverse, ensure};
 use crate::tables::text;
-
-const SECTION: &str = "llvm.metadata";
 
 /// The annotations so far.
 #[derive(Default)]
@@ -128,7 +127,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         for text in text::print(decorations.iter()) {
             let string = self.new_string(&text);
-            string.set_section(SECTION);
+            string.set_section(METADATA_SECTION);
             self.annotations.globals.push((global, string));
         }
     }
@@ -142,7 +141,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             entries.push([target, string, no_pointer, no_line, no_pointer]);
         }
         if let Some(array) = self.add_appending_array("llvm.global.annotations", &entries) {
-            array.set_section(SECTION);
+            array.set_section(METADATA_SECTION);
         }
     }
 

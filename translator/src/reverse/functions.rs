@@ -115,7 +115,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let space = if is_addressed { self.function_space() } else { space::PRIVATE };
         let function = self.module.add_function_in(space, "", signature);
         function.set_linkage(linkage(kind, source.has_body));
-        self.claim_name(*function, &name);
+        // LLVM keeps these names for its intrinsics, and a local function's name has no meaning.
+        let is_reserved = name.starts_with("llvm.") && function.linkage().is_local();
+        let name = if is_reserved { format!("_{name}") } else { name };
+        passes::claim_name(self.module, *function, &name);
         Ok((function, Role::Own))
     }
 

@@ -2,6 +2,7 @@
 
 use error::Result;
 use ir::{Global, Linkage, Type, TypeKind, Value, space};
+use passes::claim_name;
 use passes::spirv_call::Operation;
 use spirv::{BuiltIn, Decoration, Id, Inst, LinkageType, Op, StorageClass};
 
@@ -10,13 +11,16 @@ use super::values::Entity;
 use super::{Reverse, at, ensure, invalid};
 use crate::tables::metadata;
 
-/// The variables that LLVM joins when it links.
-const APPENDING: [&str; 5] = [
-    "llvm.used",
-    "llvm.compiler.used",
-    "llvm.global_ctors",
-    "llvm.global_dtors",
-    "llvm.global.annotations",
+/// The section of the variables that are for the compiler, and are not emitted.
+pub const METADATA_SECTION: &str = "llvm.metadata";
+
+/// The variables that LLVM joins when it links, with their sections.
+const APPENDING: [(&str, Option<&str>); 5] = [
+    ("llvm.used", Some(METADATA_SECTION)),
+    ("llvm.compiler.used", Some(METADATA_SECTION)),
+    ("llvm.global.annotations", Some(METADATA_SECTION)),
+    ("llvm.global_ctors", None),
+    ("llvm.global_dtors", None),
 ];
 
 /// The LLVM linkage for a decoration's.
@@ -79,7 +83,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         // The device gives a built-in variable its value, and in LLVM IR its name says which.
         if let Some(builtin) = decorations.literal(Decoration::BuiltIn) {
-            self.claim_name(*global, &Operation::Variable(BuiltIn(builtin)).to_string());
+            claim_name(self.module, *global, &Operation::Variable(BuiltIn(builtin)).to_string());
             return Ok(global);
         }
         let (name, kind) = self.outline.symbol(id);
@@ -89,29 +93,14 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if is_defined && !has_initializer {
             set_default_initializer(global, space, kind)?;
         }
-        if is_defined && APPENDING.contains(&name.as_str()) {
+        if is_defined && let Some(&(_, section)) = APPENDING.iter().find(|row| row.0 == name) {
             global.set_linkage(Linkage::Appending);
+            if let Some(section) = section {
+                global.set_section(section);
+            }
         }
-        self.claim_name(*global, &name);
+        claim_name(self.module, *global, &name);
         Ok(global)
-    }
-
-    /// Names a function or a variable. One that links takes its name from one that does not.
-    pub(super) fn claim_name(&self, global: Value<'c>, name: &str) {
-        global.named(name);
-        if global.name_bytes() == name.as_bytes() || global.linkage().is_local() {
-            return;
-        }
-        let function = self.module.function(name).map(|function| *function);
-        let holder = function.or_else(|| self.module.global(name).map(|global| *global));
-        if let Some(holder) = holder
-            && holder.linkage().is_local()
-        {
-            holder.named("");
-            global.named(name);
-            // LLVM adds a number to the name, which is taken.
-            holder.named(name);
-        }
     }
 
     pub(super) fn initialize_variables(&mut self) -> Result<()> {
@@ -133,6 +122,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
             let is_matched = value.ty() == global.value_type();
             ensure(is_matched, "the initialiser must have the variable's type")?;
             global.set_initializer(value);
+            if global.linkage() == Linkage::Appending {
+                name_members(value);
+            }
         }
         if let Some(bytes) = self.alignment(decorations)? {
             global.aligned(bytes);
@@ -164,6 +156,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
         global.set_initializer(array);
         global.set_linkage(Linkage::Appending);
         Some(*global)
+    }
+}
+
+/// LLVM wants a name on each member of `@llvm.used`, and a stripped module has none on its own.
+fn name_members(array: Value<'_>) {
+    for member in array.operands().map(Value::strip_casts) {
+        if member.is_global_object() && member.name_bytes().is_empty() {
+            member.named("used");
+        }
     }
 }
 
