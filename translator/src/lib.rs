@@ -117,6 +117,7 @@
 pub mod compare;
 mod config;
 mod debug;
+mod fates;
 mod forward;
 #[doc(hidden)]
 pub mod internal;

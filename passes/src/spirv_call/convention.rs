@@ -99,7 +99,9 @@ pub fn add_attributes(function: Function<'_>, operation: Operation) {
     let touch_no_memory =
         || function.add_attribute(Slot::Function, function.cx().int_attribute("memory", 0));
     match operation {
-        Core(op) if op.is_convergent() => function.add_flag(Slot::Function, "convergent"),
+        Core(op) if op.is_convergent() || op.is_avc() => {
+            function.add_flag(Slot::Function, "convergent")
+        }
         OpenCl(op) if op.is_pure() => touch_no_memory(),
         Variable(_) => {
             function.add_flag(Slot::Function, "willreturn");

@@ -143,6 +143,11 @@ impl OperandKind {
         self.parts(value).flat_map(|entry| entry.operands).copied()
     }
 
+    /// Every enumerant, or every bit of a mask, with its name in standard assembly, by value.
+    pub fn enumerants(self) -> impl Iterator<Item = (u32, &'static str)> {
+        self.entries().iter().map(|entry| (entry.value, entry.standard_name()))
+    }
+
     /// The known bits of a mask from the lowest up, or the one enumerant.
     pub(crate) fn parts(self, value: u32) -> impl Iterator<Item = &'static Entry> {
         let is_mask = self.is_mask();

@@ -5,7 +5,7 @@ use ir::{Slot, Value};
 use spirv::{Decoration, Op};
 
 use super::attributes::Attributes;
-use super::calls::signature;
+use super::calls::{mark_unknown_callee, signature};
 use super::instructions::Step;
 use super::{Reverse, ensure, first_ids, ids, invalid};
 
@@ -26,6 +26,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let assembly = signature.inline_asm(&text, &constraints, has_effects);
         let call = self.builder.call_value(signature, assembly, &args);
         call.add_attributes(&self.element_types(&constraints, operands)?);
+        mark_unknown_callee(call);
         Ok(call)
     }
 

@@ -6,8 +6,11 @@ use ir::{Attribute, Function, Slot, Type, Value};
 use smallvec::SmallVec;
 use spirv::{Decoration, FunctionParameterAttribute as Parameter, Id, function_control as control};
 
+use super::fates::admit_mask;
 use super::outline::{Decorations, SourceFunction};
+use super::passes::CONVERGENT;
 use super::{Reverse, first, invalid};
+use crate::fates::spirv::FUNCTION_CONTROLS as CONTROL_FATES;
 use crate::tables::attributes::*;
 use crate::tables::{Pairs, float_control};
 
@@ -23,7 +26,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
     ) -> Result<()> {
         let mut all = Attributes::new();
         let [mask] = first(source.inst.operands())?;
-        for keyword in control_keywords(mask)?.chain(["nounwind"]) {
+        // The body of an import is unknown, and may hold a barrier.
+        let convergent = (!source.has_body).then_some(CONVERGENT);
+        for keyword in control_keywords(mask)?.chain(["nounwind"]).chain(convergent) {
             if let Some(attribute) = self.cx.flag_attribute(keyword) {
                 all.push((Slot::Function, attribute));
             }
@@ -111,9 +116,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 (Decoration::Alignment, Some(bytes @ 1..)) if is_pointer => {
                     Some(self.align_attribute(bytes))
                 }
-                (Decoration::MaxByteOffset, Some(bytes @ 1..)) if is_pointer => {
-                    Some(self.cx.int_attribute("dereferenceable", bytes.into()))
-                }
                 (Decoration::SingleElementVectorINTEL, _) => {
                     Some(self.single_element_attribute(operands))
                 }
@@ -164,8 +166,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
 /// The keywords for a function control mask.
 fn control_keywords(mut mask: u32) -> Result<impl Iterator<Item = &'static str>> {
-    let inlining = control::INLINE | control::DONT_INLINE | control::OPT_NONE_EXT;
-    if mask & !(inlining | control::PURE | control::CONST) != 0 {
+    if admit_mask(&CONTROL_FATES, mask).is_err() {
         return Err(Error::new(Kind::InvalidFunctionControlMask, format!("{mask:#x}")));
     }
     // LLVM wants `noinline` beside `optnone`, and `alwaysinline` beside neither.

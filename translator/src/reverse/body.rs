@@ -14,7 +14,7 @@ use super::control_flow::Blocks;
 use super::debug::DebugPosition;
 use super::loops::LoopControls;
 use super::values::{Entity, Placeholders};
-use super::{Reverse, access_chains, at, invalid, memory};
+use super::{Reverse, access_chains, at, invalid};
 
 /// How far the translation of one function has come.
 pub struct Body<'m, 'c> {
@@ -29,7 +29,6 @@ pub struct Body<'m, 'c> {
     pub blocks: Blocks<'m, 'c>,
     pub debug: DebugPosition<'c>,
     pub lane_pointers: access_chains::LanePointers<'c>,
-    pub lifetimes: memory::Lifetimes<'c>,
     pub loops: LoopControls<'m, 'c>,
     pub placeholders: Placeholders<'c>,
 }
@@ -102,6 +101,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let source = &self.outline.functions[position];
         for (&param, value) in source.params.iter().zip(function.params()) {
             self.values.set(param, Entity::Local { value, owner: source.id });
+            self.note_volatile(param, value);
         }
         Body {
             id: source.id,
@@ -111,7 +111,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
             blocks: Default::default(),
             debug: Default::default(),
             lane_pointers: Default::default(),
-            lifetimes: Default::default(),
             loops: Default::default(),
             placeholders: Default::default(),
         }
@@ -141,7 +140,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     fn finish_body(&mut self) -> Result<()> {
         self.finish_blocks()?;
-        take(&mut self.body_mut()?.lifetimes).finish();
         self.body_mut()?.placeholders.resolve()?;
         self.add_loop_metadata()?;
         // The loop controls may still name a placeholder, so only now can those go.

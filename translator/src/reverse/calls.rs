@@ -8,6 +8,7 @@ use spirv::{Decoration, FunctionParameterAttribute, Id};
 use super::attributes::Attributes;
 use super::helpers::Helper;
 use super::instructions::Step;
+use super::passes::CONVERGENT;
 use super::{Reverse, ensure, first_ids, ids, invalid};
 
 pub type Arguments<'c> = SmallVec<[Value<'c>; 8]>;
@@ -65,6 +66,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             }
         }
         call.add_attributes(&attributes);
+        mark_unknown_callee(call);
         Ok(call)
     }
 
@@ -76,8 +78,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
         args: &[Value<'c>],
     ) -> Result<Function<'c>> {
         let signature = signature(result, args)?;
-        let found = self.module.function(name).filter(|found| found.value_type() == signature);
-        Ok(found.unwrap_or_else(|| self.module.add_function(name, signature)))
+        if let Some(found) = self.module.function(name)
+            && found.value_type() == signature
+            && !found.linkage().is_local()
+        {
+            return Ok(found);
+        }
+        let function = self.module.add_function("", signature);
+        passes::claim_name(self.module, *function, name);
+        Ok(function)
     }
 
     /// Calls a built-in function for which there is no row.
@@ -94,6 +103,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         Ok(self.builder.call(function, args))
     }
+}
+
+/// A call of a pointer or of inline assembly may reach a barrier, and so may its function.
+pub fn mark_unknown_callee(call: Value<'_>) {
+    call.add_flag(Slot::Function, CONVERGENT);
+    call.function().add_flag(Slot::Function, CONVERGENT);
 }
 
 /// The type of a function that takes these arguments.

@@ -52,7 +52,11 @@ impl<'m, 'c> Reverse<'m, 'c> {
                     value.set_wrap_flags(value.has_nsw(), true);
                 }
                 (Decoration::FPFastMathMode, &[mask, ..]) => {
-                    value.set_fast_math(fast_math(mask));
+                    let mut flags = fast_math(mask);
+                    if step.decorations.has(Decoration::NoContraction) {
+                        flags.0 &= !(FastMath::CONTRACT.0 | FastMath::REASSOC.0);
+                    }
+                    value.set_fast_math(flags);
                 }
                 (Decoration::FPMaxErrorDecorationINTEL, &[bits, ..]) => {
                     self.set_max_error(value, f32::from_bits(bits));

@@ -126,6 +126,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 name_members(value);
             }
         }
+        self.note_volatile(id, *global);
         if let Some(bytes) = self.alignment(decorations)? {
             global.aligned(bytes);
         }

@@ -4,8 +4,10 @@ use error::Result;
 use ir::{Builder, Type, TypeKind, Value};
 use spirv::{Id, Inst, InstructionSet, Op, Section, StorageClass};
 
+use super::fates::admit_mask;
 use super::outline::Decorations;
 use super::{Reverse, ensure, first_ids};
+use crate::fates::spirv::{IMAGE_OPERANDS, SELECTION_CONTROLS};
 
 /// An instruction, or the operation in an `OpSpecConstantOp`, taken apart.
 pub struct Step<'m, 'c> {
@@ -83,7 +85,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 ensure(has_set, "the first operand must be an instruction set")?;
                 return self.debug_instruction(inst);
             }
-            Op::Nop | Op::SelectionMerge | Op::CompositeConstructContinuedINTEL => return Ok(()),
+            Op::SelectionMerge => {
+                return admit_mask(&SELECTION_CONTROLS, inst.operand(1).unwrap_or(0));
+            }
+            Op::Nop | Op::CompositeConstructContinuedINTEL => return Ok(()),
             Op::Variable | Op::UntypedVariableKHR
                 if inst.operand(0) == Some(StorageClass::Function.0) => {}
             Op::ExtInst => {}
@@ -196,7 +201,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
             | Op::ClampStochasticRoundFToFINTEL
             | Op::ClampStochasticRoundFToSINTEL => self.convert_small_float(step)?,
             Op::Image => self.image(step)?,
-            _ => self.builtin(step)?,
+            op => {
+                if let Some(&mask) = op.image_mask_operand().and_then(|at| step.args.get(at)) {
+                    admit_mask(&IMAGE_OPERANDS, mask)?;
+                }
+                self.builtin(step)?
+            }
         }))
     }
 

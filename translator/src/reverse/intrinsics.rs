@@ -32,10 +32,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         name: &'static str,
         overloads: &[Type<'c>],
     ) -> Result<Function<'c>> {
-        match self.module.intrinsic(name, overloads).as_function() {
-            Some(function) if function.is_used() || function.fits_intrinsic() => Ok(function),
-            _ => Err(invalid(format!("{name} does not suit the operands, or is redefined"))),
-        }
+        checked_intrinsic(self.module, name, overloads)
     }
 
     pub(super) fn call_intrinsic(
@@ -85,5 +82,17 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let carry = builder.resize(builder.extract_value(pair, &[1]), ty, false);
         let empty = self.cx.literal_struct(&[ty, ty], false).poison();
         Ok(builder.insert_value(builder.insert_value(empty, result, &[0]), carry, &[1]))
+    }
+}
+
+/// Declares an intrinsic, unless the module has given its name to something else.
+pub fn checked_intrinsic<'c>(
+    module: &ir::Module<'c>,
+    name: &'static str,
+    overloads: &[Type<'c>],
+) -> Result<Function<'c>> {
+    match module.intrinsic(name, overloads).as_function() {
+        Some(function) if function.is_used() || function.fits_intrinsic() => Ok(function),
+        _ => Err(invalid(format!("{name} does not suit the operands, or is redefined"))),
     }
 }

@@ -7,8 +7,10 @@ use ir::{Block, Dominators, Metadata, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Id, Op, OperandKind, loop_control::*};
 
+use super::fates::admit_mask;
 use super::instructions::Step;
 use super::{Reverse, invalid};
+use crate::fates::spirv::LOOP_CONTROLS;
 use crate::tables::loops::*;
 
 /// The loop controls of one function.
@@ -74,6 +76,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn record_loop_control(&mut self, step: &Step<'m, 'c>) -> Result<()> {
         let labels = if step.op == Op::LoopMerge { 2 } else { 0 };
         let control = step.args.get(labels..).unwrap_or_default();
+        admit_mask(&LOOP_CONTROLS, control.first().copied().unwrap_or(0))?;
         let header = self.builder.block();
         self.body_mut()?.loops.by_header.push((header, control));
         Ok(())

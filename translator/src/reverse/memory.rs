@@ -3,28 +3,33 @@
 use error::Result;
 use ir::{Opcode, Slot, Type, Value};
 use passes::Address;
+use rustc_hash::FxHashSet;
 use spirv::{Id, Op, memory_access};
 
+use super::fates::admit_mask;
 use super::globals::initializer;
 use super::instructions::Step;
 use super::{Reverse, ensure, first, first_ids, invalid};
+use crate::fates::spirv::MEMORY_OPERANDS;
 use crate::tables::metadata::ALIASING;
 
 pub const POINTER_RULE: &str = "an access must be through a pointer, to a type that has a size";
 
-/// The lifetime markers of one function.
+/// The module's lifetime markers.
 #[derive(Default)]
 pub struct Lifetimes<'c> {
     markers: Vec<Value<'c>>,
-    /// Whether an `OpLifetimeStart` could not be translated.
-    has_lost_start: bool,
+    /// The variables of which only a part is started, which LLVM cannot say.
+    partly_started: FxHashSet<Value<'c>>,
+    /// Whether an `OpLifetimeStart` has a pointer that may be to any variable, even a caller's.
+    has_unknown_start: bool,
 }
 
 impl Lifetimes<'_> {
-    /// If a start was lost, any variable might stay dead after its end, so all markers go.
-    pub fn finish(self) {
-        if self.has_lost_start {
-            for marker in self.markers {
+    /// A variable whose start is lost would stay dead after its end, so all its markers go.
+    pub fn erase_unsafe_markers(&mut self) {
+        for marker in std::mem::take(&mut self.markers) {
+            if self.has_unknown_start || self.partly_started.contains(&marker.lifetime_variable()) {
                 marker.erase();
             }
         }
@@ -42,8 +47,9 @@ struct Access {
 
 impl Access {
     /// Takes one from the front of the words, if there are any.
-    fn take(words: &mut &[u32]) -> Option<Self> {
-        let mask = *words.split_off_first()?;
+    fn take(words: &mut &[u32]) -> Result<Option<Self>> {
+        let Some(&mask) = words.split_off_first() else { return Ok(None) };
+        admit_mask(&MEMORY_OPERANDS, mask)?;
         // The operands come in the order of their bits.
         let mut take_operand =
             |bit| if mask & bit != 0 { words.split_off_first().copied() } else { None };
@@ -51,7 +57,7 @@ impl Access {
         take_operand(memory_access::MAKE_POINTER_AVAILABLE);
         take_operand(memory_access::MAKE_POINTER_VISIBLE);
         let scope_lists = ALIASING.map(|(_, _, bit)| take_operand(bit).map(Id));
-        Some(Self { mask, alignment, scope_lists })
+        Ok(Some(Self { mask, alignment, scope_lists }))
     }
 
     fn is_volatile(self) -> bool {
@@ -136,7 +142,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if let &[memory_access::ALIGNED, bytes] = words {
             return Ok(instruction.aligned(bytes));
         }
-        let Some(access) = Access::take(&mut words) else { return Ok(instruction) };
+        let Some(access) = Access::take(&mut words)? else { return Ok(instruction) };
         if let Some(bytes) = access.alignment {
             instruction.aligned(bytes);
         }
@@ -154,19 +160,21 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(instruction)
     }
 
-    /// The bytes that a store through a typed pointer writes.
-    fn pointee_size(&mut self, pointer: Id) -> Result<u64> {
+    /// What a typed pointer points to.
+    fn sized_pointee(&mut self, pointer: Id) -> Result<Type<'c>> {
         // Some producers give `OpSizeOf` the pointer's type.
         let pointee = self.pointee(pointer).or_else(|| self.pointee_of_type(pointer));
         let ty = self.ty(pointee.ok_or_else(|| invalid(POINTER_RULE))?)?;
         ensure(ty.is_sized(), POINTER_RULE)?;
-        Ok(self.module.store_size_of(ty))
+        Ok(ty)
     }
 
     pub(super) fn size_of(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
         ensure(step.ty.is_int(), "the result must be an integer")?;
         let [pointer] = first_ids(step.args)?;
-        Ok(step.ty.const_int(self.pointee_size(pointer)?))
+        let ty = self.sized_pointee(pointer)?;
+        // The padding counts: a vector of three lanes has the size of one of four.
+        Ok(step.ty.const_int(self.module.size_of(ty)))
     }
 
     pub(super) fn copy_memory(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
@@ -176,14 +184,14 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ => {
                 // One of the pointers may be untyped.
                 let [target, source] = first_ids(step.args)?;
-                let size = self.pointee_size(target).or_else(|_| self.pointee_size(source))?;
-                (self.cx.i64().const_int(size), &step.args[2..])
+                let ty = self.sized_pointee(target).or_else(|_| self.sized_pointee(source))?;
+                (self.cx.i64().const_int(self.module.store_size_of(ty)), &step.args[2..])
             }
         };
         let is_suited = target.ty().is_pointer() && source.ty().is_pointer() && size.ty().is_int();
         ensure(is_suited, "the operands must be two pointers and a size")?;
-        let write = Access::take(&mut words).unwrap_or_default();
-        let read = Access::take(&mut words).unwrap_or(write);
+        let write = Access::take(&mut words)?.unwrap_or_default();
+        let read = Access::take(&mut words)?.unwrap_or(write);
         let is_volatile = self.cx.const_bool(write.is_volatile() || read.is_volatile());
         let types = [target.ty(), source.ty(), size.ty()];
         let call =
@@ -203,23 +211,36 @@ impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn lifetime(&mut self, step: &Step<'m, 'c>) -> Result<Option<Value<'c>>> {
         let [pointer] = self.operands(step.args)?;
         let starts = step.op == Op::LifetimeStart;
-        let size = u64::from(step.args.get(1).copied().unwrap_or(0));
         let Address { base: variable, offset } = Address::of(self.module, pointer);
-        let is_whole = variable.is(Opcode::Alloca)
-            && offset == 0
-            && (size == 0 || size >= self.module.store_size_of(variable.allocated_type()));
+        if !variable.is(Opcode::Alloca) {
+            self.lifetimes.has_unknown_start |= starts && !variable.is_constant();
+            return Ok(None);
+        }
+        let is_whole = offset == 0
+            && variable.operand(0).as_int() == Some(1)
+            && self.lifetime_size(step)? >= self.module.store_size_of(variable.allocated_type());
         if !is_whole {
-            if starts && !variable.is_constant() {
-                self.body_mut()?.lifetimes.has_lost_start = true;
+            if starts {
+                self.lifetimes.partly_started.insert(variable);
             }
             return Ok(None);
         }
-        if self.body()?.lifetimes.markers.is_empty() {
+        if self.lifetimes.markers.is_empty() {
             self.check_lifetime_names()?;
         }
         let marker = self.module.mark_lifetime(&self.builder, starts, variable);
-        self.body_mut()?.lifetimes.markers.push(marker);
+        self.lifetimes.markers.push(marker);
         Ok(Some(marker))
+    }
+
+    /// The bytes that a lifetime instruction is known to cover. A size of 0 means the pointee's.
+    fn lifetime_size(&mut self, step: &Step<'m, 'c>) -> Result<u64> {
+        let [pointer, size] = first(step.args)?;
+        if size != 0 {
+            return Ok(size.into());
+        }
+        let pointee = self.pointee_type(Id(pointer))?.filter(|ty| ty.is_sized());
+        Ok(pointee.map_or(0, |ty| self.module.size_of(ty)))
     }
 
     /// `mark_lifetime` trusts what has these names, and the module may have given them to anything.

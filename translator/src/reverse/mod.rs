@@ -24,6 +24,8 @@ mod conversions;
 mod debug;
 mod decorations;
 mod entry_points;
+mod fates;
+mod flow;
 mod folding;
 mod functions;
 mod globals;
@@ -39,6 +41,7 @@ mod outline;
 mod passes;
 mod types;
 mod values;
+mod volatile;
 
 use std::cell::Cell;
 
@@ -52,10 +55,12 @@ use self::builtins::Builtins;
 use self::constants::Constants;
 use self::debug::DebugInfo;
 use self::functions::Functions;
+use self::memory::Lifetimes;
 use self::outline::Outline;
 pub use self::passes::{REVERSE_PASSES, ReverseObserver, ReversePass};
 use self::types::Types;
 use self::values::Values;
+use self::volatile::Volatile;
 use crate::{Environment, ToLlvm};
 
 /// Translates a SPIR-V module to LLVM IR that passes the verifier.
@@ -83,11 +88,19 @@ pub fn to_llvm_observed<'c>(
     })?;
     let index = Index::new(&input)?;
     let outline = Outline::new(&index)?;
-    let module = context.new_module();
-    Reverse::new(&module, &index, &outline, options).build(context)?;
+    let build = || -> Result<ir::Module<'c>> {
+        let module = context.new_module();
+        Reverse::new(&module, &index, &outline, options).build(context)?;
+        Ok(module)
+    };
+    let module = build()?;
     after("build", &module);
     self::passes::run(&module, options, passes, after)?;
-    debug::verify(&module)?;
+    if let Err(error) = debug::verify(&module) {
+        // The fault is the input's, unless a second run shows that a pass breaks a valid module.
+        self::passes::run_verifying(&build()?, options, passes, &mut |_, _| {})?;
+        return Err(error);
+    }
     after("verify", &module);
     Ok(module)
 }
@@ -110,8 +123,10 @@ struct Reverse<'m, 'c> {
     constants: Constants<'c>,
     debug: DebugInfo<'m, 'c>,
     functions: Functions<'c>,
+    lifetimes: Lifetimes<'c>,
     types: Types,
     values: Values<'c>,
+    volatile: Volatile<'c>,
     /// The function that is being translated, if any.
     body: Option<Body<'m, 'c>>,
 }
@@ -138,8 +153,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
             constants: Constants::new(module),
             debug: DebugInfo::default(),
             functions: Functions::default(),
+            lifetimes: Lifetimes::default(),
             types: Types::default(),
             values: Values::new(index.module()),
+            volatile: Volatile::default(),
             body: None,
         }
     }
@@ -148,11 +165,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.set_target();
         entry_points::register_attachments(self.cx);
         self.go_to_scratch();
+        self.find_volatile_types();
         self.declare_variables()?;
         self.declare_functions()?;
         self.initialize_variables()?;
         self.begin_debug_info();
         self.define_functions()?;
+        self.lifetimes.erase_unsafe_markers();
+        self.mark_volatile_accesses();
+        self.check_stated_layouts()?;
         self.add_global_annotations();
         self.describe_kernels()?;
         self.describe_module();

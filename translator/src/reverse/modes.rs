@@ -18,6 +18,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
     ) -> Result<()> {
         let mut float_controls = None;
         for &(mode, words) in &entry_point.modes {
+            if mode == Mode::FPFastMathDefault {
+                continue;
+            }
             let numbers = self.mode_operands(mode, words)?;
             let first = numbers.first().copied();
             if is_vector_compute

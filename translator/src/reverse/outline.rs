@@ -11,6 +11,8 @@ use spirv::{
     Inst, LinkageType, Op, Section, StorageClass,
 };
 
+use super::fates::admit_declaration;
+use super::volatile::is_volatile;
 use super::{at, ensure, ids, invalid, limit, unimplemented};
 
 /// The most decorations in one group. Each is copied for each of the group's targets.
@@ -92,6 +94,10 @@ pub struct Outline<'m> {
     pub addressed: BTreeSet<Id>,
     /// For each struct, the decorations of its members, sorted by member.
     pub members: FxHashMap<Id, Vec<(u32, Decorated<'m>)>>,
+    /// Whether an object or a member is `Volatile` or `Coherent`.
+    pub has_volatile: bool,
+    /// Whether a type has an `Offset` or an `ArrayStride`.
+    pub states_layout: bool,
     /// For each id, the offset of its `OpName`.
     names: Vec<Option<NonZeroU32>>,
     /// Sorted by target.
@@ -110,6 +116,9 @@ impl<'m> Outline<'m> {
         let mut groups = Vec::new();
         let mut open: Option<SourceFunction<'m>> = None;
         for inst in module.instructions() {
+            if open.is_none() {
+                admit_declaration(index, inst)?;
+            }
             match (inst.op(), &mut open, inst.words()) {
                 (Op::Function, None, &[_, id, ..]) => {
                     let end = inst.end();
@@ -149,6 +158,12 @@ impl<'m> Outline<'m> {
         }
         for members in outline.members.values_mut() {
             members.sort_by_key(|&(member, _)| member);
+        }
+        let of_members = outline.members.values().flatten().map(|(_, decorated)| decorated);
+        for &(decoration, _) in outline.decorations.iter().chain(of_members) {
+            outline.has_volatile |= is_volatile(decoration);
+            outline.states_layout |=
+                matches!(decoration, Decoration::Offset | Decoration::ArrayStride);
         }
         Ok(outline)
     }

@@ -197,6 +197,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             }
         }
         let value = self.name_and_decorate(id, step, value)?;
+        self.note_volatile(id, value);
         self.define(id, value)
     }
 

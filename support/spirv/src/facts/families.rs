@@ -207,7 +207,19 @@ families! { Op:
         GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap
         GroupNonUniformRotateKHR SubgroupShuffleINTEL SubgroupShuffleDownINTEL
         SubgroupShuffleUpINTEL SubgroupShuffleXorINTEL SubgroupBlockReadINTEL
-        SubgroupBlockWriteINTEL SubgroupImageBlockReadINTEL SubgroupImageBlockWriteINTEL ..is_vote
+        SubgroupBlockWriteINTEL SubgroupImageBlockReadINTEL SubgroupImageBlockWriteINTEL
+        GroupAsyncCopy GroupWaitEvents GroupReserveReadPipePackets GroupReserveWritePipePackets
+        GroupCommitReadPipe GroupCommitWritePipe NamedBarrierInitialize MemoryNamedBarrier
+        SubgroupAllKHR SubgroupAnyKHR SubgroupAllEqualKHR SubgroupBallotKHR
+        SubgroupFirstInvocationKHR SubgroupReadInvocationKHR SubgroupBlockPrefetchINTEL
+        SubgroupImageMediaBlockReadINTEL SubgroupImageMediaBlockWriteINTEL Subgroup2DBlockLoadINTEL
+        Subgroup2DBlockLoadTransformINTEL Subgroup2DBlockLoadTransposeINTEL
+        Subgroup2DBlockPrefetchINTEL Subgroup2DBlockStoreINTEL SubgroupMatrixMultiplyAccumulateINTEL
+        SubgroupScaledMatrixMultiplyAccumulateINTEL CooperativeMatrixLoadKHR
+        CooperativeMatrixStoreKHR CooperativeMatrixMulAddKHR CooperativeMatrixApplyFunctionINTEL
+        CooperativeMatrixConstructCheckedINTEL CooperativeMatrixLoadCheckedINTEL
+        CooperativeMatrixStoreCheckedINTEL CooperativeMatrixLoadOffsetINTEL
+        CooperativeMatrixStoreOffsetINTEL CooperativeMatrixPrefetchINTEL ..is_vote
         ..is_non_uniform_arithmetic
     }
 }

@@ -11,23 +11,31 @@ use passes::builtins::Raiser;
 use passes::spirv_call::Name;
 use spirv::BuiltIn;
 
+use super::builtin_addresses;
 use crate::reverse::builtins::{call_again, reusable_callee};
 use crate::{Environment, ToLlvm};
 
-/// Afterwards a built-in variable is left only if its address is needed, or globals are wanted.
+/// Afterwards OpenCL's environments have no built-in variable. SPIR-V friendly IR keeps one if its
+/// address is needed, or globals are wanted.
 pub fn raise(module: &Module<'_>, options: &ToLlvm) -> Result<()> {
     if options.builtins_as_globals && options.environment == Environment::SpirvIr {
         return Ok(());
     }
     let mut raiser = Raiser::new(module, options.environment);
+    let mut addressed = Vec::new();
     for global in module.globals() {
         let Some(builtin) = builtin_of(global) else { continue };
         Variable { module, raiser: &mut raiser, builtin, global, callee: None }.replace_loads()?;
         global.drop_dead_users();
         if !global.is_used() {
             global.erase();
+        } else if options.environment != Environment::SpirvIr
+            && !builtin_addresses::is_pinned(*global)
+        {
+            addressed.push((global, builtin));
         }
     }
+    builtin_addresses::replace(module, &mut raiser, &addressed)?;
     raiser.finish();
     Ok(())
 }
