@@ -11,10 +11,14 @@ pub struct ToSpirv {
     /// Whether the output has exactly `max_version`, and not the lowest version that serves.
     pub exact_version: bool,
     /// The extensions that the output may use. Other options imply more: see
-    /// [`allowed_extensions`](Self::allowed_extensions).
+    /// [`allowed_extensions`](Self::allowed_extensions). Some are used for ordinary code only if
+    /// the set [names](Extensions::names) them.
     pub extensions: Extensions,
     /// The extensions that other options must not imply. It takes nothing from `extensions`.
     pub never_implied: Extensions,
+    /// Whether integers of any width are declared by [`Extension::ALTERA_INTEGERS`], and not by
+    /// Intel's name for that extension.
+    pub altera_integers: bool,
     /// Replaces the module's target triple.
     pub triple: Option<String>,
     /// When kernels get the `ContractionOff` execution mode.
@@ -53,6 +57,7 @@ impl Default for ToSpirv {
             exact_version: false,
             extensions: Extensions::none(),
             never_implied: Extensions::none(),
+            altera_integers: false,
             triple: None,
             contraction: Contraction::default(),
             unknown_intrinsics: Vec::new(),

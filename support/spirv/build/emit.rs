@@ -162,7 +162,7 @@ fn section(op: &str) -> &str {
         "Name" | "MemberName" => "Name",
         "MemoryModel" | "String" | "SourceExtension" | "ModuleProcessed" => op,
         "DecorationGroup" | "GroupDecorate" | "GroupMemberDecorate" => "Annotation",
-        "Undef" | "Variable" | "UntypedVariableKHR" => "Global",
+        "Undef" | "PoisonKHR" | "Variable" | "UntypedVariableKHR" => "Global",
         "AsmTargetINTEL" | "AsmINTEL" => "Assembly",
         "ExtInst" | "ExtInstWithForwardRefsKHR" | "Line" | "NoLine" => "ExtInst",
         _ if starts(&["Alias"]) => "Alias",

@@ -112,6 +112,7 @@ pub struct Builder {
     pub(crate) definitions: Code,
     imports: Vec<(String, Id)>,
     needs: Vec<Need>,
+    renamed: Vec<(Extension, &'static str)>,
 }
 
 impl Builder {
@@ -124,6 +125,7 @@ impl Builder {
             definitions: Code::default(),
             imports: Vec::new(),
             needs: Vec::new(),
+            renamed: Vec::new(),
         }
     }
 
@@ -198,6 +200,11 @@ impl Builder {
         self.require(Need::Extension(extension));
     }
 
+    /// Has the module declare an extension, if it needs it, by another of its names.
+    pub fn rename_extension(&mut self, extension: Extension, name: &'static str) {
+        self.renamed.push((extension, name));
+    }
+
     /// Raises the version to at least this one.
     pub fn require_version(&mut self, version: Version) {
         self.require(Need::Version(version));
@@ -217,6 +224,9 @@ impl Builder {
             needs.add(need)?;
         }
         needs.scan(&module)?;
+        for &(extension, name) in &self.renamed {
+            needs.rename(extension, name);
+        }
         module.words[VERSION_WORD] = needs.version().word();
         needs.declare_in(&mut module);
         Ok(module)

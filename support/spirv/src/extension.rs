@@ -1,4 +1,4 @@
-//! The extensions that we know, each with the capabilities that it brings, and sets of them.
+//! The extensions that we know, each with its names and the capabilities that it brings.
 
 use std::fmt;
 
@@ -30,7 +30,8 @@ macro_rules! extensions {
     };
 }
 
-// Where two extensions bring one capability, the earlier is preferred.
+// Where two extensions bring one capability, the earlier is preferred. A new extension goes last,
+// because the numbers of the variants are released.
 extensions! {
     KHR_bfloat16: [BFloat16TypeKHR, BFloat16DotProductKHR, BFloat16CooperativeMatrixKHR],
     KHR_bit_instructions: [BitInstructions],
@@ -137,10 +138,35 @@ extensions! {
     INTEL_usm_storage_classes: [USMStorageClassesINTEL],
     INTEL_variable_length_array: [VariableLengthArrayINTEL, UntypedVariableLengthArrayINTEL],
     INTEL_vector_compute: [VectorComputeINTEL, VectorAnyINTEL],
+    KHR_abort: [AbortKHR],
+    KHR_constant_data: [ConstantDataKHR],
+    KHR_float_controls2: [FloatControls2],
+    KHR_poison_freeze: [PoisonFreezeKHR],
+    KHR_relaxed_extended_instruction: [],
+    EXT_replicated_composites: [ReplicatedCompositesEXT],
+    EXT_shader_image_int64: [Int64ImageEXT],
+    AMD_weak_linkage: [WeakLinkageAMD],
+    NV_shader_atomic_fp16_vector: [AtomicFloat16VectorNV],
 }
 
+/// Names that an extension had earlier, or got later.
+const OTHER_NAMES: [(&str, Extension); 6] = [
+    (Extension::ALTERA_INTEGERS, Extension::INTEL_arbitrary_precision_integers),
+    ("SPV_EXT_split_barrier", Extension::INTEL_split_barrier),
+    ("SPV_INTEL_long_constant_composite", Extension::INTEL_long_composites),
+    ("SPV_INTEL_non_constant_addrspace_printf", Extension::EXT_relaxed_printf_string_address_space),
+    ("SPV_INTEL_shader_atomic_bfloat16", Extension::INTEL_16bit_atomics),
+    ("SPV_INTEL_tensor_float32_rounding", Extension::INTEL_tensor_float32_conversion),
+];
+
 impl Extension {
-    /// Every extension: those of Khronos, then those of several vendors, then Intel's.
+    /// The newer name of [`Self::INTEL_arbitrary_precision_integers`].
+    pub const ALTERA_INTEGERS: &str = "SPV_ALTERA_arbitrary_precision_integers";
+
+    /// How many extensions there are.
+    pub(crate) const COUNT: usize = TABLE.len();
+
+    /// Every extension.
     pub fn all() -> impl Iterator<Item = Self> {
         TABLE.iter().map(|row| row.extension)
     }
@@ -150,10 +176,19 @@ impl Extension {
         TABLE[self as usize].name
     }
 
-    /// The extension with this full name. `SPV_ALTERA_` is read as `SPV_INTEL_`.
+    /// The extension with this full name, or with one of the [other names](Self::other_names).
+    /// `SPV_ALTERA_` is read as `SPV_INTEL_`.
     pub fn from_name(name: &str) -> Option<Self> {
+        if let Some(&(_, extension)) = OTHER_NAMES.iter().find(|row| row.0 == name) {
+            return Some(extension);
+        }
         let name = name.replacen("SPV_ALTERA_", "SPV_INTEL_", 1);
         Self::all().find(|extension| extension.name() == name)
+    }
+
+    /// The earlier and later names by which other tools know some of the extensions.
+    pub fn other_names() -> impl Iterator<Item = &'static str> {
+        OTHER_NAMES.iter().map(|row| row.0)
     }
 
     /// The extensions that bring a capability, the preferred one first.
@@ -182,69 +217,5 @@ impl Extension {
 impl fmt::Display for Extension {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-/// A set of extensions, such as those that a module may use. The default is the empty set.
-///
-/// ```
-/// # use llvm_spirv_module::{Extension, Extensions};
-/// let mut allowed = Extensions::all();
-/// allowed.remove(Extension::KHR_untyped_pointers);
-/// assert!(allowed.contains(Extension::INTEL_subgroups));
-/// assert!(!allowed.contains(Extension::KHR_untyped_pointers));
-/// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Extensions(u128);
-
-const _: () =
-    assert!(TABLE.len() <= u128::BITS as usize, "`Extensions` needs a bit for each extension");
-
-impl Extensions {
-    /// The empty set.
-    pub const fn none() -> Self {
-        Self(0)
-    }
-
-    /// The set of every known extension.
-    pub fn all() -> Self {
-        Self(u128::MAX >> (u128::BITS as usize - TABLE.len()))
-    }
-
-    /// Whether the extension is in the set.
-    #[inline]
-    pub fn contains(self, extension: Extension) -> bool {
-        self.0 >> extension as u32 & 1 != 0
-    }
-
-    /// Adds an extension.
-    pub fn insert(&mut self, extension: Extension) {
-        self.0 |= 1 << extension as u32;
-    }
-
-    /// Takes an extension out.
-    pub fn remove(&mut self, extension: Extension) {
-        self.0 &= !(1 << extension as u32);
-    }
-
-    /// The members, in the order of [`Extension::all`].
-    pub fn iter(self) -> impl Iterator<Item = Extension> {
-        Extension::all().filter(move |&extension| self.contains(extension))
-    }
-}
-
-impl FromIterator<Extension> for Extensions {
-    fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
-        let mut set = Self::none();
-        for extension in extensions {
-            set.insert(extension);
-        }
-        set
-    }
-}
-
-impl fmt::Debug for Extensions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.iter()).finish()
     }
 }

@@ -8,6 +8,7 @@ mod builder;
 mod check;
 mod enums;
 mod extension;
+mod extension_set;
 mod facts;
 mod float;
 mod grammar;
@@ -26,7 +27,8 @@ mod variants;
 
 pub use builder::{Builder, Code};
 pub use enums::*;
-pub use extension::{Extension, Extensions};
+pub use extension::Extension;
+pub use extension_set::Extensions;
 pub use facts::{BlockOperands, MAX_MEMBERS, VECTOR_LENGTHS, enqueue_kernel, enqueue_marker};
 pub use float::FloatFormat;
 pub use grammar::{Grammar, OperandKind, Operands, Quantifier, Section};

@@ -53,7 +53,9 @@ impl Module {
             };
             let code = match op.section() {
                 Section::Function => &mut builder.definitions,
-                Section::Global | Section::ExtInst if in_function && op != Op::Undef => {
+                Section::Global | Section::ExtInst
+                    if in_function && !matches!(op, Op::Undef | Op::PoisonKHR) =>
+                {
                     &mut builder.definitions
                 }
                 section => &mut builder.sections[section as usize],

@@ -89,6 +89,15 @@ impl Target {
         self.extensions.contains(extension)
     }
 
+    /// Whether the extension is to be used even where the core would serve: it is
+    /// [named](Extensions::names), and the version is one that it works with.
+    #[inline]
+    pub fn prefers(self, extension: Extension) -> bool {
+        let is_too_old =
+            extension == Extension::KHR_float_controls2 && self.max_version < Version::V1_2;
+        self.extensions.names(extension) && !is_too_old
+    }
+
     /// Whether the decoration's version or extension is available.
     pub fn permits_decoration(self, decoration: Decoration) -> bool {
         self.permits(OperandKind::Decoration, decoration.0)
@@ -111,6 +120,7 @@ impl Target {
 
     /// Whether the version or extension of an enumerant, or of every bit of a mask, is available.
     pub fn permits(self, kind: OperandKind, value: u32) -> bool {
-        kind.parts(value).flat_map(|entry| Need::of(kind, entry)).all(|need| need.is_met_by(self))
+        let mut needs = kind.parts(value).flat_map(|entry| Need::of(kind, entry, self));
+        needs.all(|need| need.is_met_by(self))
     }
 }

@@ -184,6 +184,7 @@ fn to_spirv(Arguments { both, forward, .. }: &Arguments) -> Result<ToSpirv> {
         Some(args::DebugFormat::NonSemantic200) => DebugFormat::NonSemantic200,
     };
     options.extensions = extensions(Extensions::none(), &both.spirv_ext)?;
+    options.altera_integers = asks_for_altera_integers(&both.spirv_ext);
     let not_forbidden = extensions(Extensions::all(), &both.spirv_ext)?;
     for extension in Extension::all().filter(|&extension| !not_forbidden.contains(extension)) {
         options.never_implied.insert(extension);
@@ -277,7 +278,7 @@ fn device(flags: &Variants, is_reverse: bool) -> Result<Option<Device>> {
 fn extensions(mut set: Extensions, items: &[String]) -> Result<Extensions> {
     for item in items {
         match item.split_at_checked(1).filter(|(_, name)| !name.is_empty()) {
-            Some(("+", "all")) => set = Extensions::all(),
+            Some(("+", "all")) => set.insert_all(),
             Some(("-", "all")) => set = Extensions::none(),
             Some(("+", name)) => set.insert(extension(name)?),
             Some(("-", name)) => set.remove(extension(name)?),
@@ -289,6 +290,14 @@ fn extensions(mut set: Extensions, items: &[String]) -> Result<Extensions> {
         }
     }
     Ok(set)
+}
+
+/// Compatibility: Intel's name wins where both are allowed, as the Khronos test
+/// SPV_ALTERA_arbitrary_precision_integers/arbitrary-precision-integers.ll expects.
+fn asks_for_altera_integers(items: &[String]) -> bool {
+    let allows = |name| items.iter().any(|item| item.strip_prefix('+') == Some(name));
+    let intel = Extension::INTEL_arbitrary_precision_integers.name();
+    allows(Extension::ALTERA_INTEGERS) && !allows(intel) && !allows("all")
 }
 
 fn extension(name: &str) -> Result<Extension> {

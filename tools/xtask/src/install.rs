@@ -139,8 +139,10 @@ impl Built {
             let source = root().join("tools/capi/include").join(header);
             copy(&source, &layout.path("include").join(header), 0o644)?;
         }
-        let extensions: String =
-            spirv::Extension::all().map(|name| format!("EXT({name})\n")).collect();
+        let names = spirv::Extension::all()
+            .map(spirv::Extension::name)
+            .chain(spirv::Extension::other_names());
+        let extensions: String = names.map(|name| format!("EXT({name})\n")).collect();
         write(&layout.path("include/LLVMSPIRVLib/LLVMSPIRVExtensions.inc"), extensions)?;
         self.describe_to_pkg_config(layout)
     }

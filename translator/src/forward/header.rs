@@ -1,7 +1,7 @@
 //! What a module says of itself: its memory model, its source language and its extensions.
 
 use ir::{Metadata, Module};
-use spirv::{AddressingModel, MemoryModel, Op, SourceLanguage};
+use spirv::{AddressingModel, Extension, MemoryModel, Op, SourceLanguage};
 
 use super::{Emitter, with_string};
 
@@ -59,6 +59,10 @@ impl Emitter<'_, '_> {
         let header = Header::of(self.module);
         if self.options.exact_version {
             self.builder.require_version(self.target.max_version);
+        }
+        if self.options.altera_integers {
+            let extension = Extension::INTEL_arbitrary_precision_integers;
+            self.builder.rename_extension(extension, Extension::ALTERA_INTEGERS);
         }
         self.builder.add(Op::MemoryModel, &[addressing.0, header.memory_model]);
         self.builder.add(Op::Source, &header.source);

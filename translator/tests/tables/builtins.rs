@@ -7,7 +7,7 @@ use llvm_spirv_translator::internal::{ir, to_llvm, to_spirv};
 use llvm_spirv_translator::{Environment, ToLlvm, ToSpirv, spirv};
 use passes::spirv_call::mangle::{Signature, Type, demangle};
 use regex::Regex;
-use spirv::{Extension, Op};
+use spirv::{Extension, Extensions, Op};
 
 use crate::translate::run;
 
@@ -63,9 +63,10 @@ fn output_of(program: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
 
 pub fn forward(module: ir::Module<'_>) -> spirv::Module {
     // With these two, `fma` and every pointer would take another route than by default.
-    let unusual = [Extension::KHR_fma, Extension::KHR_untyped_pointers];
     let mut options = ToSpirv::default();
-    options.extensions = Extension::all().filter(|it| !unusual.contains(it)).collect();
+    options.extensions = Extensions::all();
+    options.extensions.remove(Extension::KHR_fma);
+    options.extensions.remove(Extension::KHR_untyped_pointers);
     options.mem2reg = true;
     to_spirv(&module, &options).unwrap_or_else(|error| panic!("{error}"))
 }

@@ -241,7 +241,23 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// The only atomic vectors are those of two or four halves.
+    fn vector_atomic(&mut self, inst: Inst<'a>, lanes: Option<u32>) -> Result<()> {
+        if self.result_scalar(inst) != Scalar::Float(16) || !matches!(lanes, Some(2 | 4)) {
+            return Err(violation(inst.op(), "A vector must have two or four halves"));
+        }
+        self.capability(C::AtomicFloat16VectorNV)
+    }
+
     fn atomic(&mut self, inst: Inst<'a>) -> Result<()> {
+        let vector = self.result_type(inst).filter(|ty| ty.op() == Op::TypeVector);
+        let takes_lanes = matches!(
+            inst.op(),
+            Op::AtomicExchange | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT
+        );
+        if let Some(vector) = vector.filter(|_| takes_lanes) {
+            return self.vector_atomic(inst, vector.operand(1));
+        }
         let scalar = match inst.op() {
             Op::AtomicStore => {
                 self.scalar(inst.operand(3).and_then(|value| self.index.type_of(Id(value))))

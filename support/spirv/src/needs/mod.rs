@@ -77,6 +77,9 @@ impl Needs {
         if !self.target.allows(extension) {
             return Err(Error::requires_extension(extension.name()));
         }
+        if extension == Extension::KHR_float_controls2 {
+            self.add(Need::Version(Version::V1_2))?;
+        }
         if extension == Extension::KHR_non_semantic_info {
             self.unless_core.insert(extension);
         } else if !self.extensions.contains(extension.name()) {
@@ -93,6 +96,13 @@ impl Needs {
         );
         Error::new(Kind::RequiresVersion, message)
             .help(format!("allow it with --spirv-max-version={version}"))
+    }
+
+    /// Declares an extension, if it is needed, by another of its names.
+    pub fn rename(&mut self, extension: Extension, name: &str) {
+        if self.extensions.remove(extension.name()) {
+            self.extensions.insert(name.to_owned());
+        }
     }
 
     /// Adds the needed capabilities and extensions to those at the head of a laid-out module, and

@@ -150,7 +150,8 @@ impl<'a> Scan<'a> {
             OperandKind::Dim | OperandKind::ImageFormat => Ok(()),
             OperandKind::ImageOperands if value & image_operands::MIN_LOD != 0 => Ok(()),
             _ => {
-                for need in kind.parts(value).flat_map(|entry| Need::of(kind, entry)) {
+                let target = self.needs.target;
+                for need in kind.parts(value).flat_map(|entry| Need::of(kind, entry, target)) {
                     self.needs.add(need)?;
                 }
                 Ok(())

@@ -22,14 +22,18 @@ pub(crate) enum Need {
 
 impl Need {
     /// The needs of an opcode, an enumerant or a bit.
-    pub fn of(kind: OperandKind, entry: &Entry) -> impl Iterator<Item = Self> + use<> {
+    pub fn of(
+        kind: OperandKind,
+        entry: &Entry,
+        target: Target,
+    ) -> impl Iterator<Item = Self> + use<> {
         let other = match kind {
             OperandKind::Op => of_op(Op(entry.value)),
             OperandKind::Decoration => of_decoration(Decoration(entry.value)),
             OperandKind::ExecutionMode => of_mode(ExecutionMode(entry.value)),
             _ => of_other(kind, entry.value),
         };
-        other.into_iter().chain(capability(kind, entry).map(Self::Capability))
+        other.into_iter().chain(capability(kind, entry, target).map(Self::Capability))
     }
 
     /// The version or extension that brings a capability.
@@ -85,14 +89,18 @@ pub(super) fn implied(capability: Capability) -> impl Iterator<Item = Capability
 }
 
 /// Chooses which to declare, of the capabilities that enable an entry.
-fn capability(kind: OperandKind, entry: &Entry) -> Option<Capability> {
+fn capability(kind: OperandKind, entry: &Entry, target: Target) -> Option<Capability> {
     use Capability as C;
     const NOT_FOR_KERNELS: [Capability; 2] = [C::Shader, C::GroupNonUniformPartitionedEXT];
     match (kind, entry.capabilities) {
-        (OperandKind::FPFastMathMode, _) => {
-            matches!(entry.value, fp_fast_math::ALLOW_CONTRACT | fp_fast_math::ALLOW_REASSOC)
-                .then_some(C::FPFastMathModeINTEL)
-        }
+        (OperandKind::FPFastMathMode, _) => match entry.value {
+            fp_fast_math::ALLOW_CONTRACT | fp_fast_math::ALLOW_REASSOC
+                if !target.prefers(Extension::KHR_float_controls2) =>
+            {
+                Some(C::FPFastMathModeINTEL)
+            }
+            _ => entry.capabilities.contains(&C::FloatControls2).then_some(C::FloatControls2),
+        },
         // The width of the operands decides; 32 bits stand for all until it is known.
         (_, all) if all.contains(&C::AtomicFloat32AddEXT) => Some(C::AtomicFloat32AddEXT),
         (_, all) if all.contains(&C::AtomicFloat32MinMaxEXT) => Some(C::AtomicFloat32MinMaxEXT),
@@ -112,6 +120,9 @@ fn of_op(op: Op) -> Option<Need> {
     Some(Need::Version(match op {
         Op::SizeOf | Op::ModuleProcessed => Version::V1_1,
         Op::ExecutionModeId => Version::V1_2,
+        Op::ExtInstWithForwardRefsKHR => {
+            return Some(Need::Extension(Extension::KHR_relaxed_extended_instruction));
+        }
         Op::CopyLogical | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => Version::V1_4,
         Op::DecorateString | Op::MemberDecorateString => Version::V1_4,
         _ => return None,

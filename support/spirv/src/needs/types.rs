@@ -4,8 +4,8 @@ use error::{Error, Kind, Result};
 
 use super::scan::Scan;
 use crate::{
-    AccessQualifier, Capability as C, Dim, Extension, FPEncoding, Id, Inst, Op, Section,
-    VECTOR_LENGTHS, string,
+    AccessQualifier, Capability as C, Dim, Extension, FPEncoding, Id, Inst, Op, OperandKind,
+    Section, VECTOR_LENGTHS, string,
 };
 
 /// The element type of a value.
@@ -100,8 +100,14 @@ impl<'a> Scan<'a> {
     }
 
     pub(super) fn image(&mut self, operands: &[u32]) -> Result<()> {
-        let &[_, dim, _, _, multisampled, _, _, ref access @ ..] = operands else { return Ok(()) };
+        let &[_, dim, _, _, multisampled, _, format, ref access @ ..] = operands else {
+            return Ok(());
+        };
         self.capability(C::ImageBasic)?;
+        let format = OperandKind::ImageFormat.entry(format);
+        if format.is_some_and(|format| format.capabilities.contains(&C::Int64ImageEXT)) {
+            self.capability(C::Int64ImageEXT)?;
+        }
         if dim == Dim::Dim1D.0 {
             self.capability(C::Sampled1D)?;
         }

@@ -7,6 +7,7 @@
 #include <llvm-spirv.h>
 
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -52,13 +53,14 @@ public:
 
   bool isAllowedToUseExtension(ExtensionID Id) const {
     auto Found = Extensions.find(Id);
-    return Found != Extensions.end() && Found->second.value_or(false);
+    return Found == Extensions.end() ? AllExtensions : Found->second.value_or(false);
   }
   void setAllowedToUseExtension(ExtensionID Id, bool Allow = true) { Extensions[Id] = Allow; }
+  // As --spirv-ext=+all, which names no extension.
   void enableAllExtensions() {
-#define EXT(Name) setAllowedToUseExtension(ExtensionID::Name);
-#include "LLVMSPIRVExtensions.inc"
-#undef EXT
+    AllExtensions = true;
+    for (auto It = Extensions.begin(); It != Extensions.end();)
+      It = It->second.value_or(false) ? std::next(It) : Extensions.erase(It);
   }
 
   void setSpecConst(uint32_t Id, uint64_t Bits) { Values.push_back({Id, Bits}); }
@@ -90,9 +92,17 @@ public:
   const std::vector<llvm_spirv_value> &specConstValues() const { return Values; }
 
 private:
+  std::string extensionFlag(ExtensionID Id, const std::string &Name) const {
+    if (!Extensions.count(Id))
+      return "";
+    if (isAllowedToUseExtension(Id))
+      return " --spirv-ext=+" + Name;
+    return AllExtensions ? " --spirv-ext=-" + Name : "";
+  }
   std::string sharedFlags() const {
     std::string Flags = " --spirv-max-version=1." + std::to_string(uint32_t(MaxVersion) >> 8 & 255);
-#define EXT(Name) Flags += isAllowedToUseExtension(ExtensionID::Name) ? " --spirv-ext=+" #Name : "";
+    Flags += AllExtensions ? " --spirv-ext=+all" : "";
+#define EXT(Name) Flags += extensionFlag(ExtensionID::Name, #Name);
 #include "LLVMSPIRVExtensions.inc"
 #undef EXT
     Flags += AuxData ? " --spirv-preserve-auxdata" : "";
@@ -102,6 +112,7 @@ private:
 
   VersionNumber MaxVersion = VersionNumber::MaximumVersion;
   ExtensionsStatusMap Extensions;
+  bool AllExtensions = false;
   std::vector<llvm_spirv_value> Values;
   BIsRepresentation Builtins = BIsRepresentation::OpenCL12;
   FPContractMode Contraction = FPContractMode::On;
