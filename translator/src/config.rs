@@ -102,6 +102,8 @@ fn legality(options: &ToSpirv, target: Target) -> legalize::Options {
         atomic_float_add: allows(Extension::EXT_shader_atomic_float_add),
         atomic_float_min_max: allows(Extension::EXT_shader_atomic_float_min_max),
         atomic_16_bit: allows(Extension::INTEL_16bit_atomics),
+        atomic_half_vectors: target.prefers(Extension::NV_shader_atomic_fp16_vector),
+        freeze: target.prefers(Extension::KHR_poison_freeze),
         variable_length_arrays: allows(Extension::INTEL_variable_length_array),
         keeps_constant_expressions: !options.lower_constant_expressions,
         long_composites: allows(Extension::INTEL_long_composites),

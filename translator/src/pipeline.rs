@@ -2,6 +2,7 @@
 
 use error::{Error, Kind, Result};
 use ir::{Module, Opcode};
+use spirv::Extension;
 
 use crate::ToSpirv;
 use crate::config::Config;
@@ -56,7 +57,9 @@ pub const PASSES: &[Pass] = passes! {
     "lower-builtins" => |module, config| passes::builtins::lower(module, &config.target)?,
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
     "fold-carries" => |module, _| passes::fold_carries(module),
-    "lower-traps" => |module, _| passes::lower_traps(module)?,
+    "lower-traps" => |module, config| {
+        passes::lower_traps(module, config.target.prefers(Extension::KHR_abort))?
+    },
     "expand-constant-expressions" => |module, config| {
         if config.options.lower_constant_expressions { passes::expand_constant_expressions(module) }
     },

@@ -32,6 +32,10 @@ pub struct Options {
     pub atomic_float_min_max: bool,
     /// There are atomics on 16-bit integers and `bfloat`.
     pub atomic_16_bit: bool,
+    /// There are atomic additions, minima and maxima of two or four halves.
+    pub atomic_half_vectors: bool,
+    /// There is an instruction for `freeze`.
+    pub freeze: bool,
     /// An `alloca` may have a length that is computed, and then gives new memory each time.
     pub variable_length_arrays: bool,
     /// Instructions still have constant expressions as operands.

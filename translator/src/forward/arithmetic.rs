@@ -2,13 +2,12 @@
 
 use error::{Error, Result};
 use ir::{FastMath, FloatPredicate, IntPredicate, Opcode, Value};
-use spirv::{Decoration, Id, Op, OperandKind, Version, fp_fast_math};
+use spirv::{Decoration, Id, Op, Version};
 
 use super::Emitter;
 use super::body::{Destination, Outcome};
 use super::infer::takes_any_type;
 use super::instructions::untranslatable;
-use crate::tables::attributes::FAST_MATH;
 use crate::tables::operators::{BINARY, FLOAT_COMPARISONS, INT_COMPARISONS, LOGICAL};
 
 impl<'c> Emitter<'_, 'c> {
@@ -48,29 +47,6 @@ impl<'c> Emitter<'_, 'c> {
         }
         self.fast_math(id, op, flags);
         Ok(id)
-    }
-
-    /// Decorates the result of `op` with those of the flags that the target permits.
-    pub(super) fn fast_math(&mut self, id: Id, op: Op, flags: FastMath) {
-        if flags.0 == 0 {
-            return;
-        }
-        let mut mask = 0;
-        if flags.contains(FastMath::FAST) {
-            mask = fp_fast_math::FAST;
-        } else {
-            for (bit, flag) in FAST_MATH.iter() {
-                if flags.contains(flag) && self.target.permits(OperandKind::FPFastMathMode, bit) {
-                    mask |= bit;
-                }
-            }
-        }
-        // Before 1.6 only the binary operators may have the decoration.
-        let version = if op.is_float_binary() { Version::V1_0 } else { Version::V1_6 };
-        if mask != 0 && version <= self.target.max_version {
-            self.builder.require_version(version);
-            self.decorate(id, Decoration::FPFastMathMode, &[mask]);
-        }
     }
 
     pub(super) fn compare_integers(&mut self, inst: Value<'c>) -> Result<Id> {

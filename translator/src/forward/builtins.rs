@@ -31,10 +31,13 @@ impl<'c> Emitter<'_, 'c> {
         let mut operands = Words::new();
         match (op, callee.operation) {
             (Op::SpecConstant, _) => return Ok(Some(Outcome::Defined(self.spec_constant(call)?))),
+            // The `unreachable` that follows writes it.
+            (Op::AbortKHR, _) => return Ok(None),
             (Op::FunctionCall, _) => {
                 return Ok(Some(Outcome::Defined(self.call_function(call, function)?)));
             }
             (Op::ExtInst, Operation::OpenCl(number)) => {
+                let number = self.without_special_values(number).unwrap_or(number);
                 operands.extend(words![self.opencl, number.0])
             }
             _ => {}
@@ -62,8 +65,14 @@ impl<'c> Emitter<'_, 'c> {
         if let Some(mode) = callee.rounding {
             self.decorate(id, Decoration::FPRoundingMode, &[mode.0]);
         }
-        if op == Op::ExtInst && call.ty().scalar().is_float() {
-            self.fast_math(id, op, FastMath(call.fast_math().0 | excluded_classes(function)));
+        if matches!(op, Op::ExtInst | Op::FmaKHR) && call.ty().scalar().is_float() {
+            let mut flags = call.fast_math().0 | excluded_classes(function);
+            if let Operation::OpenCl(number) = callee.operation
+                && self.without_special_values(number).is_some()
+            {
+                flags |= FastMath::NO_NANS.0 | FastMath::NO_INFS.0;
+            }
+            self.fast_math(id, op, FastMath(flags));
         }
         let Some(ty) = callee.stored_result else { return Ok(Some(outcome)) };
         let place = self.pointer_to(call.operand(0), ty)?;

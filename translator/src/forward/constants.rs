@@ -109,7 +109,7 @@ impl<'c> Emitter<'_, 'c> {
             }
             ValueKind::Null => (Op::ConstantNull, Words::new()),
             // An instruction is still without an id only in a block that is never reached.
-            ValueKind::Undef | ValueKind::Instruction => (Op::Undef, Words::new()),
+            ValueKind::Undef | ValueKind::Instruction => (self.undefined_op(value), Words::new()),
             ValueKind::Aggregate | ValueKind::Data => return self.composite(value, ty),
             _ => {
                 return Err(Error::new(Kind::InvalidInstruction, format!("SPIR-V has no {value}")));

@@ -106,6 +106,10 @@ impl<'c> Emitter<'_, 'c> {
                 let why = "a decoration must be a node that starts with its number";
                 return Err(Error::new(Kind::InvalidLlvmModule, why));
             };
+            // The instruction's own flags say this, and the optimiser keeps only those true.
+            if decoration == Decoration::FPFastMathMode {
+                continue;
+            }
             check_place(decoration, holder)?;
             let operands = self.decoration_operands(decoration, entry)?;
             self.decorate(id, decoration, &operands);

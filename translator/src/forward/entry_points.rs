@@ -11,7 +11,9 @@ use crate::Contraction;
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn entry_points(&mut self) -> Result<()> {
-        for (kernel, settings) in modes::of_kernels(self.module, self.target)? {
+        let mut kernels = modes::of_kernels(self.module, self.target)?;
+        self.share_poison_mode(&mut kernels);
+        for (kernel, settings) in kernels {
             self.entry_point(kernel, settings).map_err(|error| error.in_function(kernel.name()))?;
         }
         Ok(())
@@ -43,6 +45,9 @@ impl<'c> Emitter<'_, 'c> {
         };
         if is_off {
             settings.push((ExecutionMode::ContractionOff, Words::new()));
+        }
+        if self.float_controls.is_on() {
+            self.fast_math_defaults(kernel, id, &mut settings)?;
         }
         for setting in settings {
             self.execution_mode(id, setting)?;

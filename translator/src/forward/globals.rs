@@ -234,6 +234,9 @@ impl<'c> Emitter<'_, 'c> {
             Linkage::LinkOnceOdr if self.allows(Extension::KHR_linkonce_odr) => {
                 LinkageType::LinkOnceODR
             }
+            Linkage::Weak if self.target.prefers(Extension::AMD_weak_linkage) => {
+                LinkageType::WeakAMD
+            }
             _ => LinkageType::Export,
         };
         self.link(id, object.name_bytes(), linkage)

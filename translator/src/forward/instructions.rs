@@ -23,6 +23,9 @@ impl<'c> Emitter<'_, 'c> {
         self.body.bind(inst, outcome.id());
         if let Outcome::Defined(id) = outcome {
             self.name(id, inst.name_bytes());
+            if self.float_controls.is_on() {
+                self.remaining_fast_math(id, inst);
+            }
             if has_attachments {
                 self.attached_decorations(id, inst)?;
             }
@@ -34,6 +37,7 @@ impl<'c> Emitter<'_, 'c> {
     fn dispatch(&mut self, inst: Value<'c>) -> Result<Option<Outcome>> {
         let opcode = inst.opcode().unwrap_or(Opcode::Other);
         match opcode {
+            Opcode::Unreachable if let Some(call) = self.abort_before(inst) => self.abort(call)?,
             Opcode::Ret | Opcode::Br | Opcode::Switch | Opcode::Unreachable => {
                 self.terminator(inst, opcode)?
             }

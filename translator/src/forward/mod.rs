@@ -12,6 +12,7 @@ macro_rules! words {
     ($($word:expr),* $(,)?) => { [$($crate::forward::Word::word($word)),*] };
 }
 
+mod abort;
 mod annotations;
 mod arguments;
 mod arithmetic;
@@ -31,6 +32,7 @@ mod conversions;
 mod debug;
 mod decorations;
 mod entry_points;
+mod fast_math;
 mod functions;
 mod globals;
 mod header;
@@ -43,6 +45,7 @@ mod loops;
 mod memory;
 mod modes;
 pub mod passes;
+mod poison;
 mod small_floats;
 mod types;
 mod values;
@@ -100,6 +103,9 @@ struct Emitter<'m, 'c> {
     assemblies: assembly::Assemblies<'c>,
     decorations: decorations::Decorations<'c>,
     mentions: interface::Mentions,
+    float_controls: fast_math::FloatControls<'c>,
+    /// Whether there is an `OpPoisonKHR`.
+    has_written_poison: bool,
     /// Only in a module with debug information.
     marks: Option<Marks<'c>>,
     /// The depth of [`Emitter::nested`].
@@ -125,6 +131,7 @@ pub fn emit(module: &Module<'_>, config: &Config, after: Observer<'_>) -> Result
     after("infer-pointees");
 
     let mut emitter = Emitter::new(module, config, typing);
+    emitter.float_controls = fast_math::FloatControls::of(module, target)?;
     emitter.header(config.addressing);
     for global in globals {
         emitter.global(global)?;
@@ -162,6 +169,8 @@ impl<'m, 'c> Emitter<'m, 'c> {
             assemblies: Default::default(),
             decorations: Default::default(),
             mentions: Default::default(),
+            float_controls: Default::default(),
+            has_written_poison: false,
             marks: Marks::new(module),
             nesting: 0,
             body: Default::default(),

@@ -5,20 +5,24 @@ use ir::{Function, Metadata, Module, Slot, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{ExecutionMode as Mode, Extension, Quantifier, Target};
 
-use super::Words;
 use super::attributes::number_attribute;
+use super::{Words, fast_math};
 use crate::tables::attributes::VC_KERNEL;
 use crate::tables::float_control;
 use crate::tables::metadata::{
-    AUTOMATIC_REGISTERS, EXECUTION_MODES, INTERFACE, INTERFACES, MODES, vector_hint,
+    AUTOMATIC_REGISTERS, EXECUTION_MODES, INTERFACE, INTERFACES, MODES, SUBGROUP_SIZE, vector_hint,
 };
 
+/// The attachment that limits a kernel's registers.
+const MAXIMUM_REGISTERS: &str = "MaximumRegisters";
+/// The older attachment, which has a meaning without `SPV_INTEL_maximum_registers` too.
 pub const REGISTERS: &str = "RegisterAllocMode";
 
 /// A mode and its operands. Where it takes ids, these are the constants' values.
 pub type Setting = (Mode, Words);
 
-/// The modes of each kernel that the target permits, each once.
+/// The modes of each kernel that the target permits, each once. The defaults for fast math are not
+/// among them, since they name types.
 pub fn of_kernels<'c>(
     module: &Module<'c>,
     target: Target,
@@ -27,6 +31,9 @@ pub fn of_kernels<'c>(
     for node in module.named_metadata(EXECUTION_MODES) {
         // The node of a function that a pass has erased starts with null.
         let Some(kernel) = node.operand(0).and_then(Metadata::as_value) else { continue };
+        if fast_math::is_default(node) {
+            continue;
+        }
         let found = kernel.strip_casts().as_function().zip(listed_setting(node));
         let (kernel, setting) = found.ok_or_else(|| {
             let why =
@@ -45,23 +52,34 @@ pub fn of_kernels<'c>(
     let with_settings = |kernel: Function<'c>| {
         let mut settings = listed.remove(&kernel).unwrap_or_default();
         for &(mode, kind) in &kinds {
-            settings.extend(
-                kernel.attachment(kind).and_then(|node| attached_setting(mode, node, target)),
-            );
+            let mut node = kernel.attachment(kind);
+            if mode == Mode::SubgroupSize {
+                node = kernel.metadata(SUBGROUP_SIZE).or(node);
+            }
+            settings.extend(node.and_then(|node| attached_setting(mode, node, target)));
         }
         vendor_settings(kernel, target, &mut settings);
         // Only the modes for floats may repeat, with different widths.
         let mut seen = FxHashSet::default();
         settings.retain(|(mode, operands)| {
             let width = operands.first().filter(|_| float_control::has_width(*mode)).copied();
-            // `DenormPreserve` is the first mode that came with an extension. An earlier one that the
-            // target lacks stays, and gives an error when the module is finished.
-            let is_core = *mode < Mode::DenormPreserve;
-            (is_core || target.permits_mode(*mode)) && seen.insert((*mode, width))
+            is_kept(*mode, target) && seen.insert((*mode, width))
         });
         (kernel, settings)
     };
     Ok(kernels.map(with_settings).collect())
+}
+
+fn is_kept(mode: Mode, target: Target) -> bool {
+    match mode {
+        // `DenormPreserve` is the first mode that came with an extension. An earlier one that the
+        // target lacks stays, and gives an error when the module is finished.
+        _ if mode < Mode::DenormPreserve => true,
+        Mode::ArithmeticPoisonKHR => target.prefers(Extension::KHR_poison_freeze),
+        // It becomes a default for fast math.
+        Mode::SignedZeroInfNanPreserve if target.prefers(Extension::KHR_float_controls2) => true,
+        _ => target.permits_mode(mode),
+    }
 }
 
 /// A driver runs the constructors that are kernels. It finds others only through the list itself,
@@ -158,5 +176,6 @@ fn vendor_settings(kernel: Function<'_>, target: Target, settings: &mut Vec<Sett
             add(setting.mode, width);
         }
     }
-    settings.extend(kernel.metadata(REGISTERS).and_then(|node| registers(node.operand(0)?)));
+    let limit = kernel.metadata(MAXIMUM_REGISTERS).or_else(|| kernel.metadata(REGISTERS));
+    settings.extend(limit.and_then(|node| registers(node.operand(0)?)));
 }

@@ -17,12 +17,21 @@ pub struct Types {
     ids: Vec<Option<Id>>,
     /// The declarations that may occur only once, by opcode and operands.
     interned: FxHashMap<Words, Id>,
+    /// The width and the id of each `OpTypeFloat`.
+    floats: Vec<(u32, Id)>,
 }
 
 impl Types {
     #[inline]
     pub fn id_of(&self, ty: Ty) -> Option<Id> {
         *self.ids.get(ty.index())?
+    }
+
+    /// The width and the id of each type of float, narrowest first.
+    pub fn floats(&self) -> Vec<(u32, Id)> {
+        let mut floats = self.floats.clone();
+        floats.sort_unstable();
+        floats
     }
 }
 
@@ -72,6 +81,9 @@ impl<'c> Emitter<'_, 'c> {
         }
         let id = self.declare(op, None, operands);
         self.types.interned.insert(key, id);
+        if op == Op::TypeFloat {
+            self.types.floats.push((operands[0], id));
+        }
         id
     }
 

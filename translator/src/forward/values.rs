@@ -139,12 +139,4 @@ impl<'c> Emitter<'_, 'c> {
         let ty = self.typing.type_of(inst);
         self.emit_in(dest, op, ty, &operands)
     }
-
-    /// No instruction gives poison in SPIR-V, but each use of `OpUndef` may see another value.
-    pub(super) fn freeze(&mut self, inst: Value<'c>) -> Result<Outcome> {
-        let operand = inst.operand(0);
-        let ty = self.typing.type_of(inst);
-        let frozen = if operand.is_undef() { inst.ty().zero() } else { operand };
-        self.value_as_in(Destination::Body, frozen, ty)
-    }
 }

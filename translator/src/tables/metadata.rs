@@ -19,6 +19,9 @@ pub const MODES: Pairs<Mode, &str> = Pairs(&[
     (Mode::SchedulerTargetFmaxMhzINTEL, "scheduler_target_fmax_mhz"),
 ]);
 
+/// The newer attachment for `SubgroupSize`, which wins over the one in [`MODES`].
+pub const SUBGROUP_SIZE: &str = "reqd_sub_group_size";
+
 pub const INTERFACE: &str = "ip_interface";
 
 /// The strings of [`INTERFACE`]. The second is there if the mode's operand is 1.

@@ -43,6 +43,10 @@ fn has_instruction(options: &Options, operation: Option<AtomicOp>, ty: Type<'_>)
         (Some(FAdd | FSub | FMin | FMax), TypeKind::BFloat) => options.atomic_16_bit,
         (Some(FAdd | FSub), TypeKind::Half) => options.atomic_half_add,
         (Some(FAdd | FSub), TypeKind::Float | TypeKind::Double) => options.atomic_float_add,
+        (Some(FAdd | FSub | FMin | FMax), TypeKind::Vector) => {
+            let has_halves = ty.element().kind() == TypeKind::Half;
+            options.atomic_half_vectors && has_halves && matches!(ty.len(), 2 | 4)
+        }
         (Some(FMin | FMax), _) => ty.is_float() && options.atomic_float_min_max,
         (None | Some(Xchg | Add | Sub | And | Or | Xor | Min | Max | UMin | UMax), _) => {
             !ty.is_vector() && (ty.scalar_bits() >= 32 || (is_short && options.atomic_16_bit))

@@ -144,7 +144,7 @@ impl<'a, 'c> Expander<'a, 'c> {
             }
             if let Some(rule) = self.rule_for(instruction, opcode, splits) {
                 scan.rules.push((instruction, rule));
-            } else if opcode == Opcode::Freeze {
+            } else if opcode == Opcode::Freeze && (splits || !self.legalizer.options.freeze) {
                 scan.freezes.push(instruction);
             } else if opcode == Opcode::Alloca && Some(instruction.block()) != entry {
                 scan.late_allocas.push(instruction);

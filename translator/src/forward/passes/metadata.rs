@@ -5,7 +5,7 @@ use ir::Module;
 use spirv::{AddressingModel, Target};
 
 use crate::forward::header::Header;
-use crate::forward::modes;
+use crate::forward::{fast_math, modes};
 use crate::tables::metadata::EXECUTION_MODES;
 
 /// The named metadata of OpenCL that [`write_header_metadata`] restates.
@@ -21,7 +21,8 @@ const OPENCL_METADATA: [&str; 6] = [
 /// Afterwards `!spirv.ExecutionMode` lists every mode of every kernel.
 pub fn write_mode_metadata(module: &Module<'_>, target: Target) -> Result<()> {
     let cx = module.cx();
-    let mut nodes = Vec::new();
+    let mut nodes = module.named_metadata(EXECUTION_MODES);
+    nodes.retain(|&node| fast_math::is_default(node));
     for (kernel, settings) in modes::of_kernels(module, target)? {
         for (mode, operands) in settings {
             let mut entry = vec![kernel.to_metadata(), cx.metadata_i32(mode.0)];

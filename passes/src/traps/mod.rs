@@ -1,4 +1,4 @@
-//! Traps. SPIR-V has no instruction that ends a work-item, so a trap returns from each function.
+//! Traps. Core SPIR-V cannot end a work-item, so there a trap returns from each function.
 //!
 //! ```text
 //! call void @llvm.trap()    ; becomes: store i8 1, ptr %trapped
@@ -8,10 +8,13 @@
 //! Each caller then tests the flag, and returns too. `unreachable` would not do: it says that the
 //! path is never taken, and the driver's optimiser deletes the check that leads to it.
 
+mod aborts;
+
 use error::{Kind, Result};
 use ir::{Builder, Function, IntPredicate, Module, Opcode, Slot, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::aborts::is_abort;
 use crate::frames::{self, SharedVariable};
 use crate::members::{Holds, zero_or_undef};
 
@@ -24,9 +27,15 @@ enum Stop {
     IfFlagged,
 }
 
-/// Afterwards a work-item that would trap returns from its kernel, and does nothing on the way.
-pub fn lower_traps(module: &Module<'_>) -> Result<()> {
+/// Afterwards a work-item that would trap aborts, if `may_abort`. Otherwise it returns from its
+/// kernel, and does nothing on the way. Each abort ends its block.
+pub fn lower_traps(module: &Module<'_>, may_abort: bool) -> Result<()> {
+    aborts::end_blocks(module)?;
     let traps = find_traps(module);
+    if may_abort {
+        aborts::replace_traps(module, &traps);
+        return Ok(());
+    }
     if traps.is_empty() {
         return Ok(());
     }
@@ -74,6 +83,9 @@ fn new_flag<'c>(start: &Builder<'c>) -> Value<'c> {
 fn find_traps<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
     let mut traps = Vec::new();
     for callee in module.functions().filter(|function| function.is_declaration()) {
+        if is_abort(callee) {
+            continue;
+        }
         let name = callee.intrinsic_name();
         if matches!(name, Some("trap" | "ubsantrap" | "looptrap")) {
             traps.extend(callee.calls());
