@@ -85,6 +85,8 @@ kinds! {
     Usage = 255, "";
     /// A bug in the translator: it panicked, or one of its passes left invalid IR.
     Internal = 101, "internal error: ";
+    /// The inputs of a link do not fit together.
+    Link = 27, "LinkError: ";
 }
 
 /// Where an error is. Each part is known only for some errors.
@@ -99,6 +101,8 @@ pub struct Place {
     pub source: Option<String>,
     /// The offset into a SPIR-V module, in words.
     pub word: Option<usize>,
+    /// Which of the inputs of a link.
+    pub input: Option<String>,
 }
 
 /// Why translation failed. The methods that add a place keep what is already set, so the
@@ -112,6 +116,7 @@ struct Details {
     message: String,
     place: Place,
     help: Option<String>,
+    missing_extensions: Vec<String>,
 }
 
 impl Error {
@@ -123,6 +128,7 @@ impl Error {
             message: message.into(),
             place: Place::default(),
             help: None,
+            missing_extensions: Vec::new(),
         }))
     }
 
@@ -149,6 +155,17 @@ impl Error {
     /// What to do about it, as given to [`help`](Self::help).
     pub fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    /// The extensions that the input needs and the options do not allow, by their full names.
+    pub fn missing_extensions(&self) -> &[String] {
+        &self.0.missing_extensions
+    }
+
+    /// Names one of several inputs.
+    pub fn in_input(mut self, name: impl Into<String>) -> Self {
+        self.0.place.input.get_or_insert_with(|| name.into());
+        self
     }
 
     /// Names the function.
@@ -188,22 +205,39 @@ impl Error {
     }
 
     /// Says which flag allows the extension that would express the construct.
-    pub fn needing(self, extension: &str) -> Self {
+    pub fn needing(mut self, extension: &str) -> Self {
+        if self.0.missing_extensions.is_empty() {
+            self.0.missing_extensions.push(extension.to_owned());
+        }
         self.help(format!("allow it with --spirv-ext=+{extension}"))
+    }
+
+    /// Says which flag allows all that the module needs, in place of what [`needing`](Self::needing)
+    /// has said of one construct.
+    pub fn needing_all<'a>(mut self, extensions: impl IntoIterator<Item = &'a str>) -> Self {
+        let names: Vec<String> = extensions.into_iter().map(str::to_owned).collect();
+        if names != self.0.missing_extensions {
+            let list = names.join(",+");
+            self.0.help = Some(format!("allow all that the module needs with --spirv-ext=+{list}"));
+            self.0.missing_extensions = names;
+        }
+        self
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Details { kind, message, place, help } = &*self.0;
+        let Details { kind, message, place, help, .. } = &*self.0;
         write!(f, "{}{}", kind.prefix(), Escaped { text: message, except: &['\n', '\t'] })?;
         let word = place.word.map(|offset| offset.to_string());
         let instruction = place.instruction.clone().filter(|text| !message.contains(text));
+        let input = place.input.clone().filter(|name| !message.contains(name));
         let lines = [
             ("", &instruction),
             ("in function ", &place.function),
             ("at ", &place.source),
             ("at word ", &word),
+            ("in ", &input),
             ("help: ", help),
         ];
         for (label, text) in lines {
