@@ -1,10 +1,12 @@
 //! For this project's own tools and tests: the handles over LLVM IR, the lists of passes, and
 //! translations with an observer. Any release may change it.
 
-use error::Result;
+use error::{Error, Result};
 pub use ir;
 
 use crate::compare::{self, Comparison};
+pub use crate::input::{explain_not_spirv, read_llvm, read_spirv};
+use crate::missing::name_missing_extensions;
 pub use crate::pipeline::{
     Observer, PASSES, Pass, REGULARIZE_PASSES, regularize as regularize_observed, run_only,
     to_spirv as to_spirv_observed,
@@ -20,6 +22,19 @@ pub fn to_spirv(module: &ir::Module<'_>, options: &ToSpirv) -> Result<spirv::Mod
 /// [`Module::regularize`](crate::Module::regularize), on handles.
 pub fn regularize(module: &ir::Module<'_>, options: &ToSpirv) -> Result<()> {
     regularize_observed(module, options, &mut |_| {})
+}
+
+/// Makes the error of `translate` name every extension that is missing. `source` is the LLVM IR
+/// as it was before the translation that failed.
+pub fn complete_error<T>(
+    error: Error,
+    source: &[u8],
+    options: &ToSpirv,
+    translate: fn(&ir::Module<'_>, &ToSpirv) -> Result<T>,
+) -> Error {
+    name_missing_extensions(error, options, |options| {
+        translate(&ir::Context::new().parse(source, "")?, options).map(drop)
+    })
 }
 
 /// [`Module::round_trip`](crate::Module::round_trip), on handles.

@@ -78,6 +78,7 @@
 //! let error = Module::parse(&context, source, "apply.ll")?.to_spirv(&options).unwrap_err();
 //! assert_eq!(error.kind(), Kind::FunctionPointers);
 //! assert_eq!(error.place().function.as_deref(), Some("apply"));
+//! assert_eq!(error.missing_extensions(), ["SPV_INTEL_function_pointers"]);
 //!
 //! options.extensions.insert(Extension::INTEL_function_pointers);
 //! Module::parse(&context, source, "apply.ll")?.to_spirv(&options)?;
@@ -119,8 +120,10 @@ mod config;
 mod debug;
 mod fates;
 mod forward;
+mod input;
 #[doc(hidden)]
 pub mod internal;
+mod missing;
 mod module;
 mod options;
 mod pipeline;

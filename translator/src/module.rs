@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use error::Result;
+use error::{Kind, Result};
 use ir::inkwell;
 use ir::llvm_sys::prelude::LLVMModuleRef;
 
@@ -91,7 +91,11 @@ impl fmt::Debug for Context {
 /// drop(context);
 /// module.to_text();
 /// ```
-pub struct Module<'c>(ir::Module<'c>);
+pub struct Module<'c> {
+    ir: ir::Module<'c>,
+    /// The bytes that it was read from, until a translation rewrites it.
+    source: Option<Vec<u8>>,
+}
 
 /// # Ways in
 impl<'c> Module<'c> {
@@ -100,7 +104,8 @@ impl<'c> Module<'c> {
     /// The first call sets LLVM's option `-disable-auto-upgrade-debug-info` for the whole process.
     /// Without it, LLVM's readers abort on an invalid module.
     pub fn parse(context: &'c Context, bytes: &[u8], name: &str) -> Result<Self> {
-        context.0.parse(bytes, name).map(Self)
+        let ir = internal::read_llvm(&context.0, bytes, name)?;
+        Ok(Self { ir, source: Some(bytes.to_vec()) })
     }
 
     /// Translates SPIR-V to LLVM IR that passes the verifier.
@@ -109,7 +114,7 @@ impl<'c> Module<'c> {
         spirv: &spirv::Module,
         options: &ToLlvm,
     ) -> Result<Self> {
-        internal::to_llvm(&context.0, spirv, options).map(Self)
+        internal::to_llvm(&context.0, spirv, options).map(Self::new)
     }
 
     /// A copy of an inkwell module, in the same context. It fails if the module is invalid.
@@ -117,7 +122,7 @@ impl<'c> Module<'c> {
     /// The original never changes, so the caller's handles into it stay valid. To save the copy,
     /// use [`from_raw`](Self::from_raw).
     pub fn from_inkwell(module: &inkwell::module::Module<'c>) -> Result<Self> {
-        ir::Module::copy_of(module).map(Self)
+        ir::Module::copy_of(module).map(Self::new)
     }
 
     /// Takes over a module of LLVM's C API. [`into_raw`](Self::into_raw) gives it back.
@@ -131,20 +136,49 @@ impl<'c> Module<'c> {
     #[expect(unsafe_code)]
     pub unsafe fn from_raw(raw: LLVMModuleRef) -> Self {
         // SAFETY: the caller's promises are those that `ir` asks for.
-        Self(unsafe { ir::Module::from_raw(raw) })
+        Self::new(unsafe { ir::Module::from_raw(raw) })
+    }
+
+    fn new(ir: ir::Module<'c>) -> Self {
+        Self { ir, source: None }
     }
 }
 
 /// # Translations
 impl Module<'_> {
     /// Verifies the module, and translates it to SPIR-V.
+    ///
+    /// If it needs extensions that the options do not allow, the error
+    /// [lists them all](crate::Error::missing_extensions).
     pub fn to_spirv(&mut self, options: &ToSpirv) -> Result<spirv::Module> {
-        internal::to_spirv(&self.0, options)
+        self.translate(options, internal::to_spirv)
     }
 
     /// Applies the rewrites of [`to_spirv`](Self::to_spirv) that LLVM IR can express.
     pub fn regularize(&mut self, options: &ToSpirv) -> Result<()> {
-        internal::regularize(&self.0, options)
+        self.translate(options, internal::regularize)
+    }
+
+    fn translate<T>(
+        &mut self,
+        options: &ToSpirv,
+        translate: fn(&ir::Module<'_>, &ToSpirv) -> Result<T>,
+    ) -> Result<T> {
+        let mut source = self.source.take();
+        translate(&self.ir, options).map_err(|error| {
+            // To copy each module beforehand would slow those that translate. What the passes have
+            // left of it is the same program, unless one of them stopped halfway.
+            if source.is_none()
+                && !error.missing_extensions().is_empty()
+                && self.ir.verify(Kind::Internal).is_ok()
+            {
+                source = Some(self.ir.to_bitcode());
+            }
+            match source {
+                Some(source) => internal::complete_error(error, &source, options, translate),
+                None => error,
+            }
+        })
     }
 
     /// Translates the module to SPIR-V and back, and compares the result with it. With `against`,
@@ -155,12 +189,12 @@ impl Module<'_> {
         forward: &ToSpirv,
         reverse: &ToLlvm,
     ) -> Result<Comparison> {
-        internal::llvm_round_trip(&self.0, against, forward, reverse)
+        internal::llvm_round_trip(&self.ir, against, forward, reverse)
     }
 
     /// Why a translation, in either direction, dropped the debug information, if it did.
     pub fn debug_warning(&self) -> Option<&str> {
-        self.0.debug_warning()
+        self.ir.debug_warning()
     }
 }
 
@@ -168,23 +202,23 @@ impl Module<'_> {
 impl<'c> Module<'c> {
     /// The contents of a `.ll` file.
     pub fn to_text(&self) -> String {
-        self.0.to_text()
+        self.ir.to_text()
     }
 
     /// The contents of a `.bc` file.
     pub fn to_bitcode(&self) -> Vec<u8> {
-        self.0.to_bitcode()
+        self.ir.to_bitcode()
     }
 
     /// The same module, for use with inkwell.
     pub fn into_inkwell(self) -> inkwell::module::Module<'c> {
-        self.0.into_inkwell()
+        self.ir.into_inkwell()
     }
 
     /// The same module, for use with LLVM's C API. The caller owns it: `LLVMDisposeModule` frees
     /// it, and so does the end of its context.
     pub fn into_raw(self) -> LLVMModuleRef {
-        self.0.into_raw()
+        self.ir.into_raw()
     }
 }
 

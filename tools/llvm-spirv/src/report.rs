@@ -1,5 +1,6 @@
 //! The two reports on a SPIR-V module. Drivers parse them, so their wording is fixed.
 
+use translator::internal::explain_not_spirv;
 use translator::spirv::{
     AddressingModel, Capability, Form, MemoryModel, Module, Op, Section, SpecConstant, Version,
     string,
@@ -22,7 +23,8 @@ pub fn spec_constants(module: &Module) -> String {
 }
 
 pub fn module(bytes: &[u8]) -> Result<String> {
-    let module = Module::read(bytes).map_err(|error| unreadable(bytes, &error))?;
+    let module =
+        Module::read(bytes).map_err(|error| explain_not_spirv(unreadable(bytes, &error), bytes))?;
     let head = module
         .instructions()
         .take_while(|inst| inst.op() == Op::Nop || inst.op().section() <= Section::MemoryModel);

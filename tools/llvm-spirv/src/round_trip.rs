@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use console::Style;
 use serde_json::json;
 use translator::compare::{self, Comparison, LostHint};
-use translator::internal::{ir, llvm_round_trip};
+use translator::internal::{self, ir, llvm_round_trip, read_spirv};
 use translator::spirv::Form;
 use translator::{Error, Result, ToLlvm, ToSpirv};
 
 use crate::args::Arguments;
-use crate::input::{name, read_file, read_llvm, read_spirv, warn_of_debug_info};
+use crate::input::{name, read_file, read_llvm, warn_of_debug_info};
 use crate::{batch, files, job, print, run};
 
 /// The exit status when a program has changed. Errors have higher ones.
@@ -80,10 +80,11 @@ impl RoundTrip {
             );
         }
         let cx = ir::Context::new();
-        let module = read_llvm(&cx, input, path)?;
+        let module = read_llvm(&cx, &input, path)?;
         let comparison = llvm_round_trip(&module, against.as_ref(), forward, reverse);
         warn_of_debug_info(&module, path, warn);
         comparison
+            .map_err(|error| internal::complete_error(error, &input, forward, internal::to_spirv))
     }
 
     fn report(&self, input: &Path, comparison: &Comparison) -> String {

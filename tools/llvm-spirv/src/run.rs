@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use translator::Result;
-use translator::internal::{self, ir};
+use translator::internal::{self, complete_error, ir, read_spirv};
 use translator::spirv::{self, Extensions, Form};
 
-use crate::input::{self, read_file, read_llvm, read_spirv};
+use crate::input::{self, read_file, read_llvm};
 use crate::inspect::{Inspection, Watch};
 use crate::job::Job;
 use crate::{files, report, spec_const, usage};
@@ -55,20 +55,24 @@ impl Run<'_> {
     ) -> Result<Vec<u8>> {
         match self.job {
             Job::Forward { options, form } => {
-                let module = read_llvm(cx, input, self.input)?;
+                let module = read_llvm(cx, &input, self.input)?;
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
                 let result = internal::to_spirv_observed(&module, options, after);
                 input::warn_of_debug_info(&module, self.input, self.warn);
                 self.free(module);
+                let result = result
+                    .map_err(|error| complete_error(error, &input, options, internal::to_spirv));
                 Ok(encode_spirv(&result?, *form, options.allowed_extensions()))
             }
             Job::Regularize { options, only, as_text } => {
-                let module = read_llvm(cx, input, self.input)?;
+                let module = read_llvm(cx, &input, self.input)?;
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
                 let result = if only.is_empty() {
-                    internal::regularize_observed(&module, options, after)
+                    internal::regularize_observed(&module, options, after).map_err(|error| {
+                        complete_error(error, &input, options, internal::regularize)
+                    })
                 } else {
                     internal::run_only(only, &module, options, after)
                 };
@@ -117,7 +121,7 @@ impl Run<'_> {
     }
 }
 
-fn encode_spirv(module: &spirv::Module, form: Form, allowed: Extensions) -> Vec<u8> {
+pub fn encode_spirv(module: &spirv::Module, form: Form, allowed: Extensions) -> Vec<u8> {
     match form {
         Form::Binary => module.to_bytes(),
         Form::Text => module.to_text(allowed),

@@ -28,9 +28,9 @@ impl<'c> Emitter<'_, 'c> {
             let message = format!(
                 "One of the following extensions: {names} should be enabled to process conversion builtins"
             );
-            return Err(
-                Error::new(Kind::RequiresExtension, message).detail(function.to_string().trim())
-            );
+            let error = Error::new(Kind::RequiresExtension, message);
+            // With any of them the translation goes on, and finds the one that the types need.
+            return Err(error.detail(function.to_string().trim()).needing(EXTENSIONS[0].name()));
         }
         let input = call.args().next().ok_or_else(|| {
             Error::new(Kind::InvalidNumberOfOperands, "A conversion needs an argument.")
