@@ -6,6 +6,7 @@ pub use ir;
 
 use crate::compare::{self, Comparison};
 pub use crate::input::{explain_not_spirv, read_llvm, read_spirv};
+pub use crate::link::link_observed;
 use crate::missing::name_missing_extensions;
 pub use crate::pipeline::{
     Observer, PASSES, Pass, REGULARIZE_PASSES, regularize as regularize_observed, run_only,

@@ -7,6 +7,7 @@
 //! | translate to SPIR-V | [`Module::to_spirv`] | [`ToSpirv`] |
 //! | translate to LLVM IR | [`Module::from_spirv`] | [`ToLlvm`] |
 //! | rewrite as for SPIR-V, but keep LLVM IR | [`Module::regularize`] | [`ToSpirv`] |
+//! | join LLVM IR and SPIR-V into one module | [`link`] | [`ToSpirv`] |
 //! | check that translation keeps a program | [`Module::round_trip`], [`compare::spirv_round_trip`] | both |
 //!
 //! Bad input gives an [`Error`]; nothing prints or exits. LLVM recurses over deeply nested input,
@@ -123,6 +124,7 @@ mod forward;
 mod input;
 #[doc(hidden)]
 pub mod internal;
+mod link;
 mod missing;
 mod module;
 mod options;
@@ -133,6 +135,7 @@ mod tables;
 
 pub use ::ir::{inkwell, llvm_sys, llvm_version};
 pub use error::{Error, Kind, Place, Result};
+pub use link::{LinkInput, Linked, link};
 pub use module::{Context, Module};
 pub use options::*;
 pub use released::*;

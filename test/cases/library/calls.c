@@ -80,6 +80,25 @@ int main(void) {
   // CHECK: status 10, null: InvalidModule:
   show(llvm_spirv_list_constants("not SPIR-V at all, this", 24));
 
+  // CHECK: status 0, data:
+  // CHECK-DAG: OpEntryPoint Kernel {{.*}} "k"
+  // CHECK-DAG: OpEntryPoint Kernel {{.*}} "other"
+  // CHECK-DAG: SpecId 2
+  const char *other = TRIPLE "define spir_kernel void @other() { ret void }";
+  llvm_spirv_input inputs[] = {
+      {"k.spv", spirv, size}, {"other.ll", other, strlen(other)}, {NULL, spirv, size}};
+  show(llvm_spirv_link(inputs, 2, "--spirv-tools-dis"));
+  // CHECK: status 27, null: LinkError: the kernel 'k' is defined twice: in k.spv and in <input 2>
+  show(llvm_spirv_link(inputs, 3, NULL));
+  // CHECK: status 255, null: There is nothing to link
+  show(llvm_spirv_link(NULL, 0, NULL));
+
+  // CHECK: missing: SPV_INTEL_function_pointers{{$}}
+  const char *indirect = TRIPLE "define void @f(ptr %p) { call void %p() ret void }";
+  llvm_spirv_result *refusal = llvm_spirv_to_spirv(indirect, strlen(indirect), NULL);
+  printf("missing: %s\n", llvm_spirv_missing_extensions(refusal));
+  llvm_spirv_free(refusal);
+
   llvm_spirv_free(NULL);
   return 0;
 }

@@ -29,6 +29,13 @@ typedef struct llvm_spirv_value {
   uint64_t bits; /* the bit pattern, in the low bits */
 } llvm_spirv_value;
 
+/* One of the modules that llvm_spirv_link joins. */
+typedef struct llvm_spirv_input {
+  const char *name; /* what messages call it; may be null */
+  const void *data; /* LLVM IR or SPIR-V, in any form */
+  size_t size;      /* in bytes */
+} llvm_spirv_input;
+
 /* What each call returns; never null. Give it to llvm_spirv_free. */
 typedef struct llvm_spirv_result {
   int status;          /* 0, or the exit status that the llvm-spirv program would have */
@@ -45,6 +52,14 @@ llvm_spirv_result *llvm_spirv_to_spirv(const void *ir, size_t size, const char *
  * lacks is ignored. `values` may be null if `count` is 0. */
 llvm_spirv_result *llvm_spirv_to_llvm(const void *spirv, size_t size, const char *flags,
                                       const llvm_spirv_value *values, size_t count);
+
+/* Joins LLVM IR and SPIR-V into one SPIR-V module, as --link does. `flags` apply to the result, and
+ * are as for llvm_spirv_to_spirv. The status is 27 if the inputs do not fit together. */
+llvm_spirv_result *llvm_spirv_link(const llvm_spirv_input *inputs, size_t count, const char *flags);
+
+/* All the extensions that a failed call needed and its flags did not allow, with a space between
+ * two names; otherwise "". The text lives as long as the result. */
+const char *llvm_spirv_missing_extensions(const llvm_spirv_result *result);
 
 /* Lists a module's specialisation constants: the output is an array of llvm_spirv_constant. */
 llvm_spirv_result *llvm_spirv_list_constants(const void *spirv, size_t size);

@@ -8,13 +8,21 @@ use std::{ptr, slice};
 
 use llvm_spirv::embedded::{self, Output};
 use llvm_spirv::guard;
-use translator::{Error, Kind, Result, spirv};
+use translator::{Error, Kind, LinkInput, Result, spirv};
 
 /// `llvm_spirv_value`.
 #[repr(C)]
 pub struct Value {
     id: u32,
     bits: u64,
+}
+
+/// `llvm_spirv_input`.
+#[repr(C)]
+pub struct Input {
+    name: *const c_char,
+    data: *const u8,
+    size: usize,
 }
 
 /// `llvm_spirv_result`, and behind it what its pointers point into.
@@ -25,11 +33,15 @@ pub struct Outcome {
     data: *const c_void,
     size: usize,
     owned: (CString, Vec<u64>),
+    missing_extensions: CString,
 }
 
 impl Outcome {
     fn of(work: impl FnOnce() -> Result<Output> + Send) -> *mut Self {
-        let (status, message, bytes) = match guard::isolate(work) {
+        let result = guard::isolate(work);
+        let missing = result.as_ref().err().map_or(&[][..], Error::missing_extensions);
+        let missing_extensions = CString::new(missing.join(" ")).unwrap_or_default();
+        let (status, message, bytes) = match result {
             Ok(Output { bytes, warnings }) => (0, warnings.join("\n"), bytes),
             Err(error) => (error.kind().status().into(), error.to_string(), Vec::new()),
         };
@@ -43,6 +55,7 @@ impl Outcome {
             data: if status == 0 { aligned.as_ptr().cast() } else { ptr::null() },
             size: bytes.len(),
             owned: (message, aligned),
+            missing_extensions,
         }))
     }
 }
@@ -94,6 +107,35 @@ pub unsafe extern "C" fn llvm_spirv_to_llvm(
         let values: Vec<_> = values?.iter().map(|value| (value.id, value.bits)).collect();
         embedded::translate(&format!("-r {flags}"), spirv?, &values)
     })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llvm_spirv_link(
+    inputs: *const Input,
+    count: usize,
+    flags: *const c_char,
+) -> *mut Outcome {
+    // SAFETY: the header asks for `count` inputs and a C string, for the length of the call.
+    let (inputs, flags) = unsafe { (array(inputs, count), text(flags)) };
+    let read = |(position, input): (usize, &Input)| {
+        // SAFETY: the header asks for `size` bytes and a C string, for the length of the call.
+        let (bytes, name) = unsafe { (array(input.data, input.size)?, text(input.name)) };
+        Ok((bytes, if name.is_empty() { format!("<input {position}>") } else { name.into_owned() }))
+    };
+    let files: Result<Vec<_>> = inputs.and_then(|all| all.iter().enumerate().map(read).collect());
+    Outcome::of(|| {
+        let files = files?;
+        let inputs: Vec<_> =
+            files.iter().map(|(bytes, name)| LinkInput::new(bytes, name)).collect();
+        embedded::link(&flags, &inputs)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llvm_spirv_missing_extensions(result: *const Outcome) -> *const c_char {
+    // SAFETY: the header asks for null, or a result of this library that has not been freed.
+    let result = unsafe { result.as_ref() };
+    result.map_or(c"", |result| &result.missing_extensions).as_ptr()
 }
 
 #[unsafe(no_mangle)]

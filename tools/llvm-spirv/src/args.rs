@@ -12,6 +12,7 @@ Examples:
   llvm-spirv --spirv-ext=+all kernel.bc        allow every extension
   llvm-spirv -r -S kernel.spv -o -             show the LLVM IR of a SPIR-V module
   llvm-spirv --out-dir out *.bc                translate many files on all cores
+  llvm-spirv --link a.bc b.spv -o all.spv      join LLVM IR and SPIR-V into one module
   llvm-spirv --round-trip kernel.bc            check that translation keeps the program
 
 Every option takes one dash or two. @FILE reads further arguments from FILE.";
@@ -71,6 +72,12 @@ pub struct Modes {
     /// Rewrite LLVM IR as for translation, and stop there
     #[arg(short = 's')]
     pub regularize: bool,
+    /// Join all inputs, LLVM IR or SPIR-V, into the one SPIR-V module that -o names
+    #[arg(long, conflicts_with_all = [
+        "reverse", "regularize", "to_text", "to_binary", "spec_const_info", "spirv_print_report",
+        "round_trip", "out_dir", "passes",
+    ])]
+    pub link: bool,
     /// Convert SPIR-V to the text format
     #[arg(long)]
     pub to_text: bool,

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use translator::Result;
 use translator::internal::ir;
+use translator::{LinkInput, Result};
 
 use crate::args::Arguments;
 use crate::inspect::Inspection;
@@ -25,6 +25,9 @@ pub struct Output {
 /// bit pattern; those that the module lacks are ignored. Call it through [`isolate`](crate::guard::isolate).
 pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<Output> {
     let args = parse(flags)?;
+    if args.modes.link {
+        return link(flags, &[LinkInput::new(input, "<input>")]);
+    }
     let mut job = Job::new(&args)?;
     if let Job::Reverse { options, .. } = &mut job {
         for &(id, bits) in constants {
@@ -42,6 +45,21 @@ pub fn translate(flags: &str, input: &[u8], constants: &[(u32, u64)]) -> Result<
     let mut watch = inspection.start(warn);
     let bytes = run.translate(&ir::Context::new(), input.to_vec(), &mut watch)?;
     watch.finish(&name.to_string_lossy());
+    Ok(Output { bytes, warnings: warnings.take() })
+}
+
+/// Does what `--link` and `flags` ask for. Call it through [`isolate`](crate::guard::isolate).
+pub fn link(flags: &str, inputs: &[LinkInput<'_>]) -> Result<Output> {
+    let args = parse(&format!("--link {flags}"))?;
+    let Job::Forward { options, form } = Job::new(&args)? else {
+        return Err(usage("Cannot use --link with another mode"));
+    };
+    let warnings = RefCell::new(job::ignored_options(&args));
+    let warn = &|warning: &str| warnings.borrow_mut().push(warning.to_owned());
+    let inspection = Inspection::new(&args)?;
+    let mut watch = inspection.start(warn);
+    let bytes = crate::link::link(inputs, &options, form, &mut watch, warn)?;
+    watch.finish("<linked>");
     Ok(Output { bytes, warnings: warnings.take() })
 }
 

@@ -11,6 +11,7 @@ pub mod guard;
 mod input;
 mod inspect;
 mod job;
+mod link;
 pub mod pages;
 mod report;
 mod round_trip;
@@ -106,6 +107,11 @@ fn execute(args: &Arguments) -> Result<()> {
     let inspection = &Inspection::new(args)?;
     for note in job::ignored_options(args) {
         print_error(note);
+    }
+    if let Job::Forward { options, form } = job
+        && args.modes.link
+    {
+        return link::files(&args.inputs, args.output.as_deref(), options, *form, inspection);
     }
     if let Some(directory) = &args.out_dir {
         return batch::translate(job, inspection, &args.inputs, directory, args.jobs);

@@ -26,10 +26,10 @@ pub fn parse(words: Vec<OsString>) -> Result<Arguments, Stop> {
     let matches = command.try_get_matches_from(words).map_err(reword)?;
     let arguments = Arguments::from_arg_matches(&matches).map_err(reword)?;
     // Reports on round trips can follow each other on standard output.
-    let Arguments { check, output, out_dir, .. } = &arguments;
-    let takes_many = out_dir.is_some() || check.round_trip && output.is_none();
+    let Arguments { modes, check, output, out_dir, .. } = &arguments;
+    let takes_many = modes.link || out_dir.is_some() || check.round_trip && output.is_none();
     if arguments.inputs.len() > 1 && !takes_many {
-        let advice = "To translate several files, name a directory with --out-dir.";
+        let advice = "To translate several files, name a directory with --out-dir. To join them, use --link.";
         return Err(Stop::Mistake(format!("Too many positional arguments specified!\n{advice}")));
     }
     Ok(arguments)
