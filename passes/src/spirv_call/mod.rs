@@ -25,6 +25,8 @@ pub use call::{Arg, Call};
 pub use declarations::Declarations;
 pub(crate) use declarations::mark_as_builtin;
 pub use handle::{Handle, handle_of, handle_type, result_handle};
-pub use name::{Name, Operation, is_reserved, name_with_result, source_name, variable_name};
+pub use name::{
+    Name, Operation, is_reserved, name_with_result, named_result_handle, source_name, variable_name,
+};
 pub use spelling::spelling_of;
 pub(crate) use spelling::{pointee_spelling, scalar_spelling, to_opencl};

@@ -11,7 +11,7 @@ use std::fmt::{self, Write};
 use ir::{Function, TypeKind, Value, space};
 use spirv::{BuiltIn, ClOp, FPRoundingMode, Op};
 
-use super::{Call, convention, mangle, scalar_spelling, spelling_of};
+use super::{Call, convention, handle_of, mangle, scalar_spelling, spelling_of};
 
 /// Mangled names of handles start with it too.
 pub(super) const PREFIX: &str = "__spirv_";
@@ -167,6 +167,13 @@ pub fn variable_name(variable: BuiltIn) -> String {
 /// The unmangled name of an operation with the mangled type of its result.
 pub fn name_with_result(operation: impl Into<Operation>, result: ir::Type<'_>) -> String {
     format!("{}_R{}", operation.into(), mangle::mangle_type(&spelling_of(result)))
+}
+
+/// The handle that a name's `_R` suffix says the result is, which an old `ptr` does not.
+pub fn named_result_handle<'c>(cx: ir::Cx<'c>, symbol: &str) -> Option<ir::Type<'c>> {
+    let (_, result) = source_name(symbol).strip_prefix(PREFIX)?.split_once("_R")?;
+    // The suffix is mangled like the parameter of a function.
+    handle_of(cx, mangle::leading_params(&format!("_Z1f{result}")).first()?)
 }
 
 /// The masks of a sub-group keep the names that they had in `SPV_KHR_shader_ballot`.

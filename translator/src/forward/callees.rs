@@ -125,7 +125,11 @@ impl Instruction {
             None => None,
         };
         let signed_texels = unsigned_texels.map(|is_unsigned| !is_unsigned);
-        let yields = match spirv_call::result_handle(function.cx(), op) {
+        let mut handle = spirv_call::result_handle(function.cx(), op);
+        if handle.is_none() && function.result_type().is_pointer() {
+            handle = spirv_call::named_result_handle(function.cx(), &function.name());
+        }
+        let yields = match handle {
             Some(handle) => Yields::Handle(arena.fixed(handle)),
             None if !has_pointer => Yields::Anything,
             None if op == Op::Load => Yields::Pointee,
