@@ -28,6 +28,7 @@ kernel void atomics(local int *l, global uint *g, global atomic_int *a, global i
   atomic_store_explicit(a, 6, memory_order_release, memory_scope_sub_group);
 }
 
-// OpenCL 1.2 loads by adding, and only a negative zero leaves every float as it is.
-// OLD: @_Z10atomic_add{{.*}}ff({{.*}}, float -0.000000e+00)
+// The pointer is cast to a generic one, for which OpenCL C 1.2 has no function.
+// OLD-LABEL: @load(
+// OLD: load atomic float, ptr addrspace(4) {{.*}} syncscope("device") seq_cst
 float load(global atomic_float *real) { return atomic_load(real); }

@@ -1,10 +1,11 @@
 //! The atomic functions: the *legacy* ones of OpenCL C 1.2, and the *ordered* ones of 2.0.
 
-use ir::{IntPredicate, Value, space};
-use spirv::memory_semantics::SEQUENTIALLY_CONSISTENT;
+use ir::{Builder, IntPredicate, TypeKind, Value, space};
+use spirv::memory_semantics::{ACQUIRE, ACQUIRE_RELEASE, RELEASE, SEQUENTIALLY_CONSISTENT};
 use spirv::{Op, Scope};
 
-use super::memory_model::{ORDER, SCOPE, memory_of};
+use super::atomic_instructions;
+use super::memory_model::{FENCE, ORDER, SCOPE, memory_of, semantics_bits};
 use crate::builtins::lower::Lowering;
 use crate::builtins::pattern::pattern;
 use crate::builtins::raise::Raising;
@@ -172,8 +173,32 @@ fn lower_compare<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Valu
     let comparator = builder.load(ty, expected.value).named("exp");
     args.push(comparator.into());
     let old = site.instruction(call.with(args).returning(ty));
-    builder.store(old, expected.value);
-    Some(site.result_from(builder.icmp(IntPredicate::Eq, old, comparator)))
+    // Only a failure may write to `expected`: after a success, another work-item may own it.
+    // No other work-item can see a private variable, so that needs no branch.
+    let is_private = memory_of(expected.value) == 0;
+    if is_private {
+        builder.store(old, expected.value);
+    }
+    let succeeded = builder.icmp(IntPredicate::Eq, old, comparator);
+    if !is_private {
+        go_to_new_branch(builder, site.original, succeeded);
+        builder.store(old, expected.value);
+        builder.go_before(site.original);
+    }
+    Some(site.result_from(succeeded))
+}
+
+/// Puts the builder in a new block in front of `next`, which is skipped if `skips` is true.
+fn go_to_new_branch<'c>(builder: &Builder<'c>, next: Value<'c>, skips: Value<'c>) {
+    let head = next.block();
+    let rest = next.split_block("exchanged");
+    let to_rest = head.terminator().expect("a split leaves a branch");
+    let branch = to_rest.split_block("not.exchanged");
+    let to_branch = head.terminator().expect("a split leaves a branch");
+    builder.go_before(to_branch);
+    builder.branch_if(skips, rest, branch);
+    to_branch.erase();
+    builder.go_before(to_rest);
 }
 
 /// An atomic instruction's operands.
@@ -228,22 +253,66 @@ fn raise_legacy<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value
     if site.environment != Environment::OpenCl12 {
         return None;
     }
-    let Operands { pointer, mut values, ty, spelling, .. } = Operands::of(site, call)?;
+    let builder = site.builder;
+    let Operands { pointer, semantics, mut values, mut ty, mut spelling, .. } =
+        Operands::of(site, call)?;
+    let is_shared = matches!(pointer.ty().space(), Some(space::GLOBAL | space::LOCAL));
+    // Compatibility: the Khronos tests AtomicFAddEXT.ll, AtomicFMinEXT.ll, AtomicFMaxEXT.ll and
+    // atomicrmw_fsub_half.ll want `atomic_add`, `atomic_min` and `atomic_max` on floats and halves.
+    let adds_halves = call.is(Op::AtomicFAddEXT) && ty.kind() == TypeKind::Half;
+    let has_function = is_shared && (matches!(ty.scalar_bits(), 32 | 64) || adds_halves);
+    if !has_function {
+        return atomic_instructions::raise(builder, call, ty);
+    }
+    // Only `atomic_xchg` takes a float, and nothing takes a double, so their bits are moved.
+    let is_exchange = call.is(Op::AtomicExchange) || call.is(Op::AtomicStore);
+    if ty.is_float() && (call.is(Op::AtomicLoad) || is_exchange && ty.scalar_bits() == 64) {
+        ty = builder.cx().int(ty.scalar_bits());
+        spelling = spelling_of(ty);
+        for value in &mut values {
+            *value = builder.bitcast(value.value, ty).into();
+        }
+    }
     if call.is(Op::AtomicLoad) || call.is(Op::AtomicFlagClear) {
-        // Adding a positive zero would overwrite a negative one.
-        let zero = if ty.is_float() { ty.const_float(-0.0) } else { ty.zero() };
-        values.push(zero.into());
+        values.push(ty.zero().into());
     } else if call.is(Op::AtomicFlagTestAndSet) {
         values.push(ty.const_int(1).into());
     }
     let mut args = vec![volatile(pointer, spelling)];
     args.extend(values.into_iter().rev());
     site.parts[Part::Atom] = Some((ty.int_bits() == Some(64)).into());
-    let old = site.call(&site.name()?, call.with(args).returning(ty));
-    if call.is(Op::AtomicFlagTestAndSet) {
-        return Some(site.builder.resize(old, call.result, false));
+    let name = site.name()?;
+
+    // The functions are relaxed, so the order takes fences.
+    let bits = semantics_bits(semantics);
+    let memory = bits | memory_of(pointer);
+    if bits & (RELEASE | ACQUIRE_RELEASE | SEQUENTIALLY_CONSISTENT) != 0 {
+        legacy_fence(site, memory);
     }
-    Some(old)
+    let old = site.call(&name, call.with(args).returning(ty));
+    if bits & (ACQUIRE | ACQUIRE_RELEASE | SEQUENTIALLY_CONSISTENT) != 0 {
+        legacy_fence(site, memory);
+    }
+
+    if call.is(Op::AtomicFlagTestAndSet) {
+        return Some(builder.resize(old, call.result, false));
+    }
+    Some(if call.result.is_void() { old } else { builder.bitcast(old, call.result) })
+}
+
+/// A `mem_fence` of the memory that these semantics name.
+fn legacy_fence(site: &Raising<'_, '_>, semantics: u32) {
+    let cx = site.builder.cx();
+    let flags = FENCE.raise(site, &Arg::number(cx, semantics));
+    site.call("mem_fence", Call::new(Op::MemoryBarrier, [flags], cx.void()));
+}
+
+/// Whether OpenCL C 2.0 has functions for these operands.
+fn has_ordered_functions(operands: &Operands<'_, '_>) -> bool {
+    // Compatibility: the Khronos test Int16AtomicsINTEL.ll wants functions on `short`.
+    matches!(operands.ty.scalar_bits(), 16 | 32 | 64)
+        && operands.ty.kind() != TypeKind::BFloat
+        && operands.pointer.ty().space() != Some(space::CONSTANT)
 }
 
 /// The functions of OpenCL C 2.0 take generic pointers.
@@ -276,6 +345,9 @@ fn explicit_name(site: &mut Raising<'_, '_>) -> Option<String> {
 fn raise_ordered<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     let name = explicit_name(site)?;
     let mut operands = Operands::of(site, call)?;
+    if !has_ordered_functions(&operands) {
+        return atomic_instructions::raise(site.builder, call, operands.ty);
+    }
     if call.is_in(Op::is_atomic_step) {
         if !operands.ty.is_int() {
             return None;
@@ -291,6 +363,9 @@ fn raise_compare<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Valu
     let builder = site.builder;
     let name = explicit_name(site)?;
     let mut operands = Operands::of(site, call)?;
+    if !has_ordered_functions(&operands) {
+        return atomic_instructions::raise(site.builder, call, operands.ty);
+    }
     let [desired, comparator] = operands.values.first_chunk()?.clone();
     operands.pointer = to_generic(site, operands.pointer);
     // Compatibility: the Khronos test AtomicCompareExchange_cl20.ll checks this name.

@@ -160,6 +160,15 @@ pub fn union<'c>(builder: &Builder<'c>, left: Value<'c>, right: Value<'c>) -> Va
     }
 }
 
+/// The bits of all these semantics together. Semantics that are not constant count as the strongest.
+pub fn semantics_bits(semantics: &[Arg<'_>]) -> u32 {
+    let mut bits = 0;
+    for operand in semantics {
+        bits |= operand.literal().unwrap_or(SEQUENTIALLY_CONSISTENT | LOCAL | GLOBAL);
+    }
+    bits
+}
+
 /// The semantics bits for the memory that a pointer may point into. A generic pointer is traced to
 /// the pointers that it is made from.
 pub fn memory_of(pointer: Value<'_>) -> u32 {

@@ -2,6 +2,7 @@
 //! need no extension of SPIR-V.
 
 mod atomic;
+mod atomic_instructions;
 mod barrier;
 mod convert;
 mod device;
