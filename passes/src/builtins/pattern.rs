@@ -32,6 +32,10 @@ pub enum Class {
     IntSplat,
     /// `i`: one integer.
     Int,
+    /// `u`: one integer, which has 32 bits in OpenCL C.
+    Int32,
+    /// `z`: one integer, which is a `size_t` in OpenCL C.
+    Size,
     /// `J`: an integer or a vector of integers.
     Ints,
     /// `X`: a number or a vector of numbers.
@@ -79,6 +83,8 @@ impl Class {
             b'N' => Self::IntLanes,
             b'n' => Self::IntSplat,
             b'i' => Self::Int,
+            b'u' => Self::Int32,
+            b'z' => Self::Size,
             b'J' => Self::Ints,
             b'X' => Self::Numbers,
             b'b' => Self::Bool,
@@ -120,7 +126,7 @@ impl Class {
             Self::Splat => ty == generic || ty == generic.scalar(),
             Self::IntLanes => has_integers && ty.lanes() == generic.lanes(),
             Self::IntSplat => has_integers && (ty.is_int() || ty.lanes() == generic.lanes()),
-            Self::Int => has_integers && ty.is_int(),
+            Self::Int | Self::Int32 | Self::Size => has_integers && ty.is_int(),
             Self::Ints => has_integers,
             Self::Numbers => has_integers || scalar.is_float(),
             Self::Bool | Self::IntBool => ty.is_int(),

@@ -66,6 +66,9 @@ pub fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c
             Class::GenericPointer => arg.value = builder.to_space(arg.value, space::GENERIC),
             _ => {}
         }
+        if let Some(ty) = fixed_width(site, param.class).filter(|&ty| ty != arg.ty()) {
+            *arg = builder.resize(arg.value, ty, !param.unsigned).into();
+        }
         if param.unsigned || row.operations.is_unsigned(call.operation) {
             arg.spelling.set_signed(false);
         }
@@ -75,6 +78,13 @@ pub fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c
     }
 
     let result = call.result;
+    // Compatibility: the Khronos tests builtin_calls.ll and builtin_vars_gep.ll keep the type of a
+    // variable that is wider than `size_t`, which OpenCL does not allow.
+    let is_oversized = row.pattern.result == Class::Size
+        && result.scalar_bits() > site.module.size_type().scalar_bits();
+    if let Some(ty) = fixed_width(site, row.pattern.result).filter(|_| !is_oversized) {
+        return Some(builder.resize(site.call(&name, call.returning(ty)), result, false));
+    }
     Some(match row.pattern.result {
         Class::IntBool if result.is_bool() => {
             let number = site.call(&name, call.returning(cx.i32()));
@@ -93,6 +103,15 @@ pub fn raise<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c
         }
         _ => site.call(&name, call),
     })
+}
+
+/// The one type that OpenCL C has for a class of integers, where SPIR-V allows any width.
+fn fixed_width<'c>(site: &Raising<'_, 'c>, class: Class) -> Option<ir::Type<'c>> {
+    match class {
+        Class::Int32 => Some(site.builder.cx().i32()),
+        Class::Size => Some(site.module.size_type()),
+        _ => None,
+    }
 }
 
 /// Sets the parts of the name that are operands in SPIR-V, and gives the other operands.

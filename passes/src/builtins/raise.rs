@@ -81,7 +81,8 @@ impl<'m, 'c> Raiser<'m, 'c> {
         self.raise(builder, Call::new(variable, args, result))
     }
 
-    fn spirv_call(&mut self, builder: &Builder<'c>, mut call: Call<'c>) -> Value<'c> {
+    /// Writes the SPIR-V call for an instruction, in any environment.
+    pub fn spirv_call(&mut self, builder: &Builder<'c>, mut call: Call<'c>) -> Value<'c> {
         let result = call.result;
         let name = call.name();
         if call.operation.core().is_some_and(Op::is_unary_relational) {

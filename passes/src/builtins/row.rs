@@ -76,6 +76,11 @@ pub fn never_raised<'c>(_: &mut Raising<'_, 'c>, _: &Call<'c>) -> Option<Value<'
     None
 }
 
+/// The `lower` of a function that is only written, because a row before it reads the function.
+pub fn never_lowered<'c>(_: &mut Lowering<'_, 'c>, _: Call<'c>) -> Option<Value<'c>> {
+    None
+}
+
 /// Rows in groups. A group names the kind of its instructions (`Op`, `ClOp` or `BuiltIn`) and its
 /// shape; a row has a [`Template`], a [`Pattern`] and its [`Operations`].
 ///

@@ -131,6 +131,7 @@ impl Placeholder {
         use Words::{Listed, Roundings, Scalars};
         let (parts, words): (&[Part], Words) = match name {
             b"group" => (&[Part::Scope], Listed(&[("work", WORK_GROUP), ("sub", SUB_GROUP)])),
+            b"work" => (&[Part::Scope], Listed(&[("work", WORK_GROUP)])),
             b"sub" => (&[Part::Scope], Listed(&[("sub", SUB_GROUP)])),
             b"implied_work_group" => (&[Part::Scope], Listed(&[("", WORK_GROUP)])),
             b"scope" => (

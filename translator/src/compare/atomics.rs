@@ -90,6 +90,28 @@ impl<'c> Rewriter<'_, 'c> {
         Some(self.convert(result, inst.ty()))
     }
 
+    /// A relaxed atomic orders no memory, so it makes no difference which memory its semantics name.
+    pub(super) fn relaxed_atomic(
+        &self,
+        op: Op,
+        ty: Type<'c>,
+        args: &[Value<'c>],
+    ) -> Option<Value<'c>> {
+        const MEMORY: u32 =
+            memory_semantics::WORKGROUP_MEMORY | memory_semantics::CROSS_WORKGROUP_MEMORY;
+        if !op.is_atomic() {
+            return None;
+        }
+        let names_only_memory = |arg: &&mut Value<'c>| {
+            arg.as_int().is_some_and(|bits| bits != 0 && bits & !u64::from(MEMORY) == 0)
+        };
+        let mut args = args.to_vec();
+        let semantics = args.get_mut(if op.is_compare_exchange() { 2..4 } else { 2..3 })?;
+        let relaxed = semantics.iter_mut().find(names_only_memory)?;
+        *relaxed = relaxed.ty().zero();
+        Some(self.call(op, ty, &args))
+    }
+
     /// SPIR-V gives only the old value, and `cmpxchg` also whether that was the expected one.
     fn compare_exchange(&self, inst: Value<'c>, scope: Value<'c>) -> Value<'c> {
         let success = inst.cx().const_i32(semantics(success_ordering(inst)));

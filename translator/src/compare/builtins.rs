@@ -78,8 +78,13 @@ fn texel_extension<'c>(
     args: &mut Vec<Value<'c>>,
     position: usize,
 ) -> Option<String> {
-    use image_operands::{SAMPLE, SIGN_EXTEND, ZERO_EXTEND};
-    let mask = args.get(position).map_or(Some(0), |mask| mask.as_int())? as u32;
+    use image_operands::{LOD, SAMPLE, SIGN_EXTEND, ZERO_EXTEND};
+    let mut mask = args.get(position).map_or(Some(0), |mask| mask.as_int())? as u32;
+    // Level 0 is what an access without a level has.
+    if mask & LOD != 0 && args.get(position + 1).is_some_and(|level| level.is_zero()) {
+        mask &= !LOD;
+        args.remove(position + 1);
+    }
     match mask & !(SIGN_EXTEND | ZERO_EXTEND) {
         0 if args.len() <= position + 1 => args.truncate(position),
         rest => args[position] = texel.cx().const_i32(rest),

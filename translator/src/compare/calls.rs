@@ -3,7 +3,7 @@
 
 use ir::{Builder, IntPredicate, Slot, Type, Value};
 use passes::spirv_call::{Name, Operation};
-use spirv::{BuiltIn, ClOp, Op};
+use spirv::{BuiltIn, ClOp, Op, Scope};
 
 use super::builtins::{self, Native};
 use super::rewrite::Rewriter;
@@ -42,9 +42,12 @@ impl<'c> Rewriter<'_, 'c> {
                 {
                     return Some(inst.set_fast_math(call.fast_math()));
                 }
-                self.expanded(op, ty, &args).or_else(|| self.with_conditions(op, ty, args))
+                self.expanded(op, ty, &args)
+                    .or_else(|| self.group_operation(op, ty, &args))
+                    .or_else(|| self.relaxed_atomic(op, ty, &args))
+                    .or_else(|| self.with_conditions(op, ty, args))
             }
-            Operation::OpenCl(_) => None,
+            Operation::OpenCl(op) => self.without_pointer(op, call, &args),
         }
     }
 
@@ -87,6 +90,39 @@ impl<'c> Rewriter<'_, 'c> {
                 let wraps = if op == Op::IAddCarry { IntPredicate::Ult } else { IntPredicate::Ugt };
                 let carry = builder.resize(builder.icmp(wraps, result, args[0]), left, false);
                 builder.insert_value(builder.insert_value(ty.undef(), result, &[0]), carry, &[1])
+            }
+            (Op::SMulExtended | Op::UMulExtended, &[left, right])
+                if left == right && left.scalar().is_int() && ty.has_members(args) =>
+            {
+                let upper = if op == Op::SMulExtended { ClOp::s_mul_hi } else { ClOp::u_mul_hi };
+                let high = self.call(upper, left, args);
+                let low = builder.mul(args[0], args[1]);
+                builder.insert_value(builder.insert_value(ty.undef(), low, &[0]), high, &[1])
+            }
+            (Op::BitCount, &[number])
+                if number != ty
+                    && number.scalar().is_int()
+                    && ty.scalar().is_int()
+                    && number.lanes() == ty.lanes() =>
+            {
+                builder.resize(self.call(op, number, args), ty, false)
+            }
+            // OpenCL C's `dot` takes no more than four lanes.
+            (Op::Dot, &[left, right])
+                if left == right && is_lane(left, ty) && ty.is_float() && left.len() > 4 =>
+            {
+                let products = builder.fmul(args[0], args[1]);
+                let mut sum = builder.lane(products, 0);
+                for lane in 1..left.lanes()? {
+                    sum = builder.fadd(sum, builder.lane(products, lane));
+                }
+                sum
+            }
+            // A work-item that waits only for itself only orders memory.
+            (Op::ControlBarrier, &[_, _, _])
+                if args[0].as_int() == Some(Scope::Invocation.0.into()) =>
+            {
+                self.call(Op::MemoryBarrier, ty, &args[1..])
             }
             (Op::CompositeConstruct, _) if ty.has_members(args) => self.composite(ty, args),
             _ => return None,

@@ -242,11 +242,14 @@ impl<'c> Rewriter<'_, 'c> {
 
 /// Makes an access through a cast to the generic address space use the pointer itself.
 fn access_directly(inst: Value<'_>) -> bool {
-    let is_atomic = || matches!(operation_of(inst), Some(Operation::Core(op)) if op.is_atomic());
     let position = match inst.opcode() {
         Some(Opcode::Store) => 1,
         Some(Opcode::Load) => 0,
-        Some(Opcode::Call) if is_atomic() => 0,
+        Some(Opcode::Call) => match operation_of(inst) {
+            Some(Operation::Core(op)) if op.is_atomic() => 0,
+            Some(Operation::Core(Op::GroupWaitEvents)) if inst.args().len() == 3 => 2,
+            _ => return false,
+        },
         _ => return false,
     };
     let cast = inst.operand(position);

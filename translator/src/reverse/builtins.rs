@@ -9,7 +9,7 @@ use passes::builtins::Raiser;
 use passes::spirv_call::{Arg, Call, Operation, mangle};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use spirv::{ClOp, Decoration, FPRoundingMode, Id, Op, Operand, Target};
+use spirv::{Capability, ClOp, Decoration, FPRoundingMode, Id, Op, Operand, Scope, Target};
 
 use super::calls::Arguments;
 use super::instructions::Step;
@@ -116,7 +116,17 @@ impl<'m, 'c> Reverse<'m, 'c> {
             call.rounding =
                 step.decorations.literal(Decoration::FPRoundingMode).map(FPRoundingMode);
         }
+        if step.op == Op::ControlBarrier && self.is_device_barrier(&call) {
+            return Ok(self.builtins.raiser.spirv_call(&self.builder, call));
+        }
         self.builtins.raiser.raise(&self.builder, call)
+    }
+
+    /// Whether a barrier waits for the whole device, which takes an extension that OpenCL C lacks.
+    fn is_device_barrier(&self, barrier: &Call<'c>) -> bool {
+        let scope = barrier.args.first().and_then(|scope| scope.value.as_int());
+        scope == Some(Scope::Device.0.into())
+            && self.outline.capabilities.contains(&Capability::DeviceBarrierINTEL)
     }
 
     /// Producers differ on whether a predicated access ends in a mask or in the id of one.

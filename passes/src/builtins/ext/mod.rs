@@ -9,7 +9,7 @@ mod dot;
 use ir::Value;
 
 use super::lower::Lowering;
-use super::opencl::SPLIT_BARRIER;
+use super::opencl::{BY_LANE, SPLIT_BARRIER};
 use super::plain::{self, IF_ALLOWED, PLAIN};
 use super::raise::Raising;
 use super::row::{Row, Shape, rows};
@@ -21,9 +21,9 @@ static ROWS: &[Row] = rows! {
     // SPV_KHR_bit_instructions
     Op, PLAIN {
         "bit_reverse" "I: I" BitReverse;
-        "bitfield_insert" "I: I I +i +i" BitFieldInsert;
-        "bitfield_extract_signed" "I: I +i +i" BitFieldSExtract;
-        "bitfield_extract_unsigned" "I: I +i +i" BitFieldUExtract;
+        "bitfield_insert" "I: I I +u +u" BitFieldInsert;
+        "bitfield_extract_signed" "I: I +u +u" BitFieldSExtract;
+        "bitfield_extract_unsigned" "I: I +u +u" BitFieldUExtract;
     }
     // SPV_KHR_shader_clock
     Op, PLAIN {
@@ -31,9 +31,9 @@ static ROWS: &[Row] = rows! {
         "clock_read_hilo_{scope}" "J:" ReadClockKHR;
     }
     // SPV_KHR_subgroup_rotate
-    Op, PLAIN {
-        "{sub}_group_rotate" "T: T i" GroupNonUniformRotateKHR;
-        "{sub}_group_clustered_rotate" "T: T i +i" GroupNonUniformRotateKHR;
+    Op, BY_LANE {
+        "{sub}_group_rotate" "T: T u" GroupNonUniformRotateKHR;
+        "{sub}_group_clustered_rotate" "T: T u +u" GroupNonUniformRotateKHR;
     }
     // SPV_KHR_uniform_group_instructions
     Op, PLAIN { "{group}_group_{scan}_mul" "T: T" { int: GroupIMulKHR, float: GroupFMulKHR }; }
@@ -51,7 +51,7 @@ static ROWS: &[Row] = rows! {
     // SPV_INTEL_bfloat16_conversion
     Op, PLAIN {
         "intel_convert_bfloat16{n?}_as_ushort{n?}" "N: F" ConvertFToBF16INTEL;
-        "intel_convert_as_bfloat16{n?}_float{n?}" "F: N" ConvertBF16ToFINTEL;
+        "intel_convert_as_bfloat16{n?}_float{n?}" "F: +N" ConvertBF16ToFINTEL;
     }
     // SPV_INTEL_blocking_pipes
     Op, BLOCKING {
@@ -71,10 +71,10 @@ static ROWS: &[Row] = rows! {
     }
     // SPV_INTEL_subgroups
     Op, PLAIN {
-        "intel_sub_group_shuffle" "T: T +i" SubgroupShuffleINTEL;
-        "intel_sub_group_shuffle_xor" "T: T +i" SubgroupShuffleXorINTEL;
-        "intel_sub_group_shuffle_up" "T: T T +i" SubgroupShuffleUpINTEL;
-        "intel_sub_group_shuffle_down" "T: T T +i" SubgroupShuffleDownINTEL;
+        "intel_sub_group_shuffle" "T: T +u" SubgroupShuffleINTEL;
+        "intel_sub_group_shuffle_xor" "T: T +u" SubgroupShuffleXorINTEL;
+        "intel_sub_group_shuffle_up" "T: T T +u" SubgroupShuffleUpINTEL;
+        "intel_sub_group_shuffle_down" "T: T T +u" SubgroupShuffleDownINTEL;
         "intel_sub_group_block_read{width?}{n?}" "I: m J" SubgroupImageBlockReadINTEL;
         "intel_sub_group_block_write{width?}{n?}" "v: m J +I" SubgroupImageBlockWriteINTEL;
         "intel_sub_group_block_read{width?}{n?}" "I: +!a" SubgroupBlockReadINTEL;

@@ -15,8 +15,8 @@ use crate::spirv_call::{Arg, Call};
 pub static ROWS: &[Row] = rows! {
     Op, LEGACY_BARRIER { "barrier" "v: i" ControlBarrier; }
     Op, BARRIER { "{group}_group_barrier" "v: i ?i" ControlBarrier; }
-    Op, LEGACY_FENCE { "{order}mem_fence" "v: i" MemoryBarrier; }
-    Op, ORDERED_FENCE { "atomic_work_item_fence" "v: i i i" MemoryBarrier; }
+    Op, LEGACY_FENCE { "{order}mem_fence" "v: i" MemoryBarrier also [ControlBarrier]; }
+    Op, ORDERED_FENCE { "atomic_work_item_fence" "v: i i i" MemoryBarrier also [ControlBarrier]; }
 };
 
 static BARRIER: Shape = Shape { lower: lower_barrier, raise: raise_barrier };
@@ -42,10 +42,17 @@ fn lower_barrier<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Valu
     Some(site.instruction(call.with([execution, memory, semantics])))
 }
 
+/// Work-groups cannot wait for each other, so a barrier of a wider scope is one of the work-group.
+fn execution_scope(operand: &Arg<'_>) -> Option<u32> {
+    let scope = Scope(operand.literal()?);
+    let is_wider = [Scope::CrossDevice, Scope::Device, Scope::QueueFamily].contains(&scope);
+    Some(if is_wider { Scope::Workgroup.0 } else { scope.0 })
+}
+
 fn raise_barrier<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     pattern!("v: i i i").bind(call.result, &call.args)?;
     let [execution, memory, semantics] = call.args.first_chunk()?;
-    site.parts[Part::Scope] = execution.literal();
+    site.parts[Part::Scope] = execution_scope(execution);
     let name = site.name()?;
     let mut args = vec![FENCE.raise(site, semantics)];
     if site.environment != Environment::OpenCl12 {
@@ -56,7 +63,7 @@ fn raise_barrier<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Valu
 
 /// For a function whose name does not say the scope.
 fn raise_work_group_barrier<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
-    if call.args.first()?.literal() != Some(Scope::Workgroup.0) {
+    if execution_scope(call.args.first()?) != Some(Scope::Workgroup.0) {
         return None;
     }
     raise_barrier(site, call)
@@ -99,7 +106,14 @@ fn raise_ordered_fence<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Optio
     Some(site.call(site.row.name.text(), call.with(args)))
 }
 
+/// The scope and the semantics of a fence. A barrier at which a work-item waits only for itself is
+/// a fence too.
 fn fence_operands<'a, 'c>(call: &'a Call<'c>) -> Option<&'a [Arg<'c>; 2]> {
-    pattern!("v: i i").bind(call.result, &call.args)?;
-    call.args.first_chunk()
+    let mut operands = call.args.as_slice();
+    if call.is(Op::ControlBarrier) && operands.split_off_first()?.literal()? != Scope::Invocation.0
+    {
+        return None;
+    }
+    pattern!("v: i i").bind(call.result, operands)?;
+    operands.first_chunk()
 }

@@ -16,23 +16,23 @@ use crate::spirv_call::{Arg, Call, spelling_of};
 
 pub static ROWS: &[Row] = rows! {
     BuiltIn, PLAIN {
-        "get_global_id" "i: +i" GlobalInvocationId;
-        "get_global_size" "i: +i" GlobalSize;
-        "get_global_offset" "i: +i" GlobalOffset;
-        "get_local_id" "i: +i" LocalInvocationId;
-        "get_local_size" "i: +i" WorkgroupSize;
-        "get_enqueued_local_size" "i: +i" EnqueuedWorkgroupSize;
-        "get_group_id" "i: +i" WorkgroupId;
-        "get_num_groups" "i: +i" NumWorkgroups;
-        "get_work_dim" "i:" WorkDim;
-        "get_global_linear_id" "i:" GlobalLinearId;
-        "get_local_linear_id" "i:" LocalInvocationIndex;
-        "get_sub_group_size" "i:" SubgroupSize;
-        "get_max_sub_group_size" "i:" SubgroupMaxSize;
-        "get_num_sub_groups" "i:" NumSubgroups;
-        "get_enqueued_num_sub_groups" "i:" NumEnqueuedSubgroups;
-        "get_sub_group_id" "i:" SubgroupId;
-        "get_sub_group_local_id" "i:" SubgroupLocalInvocationId;
+        "get_global_id" "z: +u" GlobalInvocationId;
+        "get_global_size" "z: +u" GlobalSize;
+        "get_global_offset" "z: +u" GlobalOffset;
+        "get_local_id" "z: +u" LocalInvocationId;
+        "get_local_size" "z: +u" WorkgroupSize;
+        "get_enqueued_local_size" "z: +u" EnqueuedWorkgroupSize;
+        "get_group_id" "z: +u" WorkgroupId;
+        "get_num_groups" "z: +u" NumWorkgroups;
+        "get_work_dim" "u:" WorkDim;
+        "get_global_linear_id" "z:" GlobalLinearId;
+        "get_local_linear_id" "z:" LocalInvocationIndex;
+        "get_sub_group_size" "u:" SubgroupSize;
+        "get_max_sub_group_size" "u:" SubgroupMaxSize;
+        "get_num_sub_groups" "u:" NumSubgroups;
+        "get_enqueued_num_sub_groups" "u:" NumEnqueuedSubgroups;
+        "get_sub_group_id" "u:" SubgroupId;
+        "get_sub_group_local_id" "u:" SubgroupLocalInvocationId;
         "get_sub_group_eq_mask" "J:" SubgroupEqMask;
         "get_sub_group_ge_mask" "J:" SubgroupGeMask;
         "get_sub_group_gt_mask" "J:" SubgroupGtMask;
@@ -40,7 +40,7 @@ pub static ROWS: &[Row] = rows! {
         "get_sub_group_lt_mask" "J:" SubgroupLtMask;
     }
     ClOp, PRINTF { "printf" "i: p ..." printf; }
-    Op, GET_FENCE { "get_fence" "i: !p" GenericPtrMemSemantics; }
+    Op, GET_FENCE { "get_fence" "u: !p" GenericPtrMemSemantics; }
     Op, ND_RANGE { "ndrange_{dimensions}D" "o: _ ?_ ?_" BuildNDRange; }
     Op, VOID_POINTER { "capture_event_profiling_info" "v: h i p" CaptureEventProfilingInfo; }
     Op, PACKETS {
@@ -71,7 +71,7 @@ pub static ROWS: &[Row] = rows! {
         "is_valid_reserve_id" "b: h" IsValidReserveId;
 
         "get_default_queue" "h:" GetDefaultQueue;
-        "enqueue_marker" "i: h +i !p p" EnqueueMarker;
+        "enqueue_marker" "i: h +u !p p" EnqueueMarker;
         "create_user_event" "h:" CreateUserEvent;
         "retain_event" "v: h" RetainEvent;
         "release_event" "v: h" ReleaseEvent;

@@ -1,7 +1,7 @@
 //! Reading and writing images.
 
 use ir::{Opcode, Value, space};
-use spirv::{AccessQualifier, Op, image_operands as operand};
+use spirv::{AccessQualifier, Dim, Op, image_operands as operand};
 
 use crate::builtins::idioms;
 use crate::builtins::lower::Lowering;
@@ -145,13 +145,6 @@ fn without_fourth_lane<'c>(site: &mut Lowering<'_, 'c>, gradient: &Arg<'c>) -> A
     site.builder.shuffle(gradient.value, gradient.ty().poison(), &[0, 1, 2]).into()
 }
 
-fn with_fourth_lane<'c>(site: &Raising<'_, 'c>, gradient: &Arg<'c>) -> Arg<'c> {
-    if gradient.ty().lanes() != Some(3) {
-        return gradient.clone();
-    }
-    site.builder.shuffle(gradient.value, gradient.ty().zero(), &[0, 1, 2, 3]).into()
-}
-
 /// A third argument is the number of a sample, or a level of detail.
 fn lower_read<'c>(site: &mut Lowering<'_, 'c>, mut call: Call<'c>) -> Option<Value<'c>> {
     if call.args.len() > 2 {
@@ -203,39 +196,90 @@ fn image_operands<'a, 'c>(call: &'a Call<'c>) -> Option<&'a [Arg<'c>]> {
     (mask.literal()? & !KNOWN == 0).then_some(operands)
 }
 
+/// The operands of a read or a write. Level 0 is what the functions without a level access.
+fn access_details<'a, 'c>(call: &'a Call<'c>) -> Option<&'a [Arg<'c>]> {
+    let details = image_operands(call)?;
+    match details.split_first() {
+        Some((level, rest))
+            if convention::has_image_operand(call, operand::LOD) && level.value.is_zero() =>
+        {
+            Some(rest)
+        }
+        _ => Some(details),
+    }
+}
+
+/// A coordinate, a level or a sample as OpenCL C has it: of `int`s or `float`s, in no three lanes.
+fn index<'c>(site: &Raising<'_, 'c>, arg: &Arg<'c>) -> Arg<'c> {
+    let builder = site.builder;
+    let mut value = arg.value;
+    let ty = value.ty();
+    if ty.scalar().is_int() {
+        value = builder.resize(value, ty.with_scalar(builder.cx().i32()), true);
+    } else if ty.scalar().is_float() && ty.scalar_bits() != 32 {
+        let opcode = if ty.scalar_bits() < 32 { Opcode::FPExt } else { Opcode::FPTrunc };
+        value = builder.cast(opcode, value, ty.with_scalar(builder.cx().float()));
+    }
+    if ty.lanes() == Some(3) {
+        value = builder.shuffle(value, value.ty().zero(), &[0, 1, 2, 3]);
+    }
+    value.into()
+}
+
+/// Calls a function that reads. That of a depth image gives one lane, where SPIR-V may want four.
+fn read<'c>(site: &Raising<'_, 'c>, name: &str, call: Call<'c>, image: Image) -> Value<'c> {
+    let result = call.result;
+    if !image.depth || !result.is_vector() {
+        return site.call(name, call);
+    }
+    let depth = site.call(name, call.returning(result.scalar()));
+    site.builder.with_lane(result.poison(), 0, depth)
+}
+
 fn raise_sample<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     pattern!("X: _ X ...").bind(call.result, &call.args)?;
     let [image, sampler] = site.unpair(&call.args[0])?;
     let details = image_operands(call)?;
     let name = access_name(site, call, call.result)?;
-    let is_depth = image_of(&image)?.depth;
-    let mut args = vec![image, sampler, call.args[1].clone()];
-    let is_base_level =
-        matches!(details, [level] if level.ty().is_float() && level.value.is_zero());
+    let parameters = image_of(&image)?;
+    let mut args = vec![image, sampler, index(site, &call.args[1])];
+    let is_base_level = matches!(details, [level] if level.value.is_zero());
     if !is_base_level {
-        for detail in details {
-            args.push(with_fourth_lane(site, detail));
-        }
+        args.extend(details.iter().map(|detail| index(site, detail)));
     }
-    if is_depth && call.result.is_vector() {
-        let depth = site.call(&name, call.with(args).returning(call.result.scalar()));
-        return Some(site.builder.with_lane(call.result.poison(), 0, depth));
-    }
-    Some(site.call(&name, call.with(args)))
+    Some(read(site, &name, call.with(args), parameters))
 }
 
 fn raise_read<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     pattern!("X: m X ...").bind(call.result, &call.args)?;
-    let details = image_operands(call)?;
+    let details = access_details(call)?;
+    let image = image_of(&call.args[0])?;
+    // Without a sampler, OpenCL C reads no other level.
+    if details.len() > usize::from(image.multisampled) {
+        return None;
+    }
     let name = access_name(site, call, call.result)?;
-    Some(site.call(&name, call.with([&call.args[..2], details].concat())))
+    let mut args = vec![call.args[0].clone(), index(site, &call.args[1])];
+    args.extend(details.iter().map(|detail| index(site, detail)));
+    Some(read(site, &name, call.with(args), image))
 }
 
 fn raise_write<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
     pattern!("v: m X X ...").bind(call.result, &call.args)?;
-    let details = image_operands(call)?;
+    let image = image_of(&call.args[0])?;
     let mut texel = call.args[2].clone();
+    // Compatibility: the Khronos test OpImageWrite.cl wants level 0 kept, where a function takes it.
+    let takes_level = texel.ty().scalar_bits() == 32
+        && image.dim != Dim::Buffer
+        && image.access == AccessQualifier::WriteOnly.0;
+    let details = if takes_level { image_operands(call)? } else { access_details(call)? };
     let name = access_name(site, call, texel.ty())?;
+    if image.depth && texel.ty().is_vector() {
+        texel = site.builder.lane(texel.value, 0).into();
+    }
     texel.spelling.set_signed(!convention::has_image_operand(call, operand::ZERO_EXTEND));
-    Some(site.call(&name, call.with([&call.args[..2], details, &[texel]].concat())))
+    let mut args = vec![call.args[0].clone(), index(site, &call.args[1])];
+    args.extend(details.iter().map(|detail| index(site, detail)));
+    args.push(texel);
+    Some(site.call(&name, call.with(args)))
 }

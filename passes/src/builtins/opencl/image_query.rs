@@ -17,12 +17,12 @@ use crate::spirv_call::handle::Image;
 pub static ROWS: &[Row] = rows! {
     Op, SIZE { "get_image_{extent}" "J: m" [ImageQuerySizeLod ImageQuerySize]; }
     Op, CHANNEL {
-        "get_image_channel_data_type" "i: m" ImageQueryFormat;
-        "get_image_channel_order" "i: m" ImageQueryOrder;
+        "get_image_channel_data_type" "u: m" ImageQueryFormat;
+        "get_image_channel_order" "u: m" ImageQueryOrder;
     }
     Op, PLAIN {
-        "get_image_num_mip_levels" "i: m" ImageQueryLevels;
-        "get_image_num_samples" "i: m" ImageQuerySamples;
+        "get_image_num_mip_levels" "u: m" ImageQueryLevels;
+        "get_image_num_samples" "u: m" ImageQuerySamples;
     }
 };
 

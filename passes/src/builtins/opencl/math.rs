@@ -1,13 +1,15 @@
 //! Mathematics, integer, common, geometric and relational functions.
 
-use ir::{IntPredicate, Opcode, Value};
+use ir::{IntPredicate, Opcode, TypeKind, Value};
 
-use crate::builtins::idioms;
+use super::pointers::{LOAD, SECOND_RESULT, STORE};
 use crate::builtins::lower::Lowering;
+use crate::builtins::pattern::pattern;
 use crate::builtins::plain::{self, ALIAS, PLAIN};
 use crate::builtins::raise::Raising;
-use crate::builtins::row::{Row, Shape, rows};
-use crate::spirv_call::Call;
+use crate::builtins::row::{Row, Shape, never_lowered, rows};
+use crate::builtins::{Environment, idioms};
+use crate::spirv_call::{Call, scalar_spelling};
 
 /// Plain rows, grouped by their pattern.
 macro_rules! same_name {
@@ -32,19 +34,17 @@ pub static SAME_NAME: &[Row] = same_name! {
     "F: s F": step;
     "F: s s F": smoothstep;
     "F: F n": ldexp pown rootn;
-    "F: F a": fract frexp lgamma_r modf sincos;
-    "F: F F a": remquo;
     "N: F": ilogb;
     "F: +N": nan;
     "e: F": length fast_length;
     "e: F F": distance fast_distance;
-    "I: I": clz ctz;
+    "I: I": clz;
     "I: I I": rotate;
     "T: T T T": bitselect;
     "T: T T N": select;
     "X: +X +J": shuffle;
     "X: +T +T +J": shuffle2;
-    "v: !p +i": prefetch;
+    "v: !p +z": prefetch;
 };
 
 pub static ROWS: &[Row] = rows! {
@@ -66,26 +66,39 @@ pub static ROWS: &[Row] = rows! {
         "min" "T: T s" { signed: s_min, unsigned: u_min, float: fmin };
         "max" "F: F F" fmax_common;
         "min" "F: F F" fmin_common;
-
-        "vload{length}" "T: +i !a" vloadn;
-        "vload_half" "F: +i !a" vload_half;
-        "vload_half{length}" "F: +i !a" vload_halfn;
-        "vloada_half{length?}" "F: +i !a" vloada_halfn;
-        "vstore{n}" "v: T +i a" vstoren;
-        "vstore_half" "v: F +i a" vstore_half;
-        "vstore_half{mode}" "v: F +i a" vstore_half_r;
-        "vstore_half{n}" "v: F +i a" vstore_halfn;
-        "vstore_half{n}{mode}" "v: F +i a" vstore_halfn_r;
-        "vstorea_half{n}" "v: F +i a" vstorea_halfn;
-        "vstorea_half{n}{mode}" "v: F +i a" vstorea_halfn_r;
+    }
+    ClOp, TRAILING_ZEROS { "ctz" "I: I" ctz; }
+    ClOp, SECOND_RESULT {
+        "fract" "F: F a" fract;
+        "frexp" "F: F a" frexp;
+        "lgamma_r" "F: F a" lgamma_r;
+        "modf" "F: F a" modf;
+        "sincos" "F: F a" sincos;
+        "remquo" "F: F F a" remquo;
+    }
+    ClOp, LOAD {
+        "vload{length}" "T: +z !a" vloadn;
+        "vload_half" "F: +z !a" vload_half;
+        "vload_half{length}" "F: +z !a" vload_halfn;
+        "vloada_half{length?}" "F: +z !a" vloada_halfn;
+    }
+    ClOp, STORE {
+        "vstore{n}" "v: T +z a" vstoren;
+        "vstore_half" "v: F +z a" vstore_half;
+        "vstore_half{mode}" "v: F +z a" vstore_half_r;
+        "vstore_half{n}" "v: F +z a" vstore_halfn;
+        "vstore_half{n}{mode}" "v: F +z a" vstore_halfn_r;
+        "vstorea_half{n}" "v: F +z a" vstorea_halfn;
+        "vstorea_half{n}{mode}" "v: F +z a" vstorea_halfn_r;
     }
     // The aligned stores of SPIR-V take vectors only, and one half is always aligned.
     ClOp, ALIAS {
-        "vstorea_half" "v: F +i a" vstore_half;
-        "vstorea_half{mode}" "v: F +i a" vstore_half_r;
+        "vstorea_half" "v: F +z a" vstore_half;
+        "vstorea_half{mode}" "v: F +z a" vstore_half_r;
     }
+    Op, BIT_COUNT { "popcount" "I: I" BitCount; }
+    Op, WIDE_PRODUCT { "mul_hi" "I: I I" { signed: SMulExtended, unsigned: UMulExtended }; }
     Op, PLAIN {
-        "popcount" "I: I" BitCount;
         "isequal" "R: F F" FOrdEqual;
         "isnotequal" "R: F F" FUnordNotEqual;
         "isgreater" "R: F F" FOrdGreaterThan;
@@ -109,8 +122,17 @@ pub static ROWS: &[Row] = rows! {
     }
 };
 
-/// The instruction takes vectors only.
-static DOT: Shape = Shape { lower: lower_dot, raise: plain::raise };
+/// The instruction takes vectors only, and the function no more than four lanes.
+static DOT: Shape = Shape { lower: lower_dot, raise: raise_dot };
+
+/// OpenCL C 1.2 lacks the function.
+static TRAILING_ZEROS: Shape = Shape { lower: plain::lower, raise: raise_trailing_zeros };
+
+/// The instruction's result may have another width than its operand.
+static BIT_COUNT: Shape = Shape { lower: plain::lower, raise: raise_bit_count };
+
+/// The instruction gives both halves of a product, and the function only the upper one.
+static WIDE_PRODUCT: Shape = Shape { lower: never_lowered, raise: raise_wide_product };
 
 /// OpenCL C tests the sign of each lane, and SPIR-V takes Booleans.
 static SIGN_BITS: Shape = Shape { lower: lower_sign_bits, raise: raise_sign_bits };
@@ -120,6 +142,47 @@ fn lower_dot<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c
         return plain::lower(site, call);
     }
     Some(site.builder.fmul(call.args[0].value, call.args[1].value).copy_flags(site.original))
+}
+
+fn raise_dot<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let builder = site.builder;
+    let vector = site.row.pattern.bind(call.result, &call.args)?;
+    let Some(lanes @ 5..) = vector.lanes() else { return plain::raise(site, call) };
+    let products = builder.fmul(call.args[0].value, call.args[1].value);
+    let mut sum = builder.lane(products, 0);
+    for lane in 1..lanes {
+        sum = builder.fadd(sum, builder.lane(products, lane));
+    }
+    Some(sum)
+}
+
+fn raise_trailing_zeros<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    if site.environment != Environment::OpenCl12 {
+        return plain::raise(site, call);
+    }
+    let ty = site.row.pattern.bind(call.result, &call.args)?;
+    let zero_is_poison = site.builder.cx().const_bool(false);
+    let intrinsic = site.module.intrinsic("llvm.cttz", &[ty]);
+    Some(site.builder.call(intrinsic, &[call.args[0].value, zero_is_poison]))
+}
+
+fn raise_bit_count<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    pattern!("N: I").bind(call.result, &call.args)?;
+    let count = plain::raise(site, &call.clone().returning(call.args[0].ty()))?;
+    Some(site.builder.resize(count, call.result, false))
+}
+
+fn raise_wide_product<'c>(site: &mut Raising<'_, 'c>, call: &Call<'c>) -> Option<Value<'c>> {
+    let builder = site.builder;
+    let [left, right] = call.args.as_slice() else { return None };
+    let is_pair = call.result.kind() == TypeKind::Struct && call.result.has_members(&call.values());
+    if !is_pair || scalar_spelling(left.ty(), false).scalar_name().is_none() {
+        return None;
+    }
+    let high = plain::raise(site, &call.clone().returning(left.ty()))?;
+    let low = builder.mul(left.value, right.value);
+    let product = builder.insert_value(call.result.undef(), low, &[0]);
+    Some(builder.insert_value(product, high, &[1]))
 }
 
 fn lower_sign_bits<'c>(site: &mut Lowering<'_, 'c>, call: Call<'c>) -> Option<Value<'c>> {

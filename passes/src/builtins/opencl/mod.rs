@@ -11,9 +11,11 @@ mod image;
 mod image_query;
 mod math;
 mod memory_model;
+mod pointers;
 mod switches;
 
 pub use barrier::SPLIT_BARRIER;
+pub use group::BY_LANE;
 pub use image::{add_access, pair, sampler};
 pub use switches::{erase_unused_switches, name_switch_calls};
 

@@ -25,7 +25,7 @@ properties! { Op:
         ConvertUToF UConvert SatConvertUToS SubgroupBlockReadINTEL ConvertHandleToImageINTEL
         ConvertHandleToSamplerINTEL ConvertHandleToSampledImageINTEL
         SubgroupAvcImeRefWindowSizeINTEL => &[0];
-        SubgroupBlockWriteINTEL => &[0, 1];
+        UMulExtended SubgroupBlockWriteINTEL => &[0, 1];
         UDot BitFieldUExtract SubgroupBlockPrefetchINTEL => &[0, 1, 2];
         UDotAccSat => &[0, 1, 2, 3];
         AtomicUMin AtomicUMax => &[0, 3];

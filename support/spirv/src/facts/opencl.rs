@@ -18,11 +18,17 @@ families! { ClOp:
         vstorea_halfn vstorea_halfn_r
     }
 
+    /// Whether the instruction's offset counts vectors of three lanes as if they had four.
+    accesses_aligned_vectors { vloada_halfn vstorea_halfn vstorea_halfn_r }
+
     /// Whether the instruction cannot take an untyped pointer.
     needs_typed_pointer { ..is_vector_load ..is_vector_store }
 
     /// Whether the instruction stores a second result, of 32-bit integers, through a pointer.
     stores_integers { frexp remquo lgamma_r }
+
+    /// Whether the instruction stores a second result through its last operand.
+    stores_second_result { fract modf sincos ..stores_integers }
 
     /// Whether overloads can differ in their result alone, so that the call's name must hold the
     /// result type: `vloadn_Rfloat4`.
