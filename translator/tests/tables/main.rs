@@ -7,4 +7,5 @@ mod manual;
 mod misuse;
 mod sample_files;
 mod samples;
+mod symbols;
 mod translate;
