@@ -4,7 +4,7 @@
 //! structs and the lengths of arrays are no difference: one side often has to guess them.
 
 use error::Result;
-use ir::{Function, Slot, Type, TypeKind, Value};
+use ir::{Function, Slot, Type, TypeKind, Value, space};
 use rustc_hash::FxHashSet;
 
 use super::conflict;
@@ -38,7 +38,8 @@ pub fn check<'c>(chosen: Mention<'_, 'c>, other: Mention<'_, 'c>) -> Result<()> 
     )))
 }
 
-/// Whether two types are the same but for the names of their structs.
+/// Whether two types are the same but for the names of their structs, and the address space
+/// of functions, which SPIR-V seldom keeps.
 pub fn are_alike<'c>(left: Type<'c>, right: Type<'c>) -> bool {
     let mut pending = vec![(left, right)];
     let mut seen = FxHashSet::default();
@@ -65,10 +66,15 @@ pub fn are_alike<'c>(left: Type<'c>, right: Type<'c>) -> bool {
             (TypeKind::Array, TypeKind::Array) if left.len() == right.len() => {
                 pending.push((left.element(), right.element()));
             }
+            _ if may_point_to_code(left) && may_point_to_code(right) => {}
             _ => return false,
         }
     }
     true
+}
+
+fn may_point_to_code(ty: Type<'_>) -> bool {
+    ty.is_pointer() && matches!(ty.space(), Some(space::PRIVATE | space::CODE))
 }
 
 /// For each parameter that is `byval`, the size of the copy that a call makes.
@@ -88,7 +94,7 @@ fn variable_fits<'c>(chosen: Mention<'_, 'c>, actual: Value<'c>, expected: Value
     let [held, wanted] =
         [actual, expected].map(|variable| innermost_element(variable.value_type()));
     let is_telling = |ty: Type<'c>| !ty.is_aggregate() && ty != ty.cx().i8();
-    if is_telling(held) && is_telling(wanted) && held.scalar() != wanted.scalar() {
+    if is_telling(held) && is_telling(wanted) && !are_alike(held.scalar(), wanted.scalar()) {
         return false;
     }
     let room = module.size_of(actual.value_type());
