@@ -1,5 +1,5 @@
-; The readers in drivers turn functions called `spirv.llvm_*` into declarations, which cannot be
-; internal, and some cannot link OpIAddCarry.
+; The readers in drivers turn functions whose last name is `spirv.llvm_*` into declarations, which
+; cannot be internal, and some cannot link OpIAddCarry.
 ; REQUIRES: opencl
 ; RUN: execute case %s
 ; LAUNCH: k

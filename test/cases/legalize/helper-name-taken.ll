@@ -9,7 +9,7 @@ define spir_func i32 @spirv.llvm_bswap_i32(i32 %x) {
 
 ; CHECK: %once = call i32 @[[HELPER:spirv.llvm_bswap_i32.[0-9]+]](i32 %x)
 ; CHECK: %twice = call i32 @[[HELPER]](i32 %once)
-; CHECK: define i32 @[[HELPER]](
+; CHECK: define internal i32 @[[HELPER]](
 ; CHECK: shl i32 %{{.*}}, 24
 define spir_func i32 @swap(i32 %x) {
   %once = call i32 @llvm.bswap.i32(i32 %x)

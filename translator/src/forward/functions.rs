@@ -79,7 +79,7 @@ impl<'c> Emitter<'_, 'c> {
 
         // The entry point names a kernel.
         if !function.is_kernel() || function.is_declaration() {
-            self.name(id, function.name_bytes());
+            self.name_function(id, function);
             self.linkage(*function, id)?;
         }
         self.describe_parameters(function, id)?;
@@ -88,6 +88,19 @@ impl<'c> Emitter<'_, 'c> {
             self.function_attachments(id, function)?;
         }
         Ok(id)
+    }
+
+    /// Compatibility: the readers in drivers take a function whose last name is `spirv.llvm_bswap_i32`
+    /// for a declaration of that intrinsic, and then reject it if it is not exported. So a local one
+    /// gets a second name, without the prefix (test/cases/legalize/driver-readers.ll).
+    fn name_function(&mut self, id: Id, function: Function<'c>) {
+        let name = function.name_bytes();
+        self.name(id, name);
+        if function.linkage().is_local()
+            && let Some(plain_name) = name.strip_prefix(b"spirv.")
+        {
+            self.name(id, plain_name);
+        }
     }
 
     fn define(&mut self, function: Function<'c>) -> Result<()> {

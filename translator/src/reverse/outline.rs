@@ -171,6 +171,7 @@ impl<'m> Outline<'m> {
     /// Records an instruction that is outside all functions.
     fn record(&mut self, inst: Inst<'m>) -> Result<()> {
         match (inst.op(), inst.words()) {
+            (Op::Name, &[id, ..]) if self.is_second_name(Id(id), inst) => {}
             (Op::Name, &[id, ..]) => {
                 if let Some(slot) = self.names.get_mut(id as usize) {
                     *slot = NonZeroU32::new(inst.offset() as u32);
@@ -276,6 +277,12 @@ impl<'m> Outline<'m> {
     /// An id's `OpName`, or the empty string.
     pub fn name(&self, id: Id) -> String {
         self.name_words(id).map(|words| spirv::string(words).0).unwrap_or_default()
+    }
+
+    /// Whether an `OpName` only repeats `spirv.X` as `X`, which we write for drivers' readers.
+    fn is_second_name(&self, id: Id, inst: Inst<'m>) -> bool {
+        let first = self.name(id);
+        first.strip_prefix("spirv.").is_some_and(|name| name == spirv::string(&inst.words()[1..]).0)
     }
 
     /// The name of a function or a variable, and how it links if it does.

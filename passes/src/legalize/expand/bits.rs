@@ -1,6 +1,6 @@
 //! Counting, rotating and reversing bits, at any width.
 
-use ir::{IntPredicate, Linkage, Value};
+use ir::{IntPredicate, Value};
 
 use super::Rule::Replace;
 use super::Site;
@@ -148,9 +148,8 @@ fn shift_bytes<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 pub fn reverse_bits<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     if has_opencl_width(site.ty()) {
-        // Compatibility: the helper is exported, as `llvm_bitreverse_i32` is in the Khronos test
-        // SPV_KHR_bit_instructions/capabilities.ll.
-        site.outline(&site.helper_name(), Linkage::LinkOnceOdr, Replace(swap_halves))
+        // The expansion is long, so all calls share one.
+        site.outline(&site.helper_name(), Replace(swap_halves))
     } else {
         reverse_limbs(site, "bitreverse")
     }

@@ -1,7 +1,7 @@
 //! Integer arithmetic: extremes, overflow, saturation, fixed point and division, at any width.
 
 use ir::IntPredicate::{self, *};
-use ir::{Linkage, Opcode, Type, Value};
+use ir::{Opcode, Type, Value};
 use spirv::{ClOp, Op};
 
 use super::Rule::Replace;
@@ -135,7 +135,7 @@ pub fn signed_add_with_overflow<'c>(site: &Site<'_, 'c>) -> Value<'c> {
         return with_overflow(site, Opcode::Add, Sign::Signed);
     }
     let rule = Replace(|site| with_overflow(site, Opcode::Add, Sign::Signed));
-    site.outline(&site.helper_name(), Linkage::Internal, rule)
+    site.outline(&site.helper_name(), rule)
 }
 
 /// `uadd.with.overflow` and `usub.with.overflow`, by `op` where the target has it. Its carry is an
@@ -225,7 +225,7 @@ pub fn divide<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     }
     if !signed {
         let name = format!("spirv.{}_{ty}", if opcode == Opcode::UDiv { "udiv" } else { "urem" });
-        return site.outline(&name, Linkage::Internal, Replace(long_division));
+        return site.outline(&name, Replace(long_division));
     }
     let [left, right] = site.args();
     let left_sign = site.is_negative(left);
