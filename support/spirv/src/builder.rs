@@ -157,6 +157,12 @@ impl Builder {
         }
     }
 
+    /// The results of the instructions with this opcode that were added outside functions.
+    pub fn results_of(&self, op: Op) -> impl Iterator<Item = Id> {
+        let section = self.sections[op.section() as usize].instructions();
+        section.filter(move |inst| inst.op() == op).filter_map(Inst::result)
+    }
+
     /// The id of an extended instruction set, which is imported when first asked for.
     pub fn import(&mut self, name: &str) -> Id {
         if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| known == name) {
@@ -243,8 +249,8 @@ impl Builder {
         let length = HEADER_WORDS + parts().map(Code::len).sum::<usize>();
         let mut words = Vec::with_capacity(length + SPARE_WORDS);
         words.extend([MAGIC, Version::V1_0.word(), GENERATOR, self.bound, 0]);
-        for code in &self.sections {
-            layout::section(code, self.bound, &mut words);
+        for section in layout::SECTIONS {
+            layout::section(&self.sections[section as usize], self.bound, &mut words);
         }
         words.extend_from_slice(&self.definitions.words);
         Ok(Module { words })

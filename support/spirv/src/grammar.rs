@@ -40,7 +40,8 @@ impl Grammar {
     }
 }
 
-/// The parts of a module, in the order in which we write them.
+/// The parts of a module, in the order in which we write them, but that `Alias` is written after
+/// `ModuleProcessed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
     Capability,

@@ -1,4 +1,4 @@
-//! The order of instructions within each section.
+//! The order of the sections, and of the instructions within each.
 //!
 //! Compatibility: SPIR-V leaves most of this order open, but many Khronos tests match the text
 //! format line by line. For example, group-instructions.ll wants integer types first, then
@@ -10,6 +10,28 @@ use std::ops::Range;
 use crate::module::encode;
 use crate::operands::Context;
 use crate::{Code, Inst, Op, Section, string_bytes};
+
+/// The sections in the order in which they are written. Alias scopes count as annotations, so they
+/// follow `OpModuleProcessed`.
+pub(crate) const SECTIONS: [Section; Section::Function as usize + 1] = [
+    Section::Capability,
+    Section::Extension,
+    Section::Import,
+    Section::MemoryModel,
+    Section::EntryPoint,
+    Section::ExecutionMode,
+    Section::String,
+    Section::SourceExtension,
+    Section::Source,
+    Section::Name,
+    Section::ModuleProcessed,
+    Section::Alias,
+    Section::Annotation,
+    Section::Global,
+    Section::Assembly,
+    Section::ExtInst,
+    Section::Function,
+];
 
 /// Appends the instructions of one section, in their final order.
 pub(crate) fn section(code: &Code, bound: u32, out: &mut Vec<u32>) {
