@@ -9,8 +9,11 @@ use crate::operand_rules::violation;
 use crate::operands::Context;
 use crate::{
     Capability as C, ClOp, Decoration, ExecutionMode, Extension, GroupOperation, Id, Inst,
-    InstructionSet, Op, OperandKind, Scope, Version, image_operands, string,
+    InstructionSet, Op, OperandKind, Scope, StorageClass, Version, image_operands, string,
 };
+
+/// The number of `DebugTypePointer` in the sets for debug information.
+const DEBUG_TYPE_POINTER: u32 = 3;
 
 impl<'a> Scan<'a> {
     /// Adds the needs that the grammar does not give.
@@ -39,11 +42,10 @@ impl<'a> Scan<'a> {
             (Op::SpecConstantOp, &[op, ..]) => self.enumerant(OperandKind::Op, op),
             (Op::CopyMemory | Op::CopyMemorySized, _) => self.copy(inst),
             (Op::Select, &[condition, ..]) => self.select(inst, Id(condition)),
-            (Op::ImageSampleExplicitLod, &[_, _, mask, lod, ..]) => {
-                self.level_of_detail(mask, Id(lod))
+            (Op::ImageWrite, &[_, _, _, mask, lod, ..]) => self.written_level(mask, Id(lod)),
+            (Op::ExtInst, &[set, DEBUG_TYPE_POINTER, _, class, ..]) => {
+                self.debug_pointer(Id(set), StorageClass(class))
             }
-            (Op::ImageRead, &[_, _, mask, lod, ..])
-            | (Op::ImageWrite, &[_, _, _, mask, lod, ..]) => self.level_of_detail(mask, Id(lod)),
             (Op::ControlBarrier, &[scope, ..]) => self.barrier(Id(scope)),
             (Op::GroupNonUniformBroadcast, &[_, _, lane]) if self.constant(Id(lane)).is_none() => {
                 self.version(Version::V1_5)
@@ -145,9 +147,19 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn level_of_detail(&mut self, mask: u32, level: Id) -> Result<()> {
-        let is_mipmapped = mask & image_operands::GRAD != 0
-            || mask & image_operands::LOD != 0 && self.constant(level) != Some(0);
+    /// A pointer type of the debug information may be the only one in generic memory. The
+    /// non-semantic sets have the storage class as a constant, which needs nothing.
+    fn debug_pointer(&mut self, set: Id, class: StorageClass) -> Result<()> {
+        if class == StorageClass::Generic && self.index.set(set) == Some(InstructionSet::Debug) {
+            self.capability(C::GenericPointer)?;
+        }
+        Ok(())
+    }
+
+    /// OpenCL ties `ImageMipmap` to `cl_khr_mipmap_image_writes`. A read at a level must not
+    /// declare it, as a driver with only `cl_khr_mipmap_image` may refuse the capability.
+    fn written_level(&mut self, mask: u32, level: Id) -> Result<()> {
+        let is_mipmapped = mask & image_operands::LOD != 0 && self.constant(level) != Some(0);
         if is_mipmapped { self.capability(C::ImageMipmap) } else { Ok(()) }
     }
 

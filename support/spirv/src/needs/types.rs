@@ -100,9 +100,7 @@ impl<'a> Scan<'a> {
     }
 
     pub(super) fn image(&mut self, operands: &[u32]) -> Result<()> {
-        let &[_, dim, _, _, multisampled, _, format, ref access @ ..] = operands else {
-            return Ok(());
-        };
+        let &[_, dim, _, _, _, _, format, ref access @ ..] = operands else { return Ok(()) };
         self.capability(C::ImageBasic)?;
         let format = OperandKind::ImageFormat.entry(format);
         if format.is_some_and(|format| format.capabilities.contains(&C::Int64ImageEXT)) {
@@ -116,9 +114,6 @@ impl<'a> Scan<'a> {
         }
         if access == [AccessQualifier::ReadWrite.0] {
             self.capability(C::ImageReadWrite)?;
-        }
-        if multisampled != 0 {
-            self.capability(C::ImageMipmap)?;
         }
         Ok(())
     }
