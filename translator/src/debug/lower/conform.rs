@@ -280,10 +280,11 @@ impl DebugLowerer<'_, '_> {
         form
     }
 
-    /// A global's storage cannot be an expression, and its declaration must be a member.
+    /// A global's storage must be an `OpVariable`, and its declaration must be a member.
     fn global_variable(&mut self, mut form: SymbolicInst) -> SymbolicInst {
         let storage = &mut form.operands[position::GLOBAL_STORAGE];
-        if self.is_written_as(*storage, op::EXPRESSION) {
+        let is_other_value = matches!(*storage, Id(id) if !self.typed_variables.contains(&id));
+        if is_other_value || self.is_written_as(*storage, op::EXPRESSION) {
             *storage = self.written_none();
         }
         form.operands

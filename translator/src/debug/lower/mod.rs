@@ -21,8 +21,8 @@ mod sources;
 use std::borrow::Cow;
 
 use ir::{Function, Metadata, Module, Type, Value};
-use rustc_hash::FxHashMap;
-use spirv::{Builder, Code, Id};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Builder, Code, Id, Op};
 
 pub use self::marks::Marks;
 use self::nodes::Progress;
@@ -105,6 +105,8 @@ struct DebugLowerer<'a, 'c> {
     bodies: FxHashMap<Metadata<'c>, Function<'c>>,
     /// The storage of each `DIGlobalVariable`.
     storage: FxHashMap<Metadata<'c>, Storage<'c>>,
+    /// The ids of the `OpVariable`s outside functions.
+    typed_variables: FxHashSet<Id>,
     strings: FxHashMap<Cow<'c, str>, Id>,
     numbers: FxHashMap<u64, Id>,
     stand_ins: conform::StandIns,
@@ -123,6 +125,7 @@ impl<'c> Marks<'c> {
         let mut lowerer = DebugLowerer {
             set: super::import(host.builder(), flavour.name),
             void: host.void(),
+            typed_variables: host.builder().results_of(Op::Variable).collect(),
             host,
             module,
             flavour,
