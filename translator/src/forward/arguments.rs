@@ -65,8 +65,11 @@ impl<'c> Emitter<'_, 'c> {
         {
             self.hint(id, Decoration::BufferLocationINTEL, &[location]);
         }
-        if lists.runtime_aligned.and_then(|list| list.int_at(index)) == Some(1) {
-            self.hint(id, Decoration::RuntimeAlignedINTEL, &[1]);
+        if lists.runtime_aligned.and_then(|list| list.int_at(index)) == Some(1)
+            && self.allows(Extension::INTEL_runtime_aligned)
+        {
+            let attribute = FunctionParameterAttribute::RuntimeAlignedINTEL;
+            self.decorate(id, Decoration::FuncParamAttr, &[attribute.0]);
         }
     }
 
