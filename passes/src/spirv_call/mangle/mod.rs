@@ -108,6 +108,11 @@ impl Type {
         SCALARS.iter().find(|row| row.1 == *self).map(|row| row.0)
     }
 
+    /// The number that has this name in OpenCL C.
+    pub fn scalar_named(name: &str) -> Option<Self> {
+        SCALARS.iter().find(|row| row.0 == name).map(|row| row.1.clone())
+    }
+
     pub fn pointee(&self) -> Option<&Self> {
         match self {
             Self::Pointer { to, .. } => Some(to),

@@ -1,5 +1,7 @@
 //! What a function's attributes, name and metadata say of its parameters.
 
+use std::borrow::Cow;
+
 use ir::{Cx, Function, Slot, Type, Value};
 use passes::spirv_call::handle;
 use passes::spirv_call::mangle::{self, Type as Spelling};
@@ -36,7 +38,7 @@ impl<'c> Typing<'c> {
                         // A definition's uses say more than its name, which is all that a
                         // declaration has.
                         None if is_declaration => Some(self.by_spelling(param, spelling?)),
-                        None => None,
+                        None => self.by_type_name(function, index, param),
                     }
                 });
                 if let Some(ty) = stated {
@@ -56,6 +58,18 @@ impl<'c> Typing<'c> {
         let space = self.arena.space(param.ty().space()?);
         let to = self.arena.open(to);
         Some(self.arena.make(Shape::Pointer { space, to, typed: self.untyped && position < 2 }))
+    }
+
+    /// A kernel's buffer of numbers has the type that its source gave it, since a runtime reports
+    /// that to the host. The uses would mislead: the optimiser narrows loads, and steps over bytes.
+    fn by_type_name(&mut self, kernel: Function<'c>, index: u32, param: Value<'c>) -> Option<Ty> {
+        // Compatibility: an unused parameter points to bytes, as in the reference's output.
+        if !kernel.is_kernel() || self.untyped || !param.is_used() {
+            return None;
+        }
+        let element = number_named(type_name(kernel, index)?.strip_suffix('*')?)?;
+        let to = self.arena.fixed(plain_type(param.cx(), &element)?);
+        Some(self.arena.pointer_like(param.ty(), to))
     }
 
     /// A pointer to an unknown class points to bytes.
@@ -126,11 +140,30 @@ pub(super) fn kernel_handle(kernel: Function<'_>, index: u32) -> Option<Type<'_>
         return None;
     }
     let entry = |name: &str| kernel.metadata(name)?.string_at(index);
-    let name = entry("kernel_arg_base_type").or_else(|| entry("kernel_arg_type"))?;
+    let name = type_name(kernel, index)?;
     let access = entry("kernel_arg_access_qual");
     if name.ends_with('*') && access.as_deref().is_none_or(|access| access == "none") {
         return None;
     }
     let is_pipe = entry("kernel_arg_type_qual").is_some_and(|text| text.contains("pipe"));
     handle::of_kernel_arg(kernel.cx(), &name, access.as_deref(), is_pipe)
+}
+
+/// How a kernel's metadata names the type of a parameter; without typedefs, if it can.
+fn type_name(kernel: Function<'_>, index: u32) -> Option<Cow<'_, str>> {
+    let entry = |name: &str| kernel.metadata(name)?.string_at(index);
+    entry("kernel_arg_base_type").or_else(|| entry("kernel_arg_type"))
+}
+
+/// Reads `float`, `float4`, and Clang's `float __attribute__((ext_vector_type(4)))`.
+fn number_named(name: &str) -> Option<Spelling> {
+    let (scalar, lanes) = match name.split_once(" __attribute__((ext_vector_type(") {
+        Some((scalar, rest)) => (scalar, rest.strip_suffix(")))")?),
+        None => name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
+    };
+    let scalar = Spelling::scalar_named(scalar)?;
+    if lanes.is_empty() {
+        return Some(scalar);
+    }
+    Some(Spelling::Vector(lanes.parse().ok()?, Box::new(scalar)))
 }

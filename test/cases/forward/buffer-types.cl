@@ -1,0 +1,17 @@
+// A kernel's buffer of numbers keeps its type, however the optimiser has rewritten its accesses.
+// RUN: %clang_cc1 -triple spir64 -finclude-default-header -fdeclare-opencl-builtins -emit-llvm-bc -O2 %s -o %t.bc
+// RUN: llvm-spirv %t.bc -o %t.spv
+// RUN: spirv-val %t.spv
+// RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s
+// RUN: llvm-spirv --round-trip %t.bc
+
+// CHECK: define {{.*}}@mixed({{.*}} !kernel_arg_type ![[TYPES:[0-9]+]]
+// CHECK: ![[TYPES]] = !{!"float4*", !"float*", !"short3*", !"long*"}
+
+typedef long count;
+
+kernel void mixed(global const float4 *pixel, global float *out, global short3 *cleared, global count *n) {
+  out[1] = pixel->x;
+  cleared[2] = 0;
+  *(global int *)n = 1;
+}
