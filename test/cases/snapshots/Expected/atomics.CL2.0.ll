@@ -67,7 +67,7 @@ declare void @llvm.lifetime.start.p0(ptr captures(none)) #1
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 
-; Function Attrs: alwaysinline nounwind
+; Function Attrs: alwaysinline convergent nounwind
 define spir_func void @__clang_ocl_kern_imp_atomics(ptr addrspace(1) align 4 %old, ptr addrspace(1) align 4 %new, ptr addrspace(3) align 4 %shared, ptr addrspace(1) align 4 %flag) #2 {
 entry:
   %expected5 = alloca i32, align 4
@@ -153,7 +153,7 @@ declare spir_func i1 @_Z33atomic_flag_test_and_set_explicitPU3AS4VU7_Atomici12me
 
 attributes #0 = { nounwind }
 attributes #1 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #2 = { alwaysinline nounwind }
+attributes #2 = { alwaysinline convergent nounwind }
 attributes #3 = { convergent nounwind }
 
 !spirv.MemoryModel = !{!0}

@@ -85,7 +85,7 @@ declare spir_func i1 @_Z28__spirv_AtomicFlagTestAndSetPU3AS4iii(ptr addrspace(4)
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #2
 
-; Function Attrs: alwaysinline nounwind
+; Function Attrs: alwaysinline convergent nounwind
 define spir_func void @__clang_ocl_kern_imp_atomics(ptr addrspace(1) align 4 %old, ptr addrspace(1) align 4 %new, ptr addrspace(3) align 4 %shared, ptr addrspace(1) align 4 %flag) #3 !spirv.ParameterDecorations !9 {
 entry:
   %expected = alloca i32, align 4, !spirv.Decorations !10
@@ -136,7 +136,7 @@ entry:
 attributes #0 = { nounwind }
 attributes #1 = { convergent nounwind }
 attributes #2 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #3 = { alwaysinline nounwind }
+attributes #3 = { alwaysinline convergent nounwind }
 
 !spirv.MemoryModel = !{!0}
 !opencl.enable.FP_CONTRACT = !{}

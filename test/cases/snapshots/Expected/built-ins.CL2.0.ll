@@ -36,91 +36,98 @@ entry:
   %call6.i = call spir_func <4 x float> @_Z5clampDv4_fS_S_(<4 x float> %call5.i, <4 x float> zeroinitializer, <4 x float> splat (float 1.000000e+00)) #0
   %arrayidx7.i = getelementptr inbounds <4 x float>, ptr addrspace(1) %f, i64 %add.i
   store <4 x float> %call6.i, ptr addrspace(1) %arrayidx7.i, align 16
-  %arrayidx8.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 4
-  %19 = bitcast ptr addrspace(1) %arrayidx8.i to ptr addrspace(1)
-  %20 = load i32, ptr addrspace(1) %19, align 4
-  %arrayidx9.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 8
-  %21 = bitcast ptr addrspace(1) %arrayidx9.i to ptr addrspace(1)
-  %22 = load i32, ptr addrspace(1) %21, align 4
-  %call10.i = call spir_func i32 @_Z3maxjj(i32 %20, i32 %22) #0
-  %arrayidx11.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 12
-  %23 = bitcast ptr addrspace(1) %arrayidx11.i to ptr addrspace(1)
+  %19 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx8.i = getelementptr inbounds i8, ptr addrspace(1) %19, i64 4
+  %20 = bitcast ptr addrspace(1) %arrayidx8.i to ptr addrspace(1)
+  %21 = load i32, ptr addrspace(1) %20, align 4
+  %22 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx9.i = getelementptr inbounds i8, ptr addrspace(1) %22, i64 8
+  %23 = bitcast ptr addrspace(1) %arrayidx9.i to ptr addrspace(1)
   %24 = load i32, ptr addrspace(1) %23, align 4
-  %arrayidx12.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 16
-  %25 = bitcast ptr addrspace(1) %arrayidx12.i to ptr addrspace(1)
-  %26 = load i32, ptr addrspace(1) %25, align 4
-  %call13.i = call spir_func i32 @_Z6mul_hijj(i32 %24, i32 %26) #0
+  %call10.i = call spir_func i32 @_Z3maxjj(i32 %21, i32 %24) #0
+  %25 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx11.i = getelementptr inbounds i8, ptr addrspace(1) %25, i64 12
+  %26 = bitcast ptr addrspace(1) %arrayidx11.i to ptr addrspace(1)
+  %27 = load i32, ptr addrspace(1) %26, align 4
+  %28 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx12.i = getelementptr inbounds i8, ptr addrspace(1) %28, i64 16
+  %29 = bitcast ptr addrspace(1) %arrayidx12.i to ptr addrspace(1)
+  %30 = load i32, ptr addrspace(1) %29, align 4
+  %call13.i = call spir_func i32 @_Z6mul_hijj(i32 %27, i32 %30) #0
   %add14.i = add i32 %call13.i, %call10.i
-  %27 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
-  %arrayidx15.i = getelementptr inbounds i8, ptr addrspace(1) %27, i64 32
-  %28 = bitcast ptr addrspace(1) %arrayidx15.i to ptr addrspace(1)
-  %29 = load <4 x float>, ptr addrspace(1) %28, align 16
-  %30 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
-  %arrayidx16.i = getelementptr inbounds i8, ptr addrspace(1) %30, i64 48
-  %31 = bitcast ptr addrspace(1) %arrayidx16.i to ptr addrspace(1)
-  %32 = load <4 x float>, ptr addrspace(1) %31, align 16
-  %call17.i = call spir_func float @_Z3dotDv4_fS_(<4 x float> %29, <4 x float> %32) #0
+  %31 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
+  %arrayidx15.i = getelementptr inbounds i8, ptr addrspace(1) %31, i64 32
+  %32 = bitcast ptr addrspace(1) %arrayidx15.i to ptr addrspace(1)
+  %33 = load <4 x float>, ptr addrspace(1) %32, align 16
+  %34 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
+  %arrayidx16.i = getelementptr inbounds i8, ptr addrspace(1) %34, i64 48
+  %35 = bitcast ptr addrspace(1) %arrayidx16.i to ptr addrspace(1)
+  %36 = load <4 x float>, ptr addrspace(1) %35, align 16
+  %call17.i = call spir_func float @_Z3dotDv4_fS_(<4 x float> %33, <4 x float> %36) #0
   %call18.i = call spir_func i8 @_Z21convert_uchar_sat_rtpf(float %call17.i) #0
   %conv.i = zext i8 %call18.i to i32
   %add19.i = add i32 %add14.i, %conv.i
-  %33 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
-  store i32 %add19.i, ptr addrspace(1) %33, align 4
-  %arrayidx21.i = getelementptr inbounds i8, ptr addrspace(1) %i, i64 4
-  %34 = bitcast ptr addrspace(1) %arrayidx21.i to ptr addrspace(1)
-  %35 = load i32, ptr addrspace(1) %34, align 4
-  %arrayidx22.i = getelementptr inbounds i8, ptr addrspace(1) %i, i64 8
-  %36 = bitcast ptr addrspace(1) %arrayidx22.i to ptr addrspace(1)
-  %37 = load i32, ptr addrspace(1) %36, align 4
-  %call23.i = call spir_func i32 @_Z3maxii(i32 %35, i32 %37) #0
-  %38 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
-  %arrayidx24.i = getelementptr inbounds i8, ptr addrspace(1) %38, i64 64
-  %39 = bitcast ptr addrspace(1) %arrayidx24.i to ptr addrspace(1)
-  %40 = load <4 x float>, ptr addrspace(1) %39, align 16
-  %41 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
-  %arrayidx25.i = getelementptr inbounds i8, ptr addrspace(1) %41, i64 80
-  %42 = bitcast ptr addrspace(1) %arrayidx25.i to ptr addrspace(1)
-  %43 = load <4 x float>, ptr addrspace(1) %42, align 16
-  %44 = fcmp olt <4 x float> %40, %43
-  %call26.i = select <4 x i1> %44, <4 x i32> splat (i32 -1), <4 x i32> zeroinitializer
-  %45 = icmp slt <4 x i32> %call26.i, zeroinitializer
-  %46 = sext <4 x i1> %45 to <4 x i8>
-  %47 = call spir_func i32 @_Z3anyDv4_c(<4 x i8> %46) #0
-  %48 = trunc i32 %47 to i1
-  %call27.i = select i1 %48, i32 1, i32 0
-  %add28.i = add nsw i32 %call27.i, %call23.i
-  %49 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
-  %arrayidx29.i = getelementptr inbounds i8, ptr addrspace(1) %49, i64 96
-  %50 = bitcast ptr addrspace(1) %arrayidx29.i to ptr addrspace(1)
-  %51 = load float, ptr addrspace(1) %50, align 16
-  %52 = call spir_func i32 @_Z5isnanf(float %51) #0
+  store i32 %add19.i, ptr addrspace(1) %u, align 4
+  %37 = bitcast ptr addrspace(1) %i to ptr addrspace(1)
+  %arrayidx21.i = getelementptr inbounds i8, ptr addrspace(1) %37, i64 4
+  %38 = bitcast ptr addrspace(1) %arrayidx21.i to ptr addrspace(1)
+  %39 = load i32, ptr addrspace(1) %38, align 4
+  %40 = bitcast ptr addrspace(1) %i to ptr addrspace(1)
+  %arrayidx22.i = getelementptr inbounds i8, ptr addrspace(1) %40, i64 8
+  %41 = bitcast ptr addrspace(1) %arrayidx22.i to ptr addrspace(1)
+  %42 = load i32, ptr addrspace(1) %41, align 4
+  %call23.i = call spir_func i32 @_Z3maxii(i32 %39, i32 %42) #0
+  %43 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
+  %arrayidx24.i = getelementptr inbounds i8, ptr addrspace(1) %43, i64 64
+  %44 = bitcast ptr addrspace(1) %arrayidx24.i to ptr addrspace(1)
+  %45 = load <4 x float>, ptr addrspace(1) %44, align 16
+  %46 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
+  %arrayidx25.i = getelementptr inbounds i8, ptr addrspace(1) %46, i64 80
+  %47 = bitcast ptr addrspace(1) %arrayidx25.i to ptr addrspace(1)
+  %48 = load <4 x float>, ptr addrspace(1) %47, align 16
+  %49 = fcmp olt <4 x float> %45, %48
+  %call26.i = select <4 x i1> %49, <4 x i32> splat (i32 -1), <4 x i32> zeroinitializer
+  %50 = icmp slt <4 x i32> %call26.i, zeroinitializer
+  %51 = sext <4 x i1> %50 to <4 x i8>
+  %52 = call spir_func i32 @_Z3anyDv4_c(<4 x i8> %51) #0
   %53 = trunc i32 %52 to i1
-  %call30.i = select i1 %53, i32 1, i32 0
+  %call27.i = select i1 %53, i32 1, i32 0
+  %add28.i = add nsw i32 %call27.i, %call23.i
+  %54 = bitcast ptr addrspace(1) %f to ptr addrspace(1)
+  %arrayidx29.i = getelementptr inbounds i8, ptr addrspace(1) %54, i64 96
+  %55 = bitcast ptr addrspace(1) %arrayidx29.i to ptr addrspace(1)
+  %56 = load float, ptr addrspace(1) %55, align 16
+  %57 = call spir_func i32 @_Z5isnanf(float %56) #0
+  %58 = trunc i32 %57 to i1
+  %call30.i = select i1 %58, i32 1, i32 0
   %add31.i = add nsw i32 %add28.i, %call30.i
-  %54 = bitcast ptr addrspace(1) %i to ptr addrspace(1)
-  store i32 %add31.i, ptr addrspace(1) %54, align 4
-  %arrayidx33.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 24
-  %55 = bitcast ptr addrspace(1) %arrayidx33.i to ptr addrspace(1)
-  %56 = load i32, ptr addrspace(1) %55, align 4
-  %call34.i = call spir_func i32 @_Z29work_group_scan_inclusive_minj(i32 %56) #4
-  %arrayidx35.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 28
-  %57 = bitcast ptr addrspace(1) %arrayidx35.i to ptr addrspace(1)
-  %58 = load i32, ptr addrspace(1) %57, align 4
-  %call36.i = call spir_func i32 @_Z20work_group_broadcastjm(i32 %58, i64 1) #4
+  store i32 %add31.i, ptr addrspace(1) %i, align 4
+  %59 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx33.i = getelementptr inbounds i8, ptr addrspace(1) %59, i64 24
+  %60 = bitcast ptr addrspace(1) %arrayidx33.i to ptr addrspace(1)
+  %61 = load i32, ptr addrspace(1) %60, align 4
+  %call34.i = call spir_func i32 @_Z29work_group_scan_inclusive_minj(i32 %61) #4
+  %62 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx35.i = getelementptr inbounds i8, ptr addrspace(1) %62, i64 28
+  %63 = bitcast ptr addrspace(1) %arrayidx35.i to ptr addrspace(1)
+  %64 = load i32, ptr addrspace(1) %63, align 4
+  %call36.i = call spir_func i32 @_Z20work_group_broadcastjm(i32 %64, i64 1) #4
   %add37.i = add i32 %call36.i, %call34.i
-  %arrayidx38.i = getelementptr inbounds i8, ptr addrspace(1) %u, i64 20
-  %59 = bitcast ptr addrspace(1) %arrayidx38.i to ptr addrspace(1)
-  store i32 %add37.i, ptr addrspace(1) %59, align 4
+  %65 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
+  %arrayidx38.i = getelementptr inbounds i8, ptr addrspace(1) %65, i64 20
+  %66 = bitcast ptr addrspace(1) %arrayidx38.i to ptr addrspace(1)
+  store i32 %add37.i, ptr addrspace(1) %66, align 4
   call void @llvm.lifetime.start.p0(ptr %copied.i)
-  %60 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
-  %call39.i = call spir_func target("spirv.Event") @_Z29async_work_group_strided_copyPU3AS3jPU3AS1Kjmm9ocl_event(ptr addrspace(3) %staged, ptr addrspace(1) %60, i64 16, i64 1, target("spirv.Event") zeroinitializer) #0
+  %call39.i = call spir_func target("spirv.Event") @_Z29async_work_group_strided_copyPU3AS3jPU3AS1Kjmm9ocl_event(ptr addrspace(3) %staged, ptr addrspace(1) %u, i64 16, i64 1, target("spirv.Event") zeroinitializer) #4
   store target("spirv.Event") %call39.i, ptr %copied.i, align 8
   %copied.ascast.i = addrspacecast ptr %copied.i to ptr addrspace(4)
-  call spir_func void @_Z17wait_group_eventsiPU3AS49ocl_event(i32 1, ptr addrspace(4) %copied.ascast.i) #0
-  %arrayidx40.i = getelementptr inbounds i8, ptr addrspace(1) %i, i64 12
-  %61 = bitcast ptr addrspace(1) %arrayidx40.i to ptr addrspace(1)
-  %62 = load i32, ptr addrspace(1) %61, align 4
-  %63 = bitcast ptr addrspace(2) @.str to ptr addrspace(2)
-  %call41.i = call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %63, i32 %62) #0
+  call spir_func void @_Z17wait_group_eventsiPU3AS49ocl_event(i32 1, ptr addrspace(4) %copied.ascast.i) #4
+  %67 = bitcast ptr addrspace(1) %i to ptr addrspace(1)
+  %arrayidx40.i = getelementptr inbounds i8, ptr addrspace(1) %67, i64 12
+  %68 = bitcast ptr addrspace(1) %arrayidx40.i to ptr addrspace(1)
+  %69 = load i32, ptr addrspace(1) %68, align 4
+  %70 = bitcast ptr addrspace(2) @.str to ptr addrspace(2)
+  %call41.i = call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %70, i32 %69) #0
   call void @llvm.lifetime.end.p0(ptr %copied.i)
   ret void
 }
@@ -134,7 +141,7 @@ declare spir_func i32 @printf(ptr addrspace(2), ...) #0
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 
-; Function Attrs: alwaysinline nounwind
+; Function Attrs: alwaysinline convergent nounwind
 define spir_func void @__clang_ocl_kern_imp_built_ins(ptr addrspace(1) noalias align 16 captures(none) %f, ptr addrspace(1) align 4 %u, ptr addrspace(1) align 4 captures(none) %i, ptr addrspace(1) align 2 %h, ptr addrspace(3) align 4 %staged) #2 {
 entry:
   %copied = alloca target("spirv.Event"), align 8
@@ -243,10 +250,10 @@ entry:
   store i32 %add37, ptr addrspace(1) %59, align 4
   call void @llvm.lifetime.start.p0(ptr %copied)
   %60 = bitcast ptr addrspace(1) %u to ptr addrspace(1)
-  %call39 = call spir_func target("spirv.Event") @_Z29async_work_group_strided_copyPU3AS3jPU3AS1Kjmm9ocl_event(ptr addrspace(3) %staged, ptr addrspace(1) %60, i64 16, i64 1, target("spirv.Event") zeroinitializer) #0
+  %call39 = call spir_func target("spirv.Event") @_Z29async_work_group_strided_copyPU3AS3jPU3AS1Kjmm9ocl_event(ptr addrspace(3) %staged, ptr addrspace(1) %60, i64 16, i64 1, target("spirv.Event") zeroinitializer) #4
   store target("spirv.Event") %call39, ptr %copied, align 8
   %copied.ascast = addrspacecast ptr %copied to ptr addrspace(4)
-  call spir_func void @_Z17wait_group_eventsiPU3AS49ocl_event(i32 1, ptr addrspace(4) %copied.ascast) #0
+  call spir_func void @_Z17wait_group_eventsiPU3AS49ocl_event(i32 1, ptr addrspace(4) %copied.ascast) #4
   %arrayidx40 = getelementptr inbounds i8, ptr addrspace(1) %i, i64 12
   %61 = bitcast ptr addrspace(1) %arrayidx40 to ptr addrspace(1)
   %62 = load i32, ptr addrspace(1) %61, align 4
@@ -295,11 +302,11 @@ declare spir_func i32 @_Z29work_group_scan_inclusive_minj(i32) #4
 ; Function Attrs: convergent nounwind
 declare spir_func i32 @_Z20work_group_broadcastjm(i32, i64) #4
 
-; Function Attrs: nounwind
-declare spir_func target("spirv.Event") @_Z29async_work_group_strided_copyPU3AS3jPU3AS1Kjmm9ocl_event(ptr addrspace(3), ptr addrspace(1), i64, i64, target("spirv.Event")) #0
+; Function Attrs: convergent nounwind
+declare spir_func target("spirv.Event") @_Z29async_work_group_strided_copyPU3AS3jPU3AS1Kjmm9ocl_event(ptr addrspace(3), ptr addrspace(1), i64, i64, target("spirv.Event")) #4
 
-; Function Attrs: nounwind
-declare spir_func void @_Z17wait_group_eventsiPU3AS49ocl_event(i32, ptr addrspace(4)) #0
+; Function Attrs: convergent nounwind
+declare spir_func void @_Z17wait_group_eventsiPU3AS49ocl_event(i32, ptr addrspace(4)) #4
 
 ; Function Attrs: nounwind willreturn memory(none)
 declare spir_func i64 @_Z13get_global_idj(i32) #5
@@ -309,7 +316,7 @@ declare spir_func i64 @_Z14get_local_sizej(i32) #5
 
 attributes #0 = { nounwind }
 attributes #1 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #2 = { alwaysinline nounwind }
+attributes #2 = { alwaysinline convergent nounwind }
 attributes #3 = { nounwind memory(none) }
 attributes #4 = { convergent nounwind }
 attributes #5 = { nounwind willreturn memory(none) }
@@ -331,7 +338,7 @@ attributes #5 = { nounwind willreturn memory(none) }
 !5 = !{i16 6, i16 14}
 !6 = !{i32 1, i32 1, i32 1, i32 1, i32 3}
 !7 = !{!"none", !"none", !"none", !"none", !"none"}
-!8 = !{!"float4*", !"char*", !"char*", !"half*", !"int*"}
+!8 = !{!"float4*", !"int*", !"int*", !"half*", !"int*"}
 !9 = !{!"restrict", !"", !"", !"", !""}
 !10 = !{!11, !15, !17, !18, !15}
 !11 = !{!12, !13, !14}

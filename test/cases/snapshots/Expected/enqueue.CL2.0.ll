@@ -96,30 +96,32 @@ entry:
   %36 = bitcast ptr addrspace(4) %35 to ptr addrspace(4)
   %37 = addrspacecast ptr @__parent_block_invoke_3_kernel to ptr addrspace(4)
   %38 = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %37, ptr addrspace(4) %36) #0
-  %arrayidx.i = getelementptr inbounds i8, ptr addrspace(1) %out, i64 8
-  %39 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
-  store i32 %38, ptr addrspace(1) %39, align 4
-  %40 = bitcast ptr %block14.i to ptr
-  store i32 24, ptr %40, align 8
+  %39 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
+  %arrayidx.i = getelementptr inbounds i8, ptr addrspace(1) %39, i64 8
+  %40 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
+  store i32 %38, ptr addrspace(1) %40, align 4
   %41 = bitcast ptr %block14.i to ptr
-  %block.align16.i = getelementptr inbounds i8, ptr %41, i64 4
-  %42 = bitcast ptr %block.align16.i to ptr
-  store i32 8, ptr %42, align 4
-  %43 = bitcast ptr %block14.i to ptr
-  %block.invoke17.i = getelementptr inbounds i8, ptr %43, i64 8
-  %44 = bitcast ptr %block.invoke17.i to ptr
-  store ptr addrspace(4) null, ptr %44, align 8
-  %45 = bitcast ptr %block14.i to ptr
-  %block.captured18.i = getelementptr inbounds i8, ptr %45, i64 16
-  %46 = bitcast ptr %block.captured18.i to ptr
-  store ptr addrspace(1) %out, ptr %46, align 8
-  %47 = addrspacecast ptr %block14.i to ptr addrspace(4)
-  %48 = bitcast ptr addrspace(4) %47 to ptr addrspace(4)
-  %49 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
-  %50 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %49, ptr addrspace(4) %48) #0
-  %arrayidx19.i = getelementptr inbounds i8, ptr addrspace(1) %out, i64 16
-  %51 = bitcast ptr addrspace(1) %arrayidx19.i to ptr addrspace(1)
-  store i32 %50, ptr addrspace(1) %51, align 4
+  store i32 24, ptr %41, align 8
+  %42 = bitcast ptr %block14.i to ptr
+  %block.align16.i = getelementptr inbounds i8, ptr %42, i64 4
+  %43 = bitcast ptr %block.align16.i to ptr
+  store i32 8, ptr %43, align 4
+  %44 = bitcast ptr %block14.i to ptr
+  %block.invoke17.i = getelementptr inbounds i8, ptr %44, i64 8
+  %45 = bitcast ptr %block.invoke17.i to ptr
+  store ptr addrspace(4) null, ptr %45, align 8
+  %46 = bitcast ptr %block14.i to ptr
+  %block.captured18.i = getelementptr inbounds i8, ptr %46, i64 16
+  %47 = bitcast ptr %block.captured18.i to ptr
+  store ptr addrspace(1) %out, ptr %47, align 8
+  %48 = addrspacecast ptr %block14.i to ptr addrspace(4)
+  %49 = bitcast ptr addrspace(4) %48 to ptr addrspace(4)
+  %50 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
+  %51 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %50, ptr addrspace(4) %49) #0
+  %52 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
+  %arrayidx19.i = getelementptr inbounds i8, ptr addrspace(1) %52, i64 16
+  %53 = bitcast ptr addrspace(1) %arrayidx19.i to ptr addrspace(1)
+  store i32 %51, ptr addrspace(1) %53, align 4
   call void @llvm.lifetime.end.p0(ptr %marker.i)
   call void @llvm.lifetime.end.p0(ptr %first.i)
   call void @llvm.lifetime.end.p0(ptr %tmp.i)
@@ -345,7 +347,7 @@ attributes #2 = { alwaysinline nounwind }
 !4 = !{i16 6, i16 14}
 !5 = !{i32 1, i32 0}
 !6 = !{!"none", !"none"}
-!7 = !{!"char*", !"long"}
+!7 = !{!"int*", !"long"}
 !8 = !{!"", !""}
 !9 = !{!10, !3}
 !10 = !{!11}

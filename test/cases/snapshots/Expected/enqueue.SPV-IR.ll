@@ -94,30 +94,32 @@ entry:
   %34 = bitcast ptr addrspace(4) %33 to ptr addrspace(4)
   %35 = addrspacecast ptr @__parent_block_invoke_3_kernel to ptr addrspace(4)
   %36 = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %35, ptr addrspace(4) %34) #0
-  %arrayidx.i = getelementptr inbounds i8, ptr addrspace(1) %out, i64 8
-  %37 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
-  store i32 %36, ptr addrspace(1) %37, align 4
-  %38 = bitcast ptr %block14.i to ptr
-  store i32 24, ptr %38, align 8
+  %37 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
+  %arrayidx.i = getelementptr inbounds i8, ptr addrspace(1) %37, i64 8
+  %38 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
+  store i32 %36, ptr addrspace(1) %38, align 4
   %39 = bitcast ptr %block14.i to ptr
-  %block.align16.i = getelementptr inbounds i8, ptr %39, i64 4
-  %40 = bitcast ptr %block.align16.i to ptr
-  store i32 8, ptr %40, align 4
-  %41 = bitcast ptr %block14.i to ptr
-  %block.invoke17.i = getelementptr inbounds i8, ptr %41, i64 8
-  %42 = bitcast ptr %block.invoke17.i to ptr
-  store ptr addrspace(4) null, ptr %42, align 8
-  %43 = bitcast ptr %block14.i to ptr
-  %block.captured18.i = getelementptr inbounds i8, ptr %43, i64 16
-  %44 = bitcast ptr %block.captured18.i to ptr
-  store ptr addrspace(1) %out, ptr %44, align 8
-  %45 = addrspacecast ptr %block14.i to ptr addrspace(4)
-  %46 = bitcast ptr addrspace(4) %45 to ptr addrspace(4)
-  %47 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
-  %48 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %47, ptr addrspace(4) %46) #0
-  %arrayidx19.i = getelementptr inbounds i8, ptr addrspace(1) %out, i64 16
-  %49 = bitcast ptr addrspace(1) %arrayidx19.i to ptr addrspace(1)
-  store i32 %48, ptr addrspace(1) %49, align 4
+  store i32 24, ptr %39, align 8
+  %40 = bitcast ptr %block14.i to ptr
+  %block.align16.i = getelementptr inbounds i8, ptr %40, i64 4
+  %41 = bitcast ptr %block.align16.i to ptr
+  store i32 8, ptr %41, align 4
+  %42 = bitcast ptr %block14.i to ptr
+  %block.invoke17.i = getelementptr inbounds i8, ptr %42, i64 8
+  %43 = bitcast ptr %block.invoke17.i to ptr
+  store ptr addrspace(4) null, ptr %43, align 8
+  %44 = bitcast ptr %block14.i to ptr
+  %block.captured18.i = getelementptr inbounds i8, ptr %44, i64 16
+  %45 = bitcast ptr %block.captured18.i to ptr
+  store ptr addrspace(1) %out, ptr %45, align 8
+  %46 = addrspacecast ptr %block14.i to ptr addrspace(4)
+  %47 = bitcast ptr addrspace(4) %46 to ptr addrspace(4)
+  %48 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
+  %49 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %48, ptr addrspace(4) %47) #0
+  %50 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
+  %arrayidx19.i = getelementptr inbounds i8, ptr addrspace(1) %50, i64 16
+  %51 = bitcast ptr addrspace(1) %arrayidx19.i to ptr addrspace(1)
+  store i32 %49, ptr addrspace(1) %51, align 4
   call void @llvm.lifetime.end.p0(ptr %marker.i)
   call void @llvm.lifetime.end.p0(ptr %first.i)
   call void @llvm.lifetime.end.p0(ptr %tmp.i)
@@ -341,7 +343,7 @@ attributes #2 = { alwaysinline nounwind }
 !4 = !{i16 6, i16 14}
 !5 = !{i32 1, i32 0}
 !6 = !{!"none", !"none"}
-!7 = !{!"char*", !"long"}
+!7 = !{!"int*", !"long"}
 !8 = !{!"", !""}
 !9 = !{!10, !3}
 !10 = !{!11}

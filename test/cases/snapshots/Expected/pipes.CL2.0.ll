@@ -9,14 +9,14 @@ entry:
   %0 = addrspacecast ptr %packet.i to ptr addrspace(4)
   %1 = bitcast ptr addrspace(4) %0 to ptr addrspace(4)
   %2 = call spir_func i32 @__read_pipe_2(target("spirv.Pipe", 0) %in, ptr addrspace(4) %1, i32 4, i32 4) #0
-  %3 = call spir_func target("spirv.ReserveId") @__work_group_reserve_write_pipe(target("spirv.Pipe", 1) %out, i32 2, i32 4, i32 4) #0
+  %3 = call spir_func target("spirv.ReserveId") @__work_group_reserve_write_pipe(target("spirv.Pipe", 1) %out, i32 2, i32 4, i32 4) #3
   %call.i = call spir_func i1 @_Z19is_valid_reserve_id13ocl_reserveid(target("spirv.ReserveId") %3) #0
   br i1 %call.i, label %if.then.i, label %__clang_ocl_kern_imp_pipes.exit
 
 if.then.i:                                        ; preds = %entry
   %4 = bitcast ptr addrspace(4) %0 to ptr addrspace(4)
   %5 = call spir_func i32 @__write_pipe_4(target("spirv.Pipe", 1) %out, target("spirv.ReserveId") %3, i32 1, ptr addrspace(4) %4, i32 4, i32 4) #0
-  call spir_func void @__work_group_commit_write_pipe(target("spirv.Pipe", 1) %out, target("spirv.ReserveId") %3, i32 4, i32 4) #0
+  call spir_func void @__work_group_commit_write_pipe(target("spirv.Pipe", 1) %out, target("spirv.ReserveId") %3, i32 4, i32 4) #3
   br label %__clang_ocl_kern_imp_pipes.exit
 
 __clang_ocl_kern_imp_pipes.exit:                  ; preds = %if.then.i, %entry
@@ -32,7 +32,7 @@ declare void @llvm.lifetime.start.p0(ptr captures(none)) #1
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 
-; Function Attrs: alwaysinline nounwind
+; Function Attrs: alwaysinline convergent nounwind
 define spir_func void @__clang_ocl_kern_imp_pipes(target("spirv.Pipe", 0) %in, target("spirv.Pipe", 1) %out, ptr addrspace(1) align 4 captures(none) %count) #2 {
 entry:
   %packet = alloca i32, align 4
@@ -40,14 +40,14 @@ entry:
   %0 = addrspacecast ptr %packet to ptr addrspace(4)
   %1 = bitcast ptr addrspace(4) %0 to ptr addrspace(4)
   %2 = call spir_func i32 @__read_pipe_2(target("spirv.Pipe", 0) %in, ptr addrspace(4) %1, i32 4, i32 4) #0
-  %3 = call spir_func target("spirv.ReserveId") @__work_group_reserve_write_pipe(target("spirv.Pipe", 1) %out, i32 2, i32 4, i32 4) #0
+  %3 = call spir_func target("spirv.ReserveId") @__work_group_reserve_write_pipe(target("spirv.Pipe", 1) %out, i32 2, i32 4, i32 4) #3
   %call = call spir_func i1 @_Z19is_valid_reserve_id13ocl_reserveid(target("spirv.ReserveId") %3) #0
   br i1 %call, label %if.then, label %if.end
 
 if.then:                                          ; preds = %entry
   %4 = bitcast ptr addrspace(4) %0 to ptr addrspace(4)
   %5 = call spir_func i32 @__write_pipe_4(target("spirv.Pipe", 1) %out, target("spirv.ReserveId") %3, i32 1, ptr addrspace(4) %4, i32 4, i32 4) #0
-  call spir_func void @__work_group_commit_write_pipe(target("spirv.Pipe", 1) %out, target("spirv.ReserveId") %3, i32 4, i32 4) #0
+  call spir_func void @__work_group_commit_write_pipe(target("spirv.Pipe", 1) %out, target("spirv.ReserveId") %3, i32 4, i32 4) #3
   br label %if.end
 
 if.end:                                           ; preds = %if.then, %entry
@@ -60,8 +60,8 @@ if.end:                                           ; preds = %if.then, %entry
 ; Function Attrs: nounwind
 declare spir_func i32 @__read_pipe_2(target("spirv.Pipe", 0), ptr addrspace(4), i32, i32) #0
 
-; Function Attrs: nounwind
-declare spir_func target("spirv.ReserveId") @__work_group_reserve_write_pipe(target("spirv.Pipe", 1), i32, i32, i32) #0
+; Function Attrs: convergent nounwind
+declare spir_func target("spirv.ReserveId") @__work_group_reserve_write_pipe(target("spirv.Pipe", 1), i32, i32, i32) #3
 
 ; Function Attrs: nounwind
 declare spir_func i1 @_Z19is_valid_reserve_id13ocl_reserveid(target("spirv.ReserveId")) #0
@@ -69,15 +69,16 @@ declare spir_func i1 @_Z19is_valid_reserve_id13ocl_reserveid(target("spirv.Reser
 ; Function Attrs: nounwind
 declare spir_func i32 @__write_pipe_4(target("spirv.Pipe", 1), target("spirv.ReserveId"), i32, ptr addrspace(4), i32, i32) #0
 
-; Function Attrs: nounwind
-declare spir_func void @__work_group_commit_write_pipe(target("spirv.Pipe", 1), target("spirv.ReserveId"), i32, i32) #0
+; Function Attrs: convergent nounwind
+declare spir_func void @__work_group_commit_write_pipe(target("spirv.Pipe", 1), target("spirv.ReserveId"), i32, i32) #3
 
 ; Function Attrs: nounwind
 declare spir_func i32 @__get_pipe_num_packets_ro(target("spirv.Pipe", 0), i32, i32) #0
 
 attributes #0 = { nounwind }
 attributes #1 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #2 = { alwaysinline nounwind }
+attributes #2 = { alwaysinline convergent nounwind }
+attributes #3 = { convergent nounwind }
 
 !spirv.MemoryModel = !{!0}
 !opencl.enable.FP_CONTRACT = !{}
