@@ -135,6 +135,9 @@ pub struct ToLlvm {
     pub builtins_as_globals: bool,
     /// Values for specialisation constants, and the device for function variants.
     pub specialization: Specialization,
+    /// Whether the specialisation constants that [`specialization`](Self::specialization) gives no
+    /// value stay open, as IR that translates to SPIR-V again, and do not take their defaults.
+    pub keep_spec_constants: bool,
     /// Whether kernels get `!kernel_arg_name`.
     pub kernel_arg_names: bool,
     /// Whether attributes and metadata are restored from `NonSemantic.AuxData`.
@@ -153,6 +156,7 @@ impl Default for ToLlvm {
             environment: Environment::default(),
             builtins_as_globals: false,
             specialization: Specialization::default(),
+            keep_spec_constants: false,
             kernel_arg_names: false,
             preserve_auxdata: false,
             kernel_arg_type_strings: false,

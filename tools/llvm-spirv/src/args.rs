@@ -210,6 +210,9 @@ pub struct Reverse {
     /// Set specialisation constants, as in "1:i32:7 2:f32:0.5"
     #[arg(long, value_name = "ID:TYPE:VALUE ...")]
     pub spec_const: Option<String>,
+    /// Leave the other specialisation constants open, for a translation back to SPIR-V
+    #[arg(long)]
+    pub keep_spec_constants: bool,
 }
 
 #[derive(Debug, Default, PartialEq, Args)]

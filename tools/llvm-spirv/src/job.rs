@@ -133,6 +133,7 @@ pub fn ignored_options(Arguments { modes, forward, reverse, .. }: &Arguments) ->
     let reverse_options = [
         ("spirv-target-env", reverse.spirv_target_env.is_some()),
         ("spirv-builtin-format", reverse.spirv_builtin_format.is_some()),
+        ("keep-spec-constants", reverse.keep_spec_constants),
     ];
     let (direction, options) = if modes.reverse {
         ("LLVM IR to SPIR-V", &forward_options[..])
@@ -236,6 +237,7 @@ fn to_llvm(Arguments { modes, both, reverse, variants, .. }: &Arguments) -> Resu
     };
     options.builtins_as_globals = reverse.spirv_builtin_format == Some(args::BuiltinFormat::Global);
     options.specialization.device = device(variants, modes.reverse)?;
+    options.keep_spec_constants = reverse.keep_spec_constants;
     options.kernel_arg_names = reverse.spirv_gen_kernel_arg_name_md;
     options.preserve_auxdata = both.spirv_preserve_auxdata;
     options.kernel_arg_type_strings = both.kernel_arg_type_strings;

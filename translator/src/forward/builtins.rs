@@ -30,7 +30,7 @@ impl<'c> Emitter<'_, 'c> {
         let op = self.opcode(call, callee.operation)?;
         let mut operands = Words::new();
         match (op, callee.operation) {
-            (Op::SpecConstant, _) => return Ok(Some(Outcome::Defined(self.spec_constant(call)?))),
+            (Op::SpecConstant, _) => return self.spec_constant(call).map(Some),
             // The `unreachable` that follows writes it.
             (Op::AbortKHR, _) => return Ok(None),
             (Op::FunctionCall, _) => {
@@ -55,6 +55,8 @@ impl<'c> Emitter<'_, 'c> {
         let ty = callee.stored_result.unwrap_or_else(|| self.typing.type_of(call));
         let outcome = if op == Op::SpecConstantComposite {
             Outcome::Reused(self.spec_composite(call, callee, ty, &operands)?)
+        } else if op == Op::SpecConstantOp {
+            Outcome::Defined(self.spec_operation(call, ty, &operands)?)
         } else {
             Outcome::Defined(self.emit_with_result(call, callee, op, ty, operands)?)
         };

@@ -1,13 +1,12 @@
-//! Constants and specialization constants.
+//! Constants, and operations on them.
 
 use error::{Error, Kind, Result};
 use ir::{Function, Opcode, TypeKind, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Decoration, Extension, Id, MAX_MEMBERS, Op};
+use spirv::{Extension, Id, MAX_MEMBERS, Op};
 
 use super::body::Destination;
 use super::infer::Ty;
-use super::instructions::untranslatable;
 use super::{Emitter, Words};
 use crate::tables::types::sampler_operands;
 
@@ -25,6 +24,10 @@ pub struct Constants<'c> {
 impl<'c> Constants<'c> {
     pub fn is_declared(&self, value: Value<'c>, ty: Ty) -> bool {
         self.ids.contains_key(&(value, ty))
+    }
+
+    pub fn mark_specialized(&mut self, id: Id) {
+        self.specialized.insert(id);
     }
 
     pub fn is_specialized(&self, id: Id) -> bool {
@@ -170,26 +173,6 @@ impl<'c> Emitter<'_, 'c> {
         Ok(members)
     }
 
-    /// The SPIR-V call for `OpSpecConstant`, whose arguments are the `SpecId` and the default.
-    pub(super) fn spec_constant(&mut self, call: Value<'c>) -> Result<Id> {
-        let Some((spec_id, default)) = spec_constant_arguments(call) else {
-            let why = "A specialization constant needs a constant id and a constant default.";
-            return Err(untranslatable(why));
-        };
-        let (op, literal) = if !call.ty().is_bool() {
-            (Op::SpecConstant, scalar(default).1)
-        } else if default.is_zero() {
-            (Op::SpecConstantFalse, Words::new())
-        } else {
-            (Op::SpecConstantTrue, Words::new())
-        };
-        let ty = self.plain_id(call.ty())?;
-        let id = self.declare(op, Some(ty), &literal);
-        self.constants.specialized.insert(id);
-        self.decorate(id, Decoration::SpecId, &[spec_id]);
-        Ok(id)
-    }
-
     fn function_address(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
         let function: Function<'c> = value.as_function().expect("the kind is known");
         if !self.allows(Extension::INTEL_function_pointers) {
@@ -218,18 +201,6 @@ impl<'c> Emitter<'_, 'c> {
         let ty = self.type_id(ty)?;
         Ok(self.declare(Op::ConstantSampler, Some(ty), &sampler_operands(bits as u32)))
     }
-}
-
-fn spec_constant_arguments(call: Value<'_>) -> Option<(u32, Value<'_>)> {
-    if call.args().len() != 2 {
-        return None;
-    }
-    let spec_id = call.operand(0).as_int()? as u32;
-    let default = call.operand(1);
-    let is_number = default.int_words().is_some() || default.float_bits().is_some();
-    // A boolean's default may be any number.
-    let fits = call.ty().is_bool() || default.ty() == call.ty();
-    (is_number && fits).then_some((spec_id, default))
 }
 
 /// The opcode and the literal of a number.

@@ -142,6 +142,7 @@ impl<'c> Emitter<'_, 'c> {
                     &mut words,
                     operand.as_string().ok_or_else(malformed)?.as_bytes(),
                 ),
+                _ if kind.is_id() && operand.is_node() => words.push(self.formula(operand)?.0),
                 _ if kind.is_id() => {
                     let constant = operand.as_value().filter(|value| value.as_int().is_some());
                     words.push(self.plain_constant(constant.ok_or_else(malformed)?)?.0);

@@ -52,6 +52,7 @@ impl<'c> Emitter<'_, 'c> {
         for setting in settings {
             self.execution_mode(id, setting)?;
         }
+        self.specialized_modes(kernel, id)?;
 
         self.register_hint(kernel, id);
         if self.options.kernel_arg_type_strings {

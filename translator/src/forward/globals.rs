@@ -148,6 +148,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn variable(&mut self, global: Global<'c>) -> Result<Id> {
+        self.specialize_length(global)?;
         let ty = self.typing.type_of(*global);
         let builtin = builtin_named(&global.name());
         let to = self.pointee_of(*global);
@@ -193,6 +194,9 @@ impl<'c> Emitter<'_, 'c> {
         let has_initializer =
             !matches!(global.linkage(), Linkage::AvailableExternally | Linkage::Common);
         let Some(value) = global.initializer().filter(|_| has_initializer) else { return Ok(None) };
+        if let Some(id) = self.specialized_initializer(global, value, ty)? {
+            return Ok(Some(id));
+        }
         if !value.is_undef() {
             let constant =
                 self.nested(|this| this.value_as_in(Destination::Constant, value, ty))?;

@@ -2,13 +2,11 @@
 
 use error::Result;
 use ir::{Opcode, Ordering, Slot, Type, Value, ValueKind, space};
-use passes::spirv_call::Operation;
 use rustc_hash::FxHashMap;
 use spirv::memory_access::{ALIGNED, NONTEMPORAL, VOLATILE};
 use spirv::{Extension, Id, Op, StorageClass, Version};
 
 use super::body::{Destination, Outcome};
-use super::callees::Callee;
 use super::infer::{Shape, Ty, direct_callee, takes_any_type};
 use super::instructions::untranslatable;
 use super::{Emitter, Words};
@@ -60,13 +58,6 @@ impl<'c> Emitter<'_, 'c> {
                 "The address of an alloca must be in the private or the generic address space.",
             )),
         }
-    }
-
-    /// Whether a value is the SPIR-V call for a specialization constant.
-    fn is_spec_constant(&self, value: Value<'c>) -> bool {
-        let callee = Some(value).filter(|value| value.is(Opcode::Call)).and_then(direct_callee);
-        matches!(callee.map(|callee| self.typing.callee(callee)), Some(Callee::Instruction(callee))
-            if callee.operation == Operation::Core(Op::SpecConstant))
     }
 
     fn variable_length_array(&mut self, inst: Value<'c>, ty: Ty, count: Value<'c>) -> Result<Id> {

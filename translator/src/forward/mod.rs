@@ -47,6 +47,7 @@ mod modes;
 pub mod passes;
 mod poison;
 mod small_floats;
+mod spec_constants;
 mod types;
 mod values;
 
@@ -97,6 +98,7 @@ struct Emitter<'m, 'c> {
     typing: Typing<'c>,
     types: types::Types,
     constants: constants::Constants<'c>,
+    spec_constants: spec_constants::SpecConstants<'c>,
     globals: globals::Globals<'c>,
     builtin_variables: builtin_variables::BuiltinVariables,
     functions: functions::Functions<'c>,
@@ -140,6 +142,7 @@ pub fn emit(module: &Module<'_>, config: &Config, after: Observer<'_>) -> Result
     emitter.global_annotations()?;
     emitter.all_functions()?;
     emitter.entry_points()?;
+    emitter.listed_spec_constants()?;
     after("emit");
     emitter.add_functions();
     after("debug-info");
@@ -163,6 +166,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
             typing,
             types: Default::default(),
             constants: Default::default(),
+            spec_constants: Default::default(),
             globals: Default::default(),
             builtin_variables: Default::default(),
             functions: Default::default(),

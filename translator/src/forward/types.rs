@@ -27,6 +27,13 @@ impl Types {
         *self.ids.get(ty.index())?
     }
 
+    pub fn set_id(&mut self, ty: Ty, id: Id) {
+        if self.ids.len() <= ty.index() {
+            self.ids.resize(ty.index() + 1, None);
+        }
+        self.ids[ty.index()] = Some(id);
+    }
+
     /// The width and the id of each type of float, narrowest first.
     pub fn floats(&self) -> Vec<(u32, Id)> {
         let mut floats = self.floats.clone();
@@ -57,10 +64,7 @@ impl<'c> Emitter<'_, 'c> {
 
     fn new_type(&mut self, ty: Ty) -> Result<Id> {
         let id = self.nested(|this| this.declare_shape(ty))?;
-        if self.types.ids.len() <= ty.index() {
-            self.types.ids.resize(ty.index() + 1, None);
-        }
-        self.types.ids[ty.index()] = Some(id);
+        self.types.set_id(ty, id);
         Ok(id)
     }
 

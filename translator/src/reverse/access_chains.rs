@@ -8,6 +8,7 @@ use spirv::{Id, Op};
 
 use super::instructions::Step;
 use super::memory::POINTER_RULE;
+use super::spec_constants::cannot_keep;
 use super::types::is_cooperative_matrix;
 use super::{Reverse, ensure, first_ids, ids, invalid};
 
@@ -61,10 +62,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ => (true, true),
         };
         let [first] = first_ids(step.args)?;
-        let (source, args) = if step.op.is_untyped_access_chain() {
-            (self.ty(first)?, &step.args[1..])
-        } else {
-            (self.stride_type(first)?, step.args)
+        let is_untyped = step.op.is_untyped_access_chain();
+        let args = &step.args[usize::from(is_untyped)..];
+        let kept_array = if is_untyped { self.kept_array(first) } else { self.kept_pointee(first) };
+        let source = match kept_array {
+            Some((element, _)) => self.ty(element)?,
+            None if is_untyped => self.ty(first)?,
+            None => self.stride_type(first)?,
         };
         let [base] = self.operands(args)?;
         let mut indices = SmallVec::<[Value<'c>; 8]>::new();
@@ -73,6 +77,15 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         for id in ids(&args[1..]) {
             indices.push(self.value(id)?);
+        }
+        // An array of unknown length has no size to step over, so the chain starts at its elements.
+        if let Some((_, length)) = kept_array {
+            if indices.is_empty() || !indices.remove(0).is_zero() {
+                return Err(cannot_keep(length));
+            }
+            if indices.is_empty() {
+                return Ok(base);
+            }
         }
         if indices.len() > 1 && is_cooperative_matrix(source) {
             return self.builtin(step);

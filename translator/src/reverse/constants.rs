@@ -63,41 +63,64 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Op::ConstantComposite | Op::SpecConstantComposite if is_cooperative_matrix(ty) => {
                 self.nested(|this| this.filled_matrix(def, ty))
             }
-            op if is_compound(op) => self.nested(|this| this.compound_constant(id, def)),
+            op if is_compound(op) || self.is_call(id) => {
+                self.nested(|this| this.compound_constant(id, def))
+            }
             _ => self.simple_constant(id, def, ty),
         };
         made.map_err(|error| at(def, error))
     }
 
+    /// Whether a constant is computed by the current function, since it can still be specialised.
+    fn is_call(&self, id: Id) -> bool {
+        self.is_kept(id) && self.body.is_some()
+    }
+
     /// A constant that is not made of others.
     fn simple_constant(&mut self, id: Id, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
         ensure(ty.is_sized(), "a constant must have a size")?;
-        let spec_id = self.outline.decorations(id).literal(Decoration::SpecId);
-        let specialized = spec_id.and_then(|spec_id| self.options.specialization.value(spec_id));
-        let value = match (def.op(), specialized) {
-            (Op::SpecConstantTrue | Op::SpecConstantFalse, Some(bits)) => boolean(ty, bits != 0)?,
-            (Op::ConstantTrue | Op::SpecConstantTrue, _) => boolean(ty, true)?,
-            (Op::ConstantFalse | Op::SpecConstantFalse, _) => boolean(ty, false)?,
-            (Op::SpecConstant, Some(bits)) => {
-                number_from_words(ty, &[bits as u32, (bits >> 32) as u32])?
-            }
-            (Op::Constant | Op::SpecConstant, _) => number_from_words(ty, def.operands())?,
-            (Op::ConstantNull, _) => {
+        let value = match def.op() {
+            Op::ConstantNull => {
                 ensure(has_zero(ty), "an image has no null value")?;
                 ty.zero()
             }
-            (Op::Undef, _) => ty.undef(),
-            (Op::ConstantPipeStorage, _) => self.pipe_storage(id, def)?,
-            (Op::ConstantFunctionPointerINTEL, _) => {
+            Op::Undef => ty.undef(),
+            Op::ConstantPipeStorage => self.pipe_storage(id, def)?,
+            Op::ConstantFunctionPointerINTEL => {
                 let [function] = first_ids(def.operands())?;
                 let function = self.function(function)?;
                 ensure(ty.is_pointer(), "the type must be a pointer")?;
                 Builder::new(self.cx).to_space(*function, ty.space().unwrap_or_default())
             }
-            (op, _) => return Err(unimplemented(op)),
+            _ => self.scalar_constant(id, def, ty)?,
         };
-        self.values.set(id, Entity::Global(value));
+        self.remember_constant(id, value);
         Ok(value)
+    }
+
+    /// A number or a Boolean: the value that was given for its `SpecId`, or else its own.
+    pub(super) fn scalar_constant(&self, id: Id, def: Inst<'m>, ty: Type<'c>) -> Result<Value<'c>> {
+        let spec_id = self.outline.decorations(id).literal(Decoration::SpecId);
+        let specialized = spec_id.and_then(|spec_id| self.options.specialization.value(spec_id));
+        match (def.op(), specialized) {
+            (Op::SpecConstantTrue | Op::SpecConstantFalse, Some(bits)) => boolean(ty, bits != 0),
+            (Op::ConstantTrue | Op::SpecConstantTrue, _) => boolean(ty, true),
+            (Op::ConstantFalse | Op::SpecConstantFalse, _) => boolean(ty, false),
+            (Op::SpecConstant, Some(bits)) => {
+                number_from_words(ty, &[bits as u32, (bits >> 32) as u32])
+            }
+            (Op::Constant | Op::SpecConstant, _) => number_from_words(ty, def.operands()),
+            (op, _) => Err(unimplemented(op)),
+        }
+    }
+
+    fn remember_constant(&mut self, id: Id, value: Value<'c>) {
+        let entity = match &self.body {
+            _ if value.is_constant() && !self.is_kept(id) => Entity::Global(value),
+            Some(body) => Entity::Local { value, owner: body.id() },
+            None => Entity::Scratch(value),
+        };
+        self.values.set(id, entity);
     }
 
     /// A constant that is made of others. What does not fold goes to the entry block, from where
@@ -138,8 +161,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.value(root)
     }
 
-    /// A visit for each operand that is a compound itself.
-    fn operand_visits(&self, def: Inst<'m>) -> Result<Vec<Task<'m>>> {
+    /// The constants of which a constant is made.
+    pub(super) fn constant_operands(&self, def: Inst<'m>) -> Vec<Id> {
         let mut operands = Vec::new();
         if def.op() == Op::SpecConstantOp {
             self.index.for_each_operand(def, |operand| {
@@ -147,11 +170,16 @@ impl<'m, 'c> Reverse<'m, 'c> {
                     operands.extend(ids(operand.words).next());
                 }
             });
-        } else {
+        } else if is_compound(def.op()) {
             operands.extend(ids(&self.continued_operands(def)));
         }
+        operands
+    }
+
+    /// A visit for each operand that is a compound itself.
+    fn operand_visits(&self, def: Inst<'m>) -> Result<Vec<Task<'m>>> {
         let mut visits = Vec::new();
-        for id in operands {
+        for id in self.constant_operands(def) {
             let operand = self.def(id)?;
             let op = operand.op();
             if is_compound(op) {
@@ -165,6 +193,14 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     fn combine(&mut self, id: Id, def: Inst<'m>) -> Result<()> {
+        // One that does not fold is made again in each function that uses it.
+        self.budget.spend(4)?;
+        if self.is_call(id)
+            && let Some(call) = self.spec_call(id, def)?
+        {
+            self.remember_constant(id, call);
+            return Ok(());
+        }
         let mut step = self.step(def)?;
         let value = match (def.op(), def.operands()) {
             (Op::SpecConstantOp, [op, args @ ..]) => {
@@ -180,14 +216,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             value = fold_instructions(value).unwrap_or(value);
         }
         self.check_constant_size(value)?;
-        // One that does not fold is made again in each function that uses it.
-        self.budget.spend(4)?;
-        let entity = match &self.body {
-            _ if value.is_constant() => Entity::Global(value),
-            Some(body) => Entity::Local { value, owner: body.id() },
-            None => Entity::Scratch(value),
-        };
-        self.values.set(id, entity);
+        self.remember_constant(id, value);
         Ok(())
     }
 

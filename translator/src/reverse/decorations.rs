@@ -2,7 +2,7 @@
 
 use error::Result;
 use ir::{FastMath, Function, Metadata, Opcode, Slot, Value};
-use spirv::{Decoration, Id, Op, OperandKind, fp_fast_math};
+use spirv::{Decoration, Id, Op, OperandKind, Section, fp_fast_math};
 
 use super::instructions::Step;
 use super::outline::{Decorated, Decorations};
@@ -22,6 +22,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ => return Ok((decoration, operands.first().copied())),
         };
         let [constant] = first_ids(operands)?;
+        // Only a hint can do without its number.
+        if decoration == Decoration::MaxByteOffsetId && self.is_kept(constant) {
+            return Ok((decoration, None));
+        }
         Ok((literal, self.number(constant)?.try_into().ok()))
     }
 
@@ -136,11 +140,17 @@ impl<'m, 'c> Reverse<'m, 'c> {
         decorations: Decorations<'m>,
         value: Value<'c>,
     ) -> Result<()> {
-        if self.is_spirv_ir() {
-            let list = self.decoration_list(decorations)?;
-            if list.operand_count() > 0 {
-                value.set_metadata(metadata::DECORATIONS, list);
-            }
+        if self.is_spirv_ir() { self.list_all_decorations(decorations, value) } else { Ok(()) }
+    }
+
+    pub(super) fn list_all_decorations(
+        &mut self,
+        decorations: Decorations<'m>,
+        value: Value<'c>,
+    ) -> Result<()> {
+        let list = self.decoration_list(decorations)?;
+        if list.operand_count() > 0 {
+            value.set_metadata(metadata::DECORATIONS, list);
         }
         Ok(())
     }
@@ -163,8 +173,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(())
     }
 
-    /// Decorations as metadata, sorted by number. An id would mean nothing there, so those that
-    /// name one are left out.
+    /// Decorations as metadata, sorted by number. Those that name an id which is no integer
+    /// constant are left out.
     fn decoration_list(&mut self, decorations: Decorations<'m>) -> Result<Metadata<'c>> {
         let mut nodes = Vec::new();
         for (decoration, words) in decorations.iter() {
@@ -172,11 +182,22 @@ impl<'m, 'c> Reverse<'m, 'c> {
             if !literal.parameters().iter().any(|(kind, _)| kind.is_id()) {
                 let words = if literal == decoration { words } else { operand.as_slice() };
                 nodes.push((literal, self.decoration_node(literal, words)));
+            } else if let &[operand] = words
+                && self.is_integer_constant(Id(operand))
+            {
+                let operands = [self.cx.metadata_i32(decoration.0), self.formula(Id(operand))?];
+                nodes.push((decoration, self.cx.node(&operands)));
             }
         }
         nodes.sort_by_key(|&(decoration, _)| decoration);
         let nodes: Vec<_> = nodes.into_iter().map(|(_, node)| node).collect();
         Ok(self.cx.node(&nodes))
+    }
+
+    fn is_integer_constant(&self, id: Id) -> bool {
+        let is_constant =
+            self.index.def(id).is_some_and(|def| def.op().section() == Section::Global);
+        is_constant && self.index.type_of(id).is_some_and(|ty| ty.op() == Op::TypeInt)
     }
 
     /// A node such as `!{i32 44, i32 8}`, for `Alignment 8`.

@@ -73,7 +73,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     fn declare_variable(&mut self, id: Id, def: Inst<'m>) -> Result<Global<'c>> {
-        let ty = self.variable_type(id, def)?;
+        let ty = match self.default_array(id)? {
+            Some(array) => array,
+            None => self.variable_type(id, def)?,
+        };
         let space = self.result_type(def)?.space().unwrap_or_default();
         let decorations = self.outline.decorations(id);
         let global = self.module.add_global("", ty, space);
@@ -117,7 +120,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let decorations = self.outline.decorations(id);
         let is_builtin = decorations.has(Decoration::BuiltIn);
         if !is_builtin && let Some(initializer) = initializer(def) {
-            let value = self.value(initializer)?;
+            let value = self.default_initializer(id, initializer, global.value_type())?;
             ensure(value.is_constant(), "LLVM has no constant for this variable's initialiser")?;
             let is_matched = value.ty() == global.value_type();
             ensure(is_matched, "the initialiser must have the variable's type")?;
@@ -137,6 +140,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         if !is_builtin {
             self.annotate_global(id, *global);
         }
+        if !is_builtin && self.keep_variable(id, def, global)? {
+            // The variable is not `constant`, so only the list says that it is `Constant`.
+            return self.list_all_decorations(decorations, *global);
+        }
         self.list_decorations(decorations, *global)
     }
 
@@ -146,13 +153,18 @@ impl<'m, 'c> Reverse<'m, 'c> {
         name: &str,
         entries: &[[Value<'c>; N]],
     ) -> Option<Value<'c>> {
-        let first = entries.first()?;
+        let ty = self.cx.literal_struct(&entries.first()?.map(Value::ty), false);
+        let entries: Vec<_> = entries.iter().map(|entry| ty.const_aggregate(entry)).collect();
+        self.add_appending(name, &entries)
+    }
+
+    /// [`Self::add_appending_array`], for entries of any one type.
+    pub(super) fn add_appending(&self, name: &str, entries: &[Value<'c>]) -> Option<Value<'c>> {
+        let ty = entries.first()?.ty();
         if self.module.global(name).is_some() {
             return None;
         }
-        let ty = self.cx.literal_struct(&first.map(Value::ty), false);
-        let entries: Vec<_> = entries.iter().map(|entry| ty.const_aggregate(entry)).collect();
-        let array = ty.array(entries.len() as u64).const_aggregate(&entries);
+        let array = ty.array(entries.len() as u64).const_aggregate(entries);
         let global = self.module.add_global(name, array.ty(), space::PRIVATE);
         global.set_initializer(array);
         global.set_linkage(Linkage::Appending);

@@ -9,6 +9,7 @@ use spirv::{Id, Op, memory_access};
 use super::fates::admit_mask;
 use super::globals::initializer;
 use super::instructions::Step;
+use super::spec_constants::cannot_keep;
 use super::{Reverse, ensure, first, first_ids, invalid};
 use crate::fates::spirv::MEMORY_OPERANDS;
 use crate::tables::metadata::ALIASING;
@@ -76,7 +77,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
             (Op::UntypedVariableLengthArrayINTEL, &[ty, length, ..]) => {
                 (self.ty(Id(ty))?, Some(self.value(Id(length))?))
             }
-            _ => (self.variable_type(id, step.inst)?, None),
+            _ => match self.kept_pointee(id) {
+                Some((_, length)) if initializer(step.inst).is_some() => {
+                    return Err(cannot_keep(length));
+                }
+                Some((element, length)) => (self.ty(element)?, Some(self.kept_count(length)?)),
+                None => (self.variable_type(id, step.inst)?, None),
+            },
         };
         ensure(ty.is_sized(), "a variable must have a size")?;
         ensure(length.is_none_or(|length| length.ty().is_int()), "the length must be an integer")?;
@@ -238,6 +245,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let [pointer, size] = first(step.args)?;
         if size != 0 {
             return Ok(size.into());
+        }
+        if self.kept_pointee(Id(pointer)).is_some() {
+            return Ok(0);
         }
         let pointee = self.pointee_type(Id(pointer))?.filter(|ty| ty.is_sized());
         Ok(pointee.map_or(0, |ty| self.module.size_of(ty)))

@@ -39,6 +39,7 @@ mod memory;
 mod modes;
 mod outline;
 mod passes;
+mod spec_constants;
 mod types;
 mod values;
 mod volatile;
@@ -58,6 +59,7 @@ use self::functions::Functions;
 use self::memory::Lifetimes;
 use self::outline::Outline;
 pub use self::passes::{REVERSE_PASSES, ReverseObserver, ReversePass};
+use self::spec_constants::SpecConstants;
 use self::types::Types;
 use self::values::Values;
 use self::volatile::Volatile;
@@ -123,6 +125,7 @@ struct Reverse<'m, 'c> {
     constants: Constants<'c>,
     debug: DebugInfo<'m, 'c>,
     functions: Functions<'c>,
+    kept: SpecConstants<'c>,
     lifetimes: Lifetimes<'c>,
     types: Types,
     values: Values<'c>,
@@ -153,6 +156,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             constants: Constants::new(module),
             debug: DebugInfo::default(),
             functions: Functions::default(),
+            kept: SpecConstants::default(),
             lifetimes: Lifetimes::default(),
             types: Types::default(),
             values: Values::new(index.module()),
@@ -166,6 +170,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         entry_points::register_attachments(self.cx);
         self.go_to_scratch();
         self.find_volatile_types();
+        self.find_spec_constants();
         self.declare_variables()?;
         self.declare_functions()?;
         self.initialize_variables()?;
@@ -177,6 +182,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.add_global_annotations();
         self.describe_kernels()?;
         self.describe_module();
+        self.finish_spec_constants()?;
         self.finish_debug_info(context);
         self.constants.finish();
         self.builtins.finish();

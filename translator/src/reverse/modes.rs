@@ -5,7 +5,7 @@ use ir::{Function, Metadata, Slot};
 use spirv::{ExecutionMode as Mode, Id};
 
 use super::outline::EntryPoint;
-use super::{Reverse, first, invalid};
+use super::{Reverse, first, ids, invalid};
 use crate::tables::metadata::{self, INTERFACES, MODES};
 use crate::tables::{attributes, float_control};
 
@@ -17,8 +17,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
         is_vector_compute: bool,
     ) -> Result<()> {
         let mut float_controls = None;
+        let mut specialized = Vec::new();
         for &(mode, words) in &entry_point.modes {
             if mode == Mode::FPFastMathDefault {
+                continue;
+            }
+            if takes_ids(mode) && ids(words).any(|id| self.is_kept(id)) {
+                specialized.push(self.specialized_mode(mode, words)?);
                 continue;
             }
             let numbers = self.mode_operands(mode, words)?;
@@ -37,6 +42,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 self.list_mode(kernel, mode, &numbers);
             }
         }
+        if !specialized.is_empty() {
+            kernel.set_metadata(metadata::SPEC_MODES, self.cx.node(&specialized));
+        }
         if float_controls.is_some() {
             let attribute = self.number_attribute(float_control::ATTRIBUTE, float_controls);
             kernel.add_attribute(Slot::Function, attribute);
@@ -44,10 +52,19 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(())
     }
 
+    /// The number of a mode, and a formula for each operand.
+    fn specialized_mode(&mut self, mode: Mode, words: &[u32]) -> Result<Metadata<'c>> {
+        let mut operands = vec![self.cx.metadata_i32(mode.0)];
+        for id in ids(words) {
+            operands.push(self.formula(id)?);
+        }
+        Ok(self.cx.node(&operands))
+    }
+
     /// The operands of a mode as numbers, whether they are literals or constants.
     fn mode_operands(&mut self, mode: Mode, words: &[u32]) -> Result<Vec<u32>> {
         let mut numbers = words.to_vec();
-        if mode.parameters().first().is_some_and(|(kind, _)| kind.is_id()) {
+        if takes_ids(mode) {
             for number in &mut numbers {
                 *number = self.number(Id(*number))? as u32;
             }
@@ -97,4 +114,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         self.module.add_named_metadata(metadata::EXECUTION_MODES, &[cx.node(&operands)]);
     }
+}
+
+fn takes_ids(mode: Mode) -> bool {
+    mode.parameters().first().is_some_and(|(kind, _)| kind.is_id())
 }

@@ -274,7 +274,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     fn spell(&mut self, id: Id, layers: u32) -> Result<mangle::Type> {
         let def = self.def(id)?;
-        let ty = self.ty(id)?;
+        // The spelling of an array does not have its length.
+        let ty = self.ty(self.kept_array(id).map_or(id, |(element, _)| element))?;
         let Some(layers) = layers.checked_sub(1) else { return Ok(mangle::Type::CHAR) };
         let space = ty.space().unwrap_or(space::PRIVATE);
         Ok(match (def.op(), def.operands()) {

@@ -7,6 +7,7 @@ use ir::{Block, Metadata, Type, Value, ValueKind};
 use spirv::{Id, Inst, Op, Section};
 
 use super::instructions::Step;
+use super::spec_constants::cannot_keep;
 use super::{Reverse, ensure, first_ids, invalid};
 
 /// What an id has become. An `owner` is the only function that may use it.
@@ -26,7 +27,8 @@ pub enum Entity<'c> {
         value: Value<'c>,
         owner: Id,
     },
-    /// An operation on constants that did not fold, and was needed outside all functions.
+    /// A constant as it is outside all functions: an operation that did not fold, or the default
+    /// of a specialisation constant that is kept.
     Scratch(Value<'c>),
     /// The literal struct that an intrinsic returns, where the module has a named one.
     LiteralStruct {
@@ -259,6 +261,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     /// The number that an integer constant holds.
     pub(super) fn number(&mut self, id: Id) -> Result<u64> {
+        if self.is_kept(id) {
+            return Err(cannot_keep(id));
+        }
         let is_constant = self.def(id)?.op().section() == Section::Global;
         let number = if is_constant { self.value(id)?.as_int() } else { None };
         number.ok_or_else(|| invalid(format!("{id} must be an integer constant")))

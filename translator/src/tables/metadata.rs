@@ -73,6 +73,15 @@ pub const PARAMETER_DECORATIONS: &str = "spirv.ParameterDecorations";
 /// Named metadata: nodes of a kernel, a mode's number and its operands.
 pub const EXECUTION_MODES: &str = "spirv.ExecutionMode";
 
+/// Named metadata: the formula of each specialisation constant that has a `SpecId`.
+pub const SPEC_CONSTANTS: &str = "spirv.SpecConstants";
+/// On a variable, the formula of which its initialiser is the default.
+pub const SPEC_INITIALIZER: &str = "spirv.SpecInitializer";
+/// On an array variable, the formula of which its length is the default.
+pub const SPEC_LENGTH: &str = "spirv.SpecLength";
+/// On a kernel: nodes of a mode's number and its operands, some of which are formulas.
+pub const SPEC_MODES: &str = "spirv.SpecModes";
+
 /// The aliasing attachments, each with its decoration and its bit of a memory access mask.
 pub const ALIASING: [(&str, Decoration, u32); 2] = [
     ("alias.scope", Decoration::AliasScopeINTEL, memory_access::ALIAS_SCOPE_INTEL_MASK),

@@ -11,7 +11,7 @@ use spirv::{Extension, Op};
 use self::paths::Paths;
 use super::legalizer::Legalizer;
 use super::split::is_built_in;
-use crate::spirv_call::{Name, Operation};
+use crate::spirv_call::Name;
 
 /// How many uses and blocks the searches in one module may visit. After that they assume the
 /// worst, which keeps the time linear.
@@ -70,8 +70,8 @@ pub fn drop_needless_restores(legalizer: &Legalizer<'_, '_>) {
 
 fn has_fixed_length(alloca: Value<'_>) -> bool {
     let count = alloca.operand(0);
-    let operation = Name::called_by(count).map(|name| name.operation);
-    count.as_int().is_some() || operation == Some(Operation::Core(Op::SpecConstant))
+    let op = Name::called_by(count).and_then(|name| name.operation.core());
+    count.as_int().is_some() || matches!(op, Some(Op::SpecConstant | Op::SpecConstantOp))
 }
 
 fn allocate_anew<'c>(

@@ -246,7 +246,7 @@ impl Op {
 
     /// Whether a SPIR-V call may stand for the instruction.
     pub fn is_callable(self) -> bool {
-        matches!(self, Self::SpecConstant | Self::SpecConstantComposite)
+        matches!(self, Self::SpecConstant | Self::SpecConstantComposite | Self::SpecConstantOp)
             || (self.section() == Section::Function && !self.is_structural())
     }
 }
