@@ -6,7 +6,7 @@ use spirv::{Id, Op};
 
 use super::Emitter;
 use super::body::{Destination, Outcome};
-use super::infer::Shape;
+use super::infer::{Shape, Ty};
 use super::instructions::untranslatable;
 use crate::tables::operators::CASTS;
 
@@ -108,6 +108,10 @@ impl<'c> Emitter<'_, 'c> {
             _ => None,
         };
         let Some(op) = op else {
+            let pointee = self.pointee_of(operand);
+            if matches!(self.typing.arena.shape(pointee), Shape::Function(_)) {
+                return self.change_space_of_code(dest, operand, ty).map(Outcome::Defined);
+            }
             if operand.is_zero() {
                 return self.value_as_in(dest, inst.ty().zero(), ty);
             }
@@ -130,5 +134,14 @@ impl<'c> Emitter<'_, 'c> {
             _ => self.pointer_to_in(dest, operand, to)?.id(),
         };
         self.emit_in(dest, op, ty, &[pointer.0]).map(Outcome::Defined)
+    }
+
+    /// A virtual table holds functions as global pointers. They get there by way of a generic one.
+    fn change_space_of_code(&mut self, dest: Destination, code: Value<'c>, ty: Ty) -> Result<Id> {
+        let to = self.typing.arena.pointee(ty).unwrap_or_else(|| self.pointee_of(code));
+        let generic = self.typing.arena.pointer(space::GENERIC, to);
+        let pointer = self.pointer_to_in(dest, code, to)?.id();
+        let pointer = self.emit_in(dest, Op::PtrCastToGeneric, generic, &[pointer.0])?;
+        self.emit_in(dest, Op::GenericCastToPtr, ty, &[pointer.0])
     }
 }
