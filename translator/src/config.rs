@@ -105,6 +105,7 @@ fn legality(options: &ToSpirv, target: Target) -> legalize::Options {
         atomic_half_vectors: target.prefers(Extension::NV_shader_atomic_fp16_vector),
         freeze: target.prefers(Extension::KHR_poison_freeze),
         variable_length_arrays: allows(Extension::INTEL_variable_length_array),
+        inline_assembly: allows(Extension::INTEL_inline_assembly),
         keeps_constant_expressions: !options.lower_constant_expressions,
         long_composites: allows(Extension::INTEL_long_composites),
     }

@@ -3,9 +3,11 @@
 //! `expand` replaces instructions by simpler ones, of whatever types. Then `split` has only a
 //! few kinds of instruction left in which to replace the types that SPIR-V lacks.
 
+mod addresses;
 mod allocas;
 mod compose;
 mod constant_addresses;
+mod constant_casts;
 mod expand;
 mod freezes;
 mod legalizer;
@@ -27,10 +29,14 @@ use crate::dead::{Cascade, erase_unused_functions};
 /// have no meaning on a device.
 pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
     let legalizer = Legalizer::new(module, options);
+    if !options.refuse {
+        expand::define_library_functions(&legalizer);
+    }
     storage::reshape_globals(&legalizer)?;
     storage::reshape_pointees(&legalizer);
     constant_addresses::count_in_bytes(&legalizer)?;
     private_constants::relocate(&legalizer)?;
+    constant_casts::remove(&legalizer);
     sampled_images::take_out_of_variables(module);
 
     let mut expander = expand::Expander::new(&legalizer);

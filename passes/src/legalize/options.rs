@@ -38,6 +38,8 @@ pub struct Options {
     pub freeze: bool,
     /// An `alloca` may have a length that is computed, and then gives new memory each time.
     pub variable_length_arrays: bool,
+    /// A function may hold inline assembly.
+    pub inline_assembly: bool,
     /// Instructions still have constant expressions as operands.
     pub keeps_constant_expressions: bool,
     /// A composite may continue in further instructions.

@@ -4,7 +4,7 @@
 //! in memory, share a *region* from then on. It is coarse, and takes nearly linear time.
 
 use ir::{Function, Module, Opcode, Type, Value, ValueKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::frames::{is_address_taken, is_indirect_call};
 use crate::members::Holds;
@@ -13,7 +13,6 @@ use crate::members::Holds;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Region(usize);
 
-/// The region of the addresses that pass through an integer or an indirect call.
 const UNTRACKED: Region = Region(0);
 
 struct Node {
@@ -66,6 +65,23 @@ impl<'c> Regions<'c> {
             }
         }
         regions
+    }
+
+    /// The region of the addresses that pass through an integer or an indirect call.
+    pub fn untracked(&mut self) -> Region {
+        self.find(UNTRACKED)
+    }
+
+    /// The regions that some values point into, and those that pointers in there lead to.
+    pub fn reachable(&mut self, values: impl Iterator<Item = Value<'c>>) -> FxHashSet<Region> {
+        let mut reached = FxHashSet::default();
+        for value in values {
+            let mut next = Some(self.of(value));
+            while let Some(region) = next.filter(|&region| reached.insert(region)) {
+                next = self.contents(region);
+            }
+        }
+        reached
     }
 
     pub fn holds_pointer(&mut self, value: Value<'c>) -> bool {

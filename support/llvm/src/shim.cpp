@@ -119,6 +119,7 @@ Value *ir_operand(Value *V, unsigned I) {
 }
 
 void ir_take_name(Value *To, Value *From) { To->takeName(From); }
+void ir_set_type(Value *V, Type *T) { V->mutateType(T); }
 unsigned ir_operand_number(Use *U) { return U->getOperandNo(); }
 unsigned ir_parameter_number(Argument *A) { return A->getArgNo(); }
 const uint64_t *ir_int_words(ConstantInt *C, size_t *Count) {

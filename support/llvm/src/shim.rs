@@ -47,6 +47,7 @@ unsafe extern "C" {
     pub fn ir_operand_count(value: Value) -> u32;
     pub fn ir_operand(value: Value, index: u32) -> Value;
     pub fn ir_take_name(to: Value, from: Value);
+    pub fn ir_set_type(value: Value, ty: Type);
     pub fn ir_operand_number(used: Use) -> u32;
     pub fn ir_parameter_number(parameter: Value) -> u32;
     pub fn ir_int_words(constant: Value, count: Length) -> *const u64;

@@ -145,6 +145,15 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// Changes the type of an instruction or a parameter in place; a constant keeps its own. The
+    /// module is invalid until the operands and the users agree with the new type.
+    pub fn set_type(self, ty: Type<'c>) {
+        if self.is_instruction() || self.as_parameter().is_some() {
+            // SAFETY: the value is live, and LLVM does not unique it by its type.
+            unsafe { shim::ir_set_type(self.raw(), ty.raw()) }
+        }
+    }
+
     #[inline]
     pub fn operand_count(self) -> u32 {
         // SAFETY: the value is live, and the shim checks its class.

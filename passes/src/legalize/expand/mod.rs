@@ -7,6 +7,7 @@
 //! To find the rule for an instruction, start at [`Expander::rule_for`]; for an intrinsic, at the
 //! tables in [`intrinsics`].
 
+mod assembly;
 mod atomics;
 mod bits;
 mod booleans;
@@ -17,6 +18,7 @@ mod floats;
 mod integers;
 mod intrinsics;
 mod lanes;
+mod library;
 mod masked;
 mod matrices;
 mod memory;
@@ -30,6 +32,7 @@ mod vectors;
 
 use error::Result;
 use ir::{Function, Opcode, Ordering, Value, ValueKind};
+pub use library::define_library_functions;
 use rustc_hash::FxHashSet;
 use site::{Pending, Site};
 
@@ -195,7 +198,10 @@ impl<'a, 'c> Expander<'a, 'c> {
     }
 
     fn call_rule(&mut self, call: Value<'c>, splits: bool) -> Option<Rule> {
-        let callee = call.called_function()?;
+        let Some(callee) = call.called_function() else {
+            let options = self.legalizer.options;
+            return assembly::rule(call).filter(|_| !options.inline_assembly && !options.refuse);
+        };
         if !splits && self.kept_callees.contains(&callee) {
             return None;
         }

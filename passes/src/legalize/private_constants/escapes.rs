@@ -8,7 +8,7 @@ use crate::frames::has_unseen_callers;
 use crate::legalize::regions::{Region, Regions, is_copy};
 use crate::members::Holds;
 
-pub const HELP: &str = "put the constant in address space 1 or 2";
+pub const HELP: &str = "put the constant in address space 1 or 2, or compile for OpenCL 2.0";
 
 /// `users` are the functions that use the constants, with their callers.
 pub fn refuse<'c>(
@@ -60,7 +60,7 @@ pub fn refuse<'c>(
 }
 
 /// Asks for the pointers that may point to private memory.
-fn private_pointers<'c>() -> Holds<'c> {
+pub fn private_pointers<'c>() -> Holds<'c> {
     Holds::new(|ty| matches!(ty.space(), Some(space::PRIVATE | space::GENERIC)))
 }
 
@@ -72,7 +72,7 @@ fn lasting_regions<'c>(
 ) -> FxHashSet<Region> {
     let variables = module.globals().filter(|global| !global.is_read_only());
     let buffers = module.functions().filter(|function| function.is_kernel()).flat_map(references);
-    let shared = reachable(regions, variables.map(|global| *global).chain(buffers));
+    let shared = regions.reachable(variables.map(|global| *global).chain(buffers));
 
     // What a kernel leaves in a buffer does no harm if no code takes it for an address.
     let mut pointers = private_pointers();
@@ -86,7 +86,7 @@ fn lasting_regions<'c>(
     });
 
     let of_callers = exported.iter().flat_map(|&function| references(function).chain([*function]));
-    let mut lasting = reachable(regions, of_callers);
+    let mut lasting = regions.reachable(of_callers);
     if is_read_back || !exported.is_empty() {
         lasting.extend(shared);
     }
@@ -97,19 +97,4 @@ fn lasting_regions<'c>(
 fn references(function: Function<'_>) -> impl Iterator<Item = Value<'_>> {
     let is_copied = move |index| function.has_attribute(Slot::Param(index), "byval");
     (0..).zip(function.params()).filter(move |&(index, _)| !is_copied(index)).map(|(_, it)| it)
-}
-
-/// The regions that some values point into, and those that pointers in there lead to.
-fn reachable<'c>(
-    regions: &mut Regions<'c>,
-    values: impl Iterator<Item = Value<'c>>,
-) -> FxHashSet<Region> {
-    let mut reached = FxHashSet::default();
-    for value in values {
-        let mut next = Some(regions.of(value));
-        while let Some(region) = next.filter(|&region| reached.insert(region)) {
-            next = regions.contents(region);
-        }
-    }
-    reached
 }
