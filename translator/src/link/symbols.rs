@@ -90,7 +90,7 @@ fn gather<'u, 'c>(units: &'u [Unit<'u, 'c>]) -> Vec<Vec<Mention<'u, 'c>>> {
     let mut by_name = FxHashMap::default();
     for (position, unit) in units.iter().enumerate() {
         let module = &unit.module;
-        expose_kernels(module);
+        set_linkage_of_kernels(module);
         let functions = module.functions().filter(|f| f.intrinsic_name().is_none()).map(|f| *f);
         for value in functions.chain(module.globals().map(|global| *global)).chain(module.aliases())
         {
@@ -110,11 +110,15 @@ fn gather<'u, 'c>(units: &'u [Unit<'u, 'c>]) -> Vec<Vec<Mention<'u, 'c>>> {
 }
 
 /// The host finds a kernel by its name, whatever its linkage, so the linker must not rename it. It
-/// may rename one that the module enqueues itself.
-fn expose_kernels(module: &Module<'_>) {
-    for kernel in module.functions().filter(|f| f.is_kernel() && f.linkage().is_local()) {
+/// may rename one that the module enqueues itself. Clang exports the kernel of a block even from a
+/// static function, which another input may have too.
+fn set_linkage_of_kernels(module: &Module<'_>) {
+    for kernel in module.functions().filter(|f| f.is_kernel() && !f.is_declaration()) {
         kernel.drop_dead_users();
-        if !kernel.is_used() {
+        let is_enqueued = kernel.uses().len() > kernel.calls().len();
+        if is_enqueued && kernel.name().contains("_block_invoke") {
+            kernel.set_linkage(Linkage::Internal);
+        } else if !is_enqueued && kernel.linkage().is_local() {
             kernel.set_linkage(Linkage::External);
         }
     }
