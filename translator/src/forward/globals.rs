@@ -32,13 +32,21 @@ fn is_left_out(global: Global<'_>, target: Target) -> bool {
     match global.name_bytes() {
         b"llvm.global.annotations" => true,
         b"llvm.global_ctors" | b"llvm.global_dtors" => has_no_class || has_no_addresses,
-        b"llvm.used" | b"llvm.compiler.used" => {
+        _ if is_used_list(*global) => {
             let mut listed = global.initializer().into_iter().flat_map(Value::operands);
             has_no_class
                 || has_no_addresses && listed.any(|item| item.strip_casts().as_function().is_some())
         }
         _ => has_no_class && (global.section() == "llvm.metadata" || is_annotation_text(global)),
     }
+}
+
+/// Whether a variable lists what the optimiser must keep. Any module may have such a list, so it is
+/// no symbol. After `spirv-link` there may be several, and `-r` numbers their names.
+fn is_used_list(object: Value<'_>) -> bool {
+    let name = object.name_bytes();
+    object.linkage() == Linkage::Appending
+        && (name.starts_with(b"llvm.used") || name.starts_with(b"llvm.compiler.used"))
 }
 
 /// Whether only annotations use a global, as their text. Clang puts such a text in the section
@@ -159,7 +167,11 @@ impl<'c> Emitter<'_, 'c> {
                 // Compatibility: the Khronos test GlobalVarNoAddrspace.ll expects these words.
                 let why = "Global variable cannot have Function storage class. \
                            Consider setting a proper address space.";
-                return Err(Error::new(Kind::InvalidInstruction, why));
+                let error = Error::new(Kind::InvalidInstruction, why);
+                if global.has_attribute(Slot::Function, VC_GLOBAL) {
+                    return Err(error.needing(Extension::INTEL_vector_compute.name()));
+                }
+                return Err(error);
             }
             class => class,
         };
@@ -232,10 +244,11 @@ impl<'c> Emitter<'_, 'c> {
         let linkage = match object.linkage() {
             _ if object.is_declaration() => LinkageType::Import,
             Linkage::Internal | Linkage::Private => return Ok(()),
+            _ if object.name_bytes().is_empty() || is_used_list(object) => return Ok(()),
             // The body is as good as the definition elsewhere, which a kernel is seldom linked to.
             Linkage::AvailableExternally if object.as_function().is_some() => return Ok(()),
             Linkage::AvailableExternally => LinkageType::Import,
-            Linkage::LinkOnceOdr if self.allows(Extension::KHR_linkonce_odr) => {
+            Linkage::LinkOnceOdr | Linkage::WeakOdr if self.allows(Extension::KHR_linkonce_odr) => {
                 LinkageType::LinkOnceODR
             }
             Linkage::Weak if self.target.prefers(Extension::AMD_weak_linkage) => {
