@@ -8,6 +8,7 @@
 //! | `units` | reads one input, and raises it if it is SPIR-V |
 //! | `contraction` | keeps each raised kernel's `ContractionOff`, or the lack of it |
 //! | `facts` | merges or refuses what holds for a whole module |
+//! | `lists` | lets the lists of annotations and constructors be joined |
 //! | `symbols` | chooses the definition of each symbol |
 //! | `clashes` | checks that the inputs mean the same by a symbol |
 //! | `calls` | mends the calls that cross from one input to another |
@@ -16,6 +17,7 @@ mod calls;
 mod clashes;
 mod contraction;
 mod facts;
+mod lists;
 mod symbols;
 mod units;
 
@@ -117,6 +119,7 @@ fn attempt(inputs: &[LinkInput<'_>], options: &ToSpirv, after: Observer<'_>) -> 
     }
 
     facts::merge(&units)?;
+    lists::make_alike(&units);
     let module = join(units)?;
     after("link", &module);
     let translated =
