@@ -12,6 +12,7 @@ use spirv::{MemoryModel, Op};
 
 use super::conflict;
 use super::units::Unit;
+use crate::tables::metadata::SPEC_CONSTANTS;
 
 const FLAGS: &str = "llvm.module.flags";
 const SOURCE: &str = "spirv.Source";
@@ -96,22 +97,29 @@ fn check_memory_models(units: &[Unit<'_, '_>]) -> Result<()> {
 fn check_spec_constants<'c>(units: &[Unit<'_, 'c>]) -> Result<()> {
     let mut known: FxHashMap<u64, (usize, Type<'c>)> = FxHashMap::default();
     for (position, unit) in units.iter().enumerate() {
-        let is_constant = |name: Name| name.operation.core() == Some(Op::SpecConstant);
-        let functions = unit.module.functions().filter(|&f| Name::of(f).is_some_and(is_constant));
-        for call in functions.flat_map(ir::Function::calls) {
-            let Some(id) = call.args().next().and_then(|id| id.as_int()) else { continue };
-            let (first, ty) = *known.entry(id).or_insert((position, call.ty()));
-            if first != position && ty != call.ty() {
+        for (id, ty) in spec_constants(&unit.module) {
+            let (first, first_ty) = *known.entry(id).or_insert((position, ty));
+            if first != position && first_ty != ty {
                 return Err(conflict(format!(
-                    "the specialisation constant with SpecId {id} is {ty} in {}, but {} in {}",
-                    units[first].name,
-                    call.ty(),
-                    unit.name
+                    "the specialisation constant with SpecId {id} is {first_ty} in {}, but {ty} in {}",
+                    units[first].name, unit.name
                 )));
             }
         }
     }
     Ok(())
+}
+
+/// The `SpecId` and the type of each constant that a module calls for or lists.
+fn spec_constants<'c>(module: &Module<'c>) -> Vec<(u64, Type<'c>)> {
+    let is_constant = |name: Name| name.operation.core() == Some(Op::SpecConstant);
+    let functions = module.functions().filter(|&f| Name::of(f).is_some_and(is_constant));
+    let calls = functions.flat_map(ir::Function::calls);
+    let called = calls.filter_map(|call| Some((call.args().next()?.as_int()?, call.ty())));
+    let listed = module.named_metadata(SPEC_CONSTANTS).into_iter().filter_map(|formula| {
+        Some((formula.int_at(2)?.into(), formula.operand(1)?.as_value()?.ty()))
+    });
+    called.chain(listed).collect()
 }
 
 /// Leaves one `!spirv.Source`: a known language rather than none, and its newest version.

@@ -47,7 +47,7 @@ impl<'a, 'c> Unit<'a, 'c> {
 
         let config = Config::resolve(&module, options)?;
         forward::passes::set_target(&module, options.triple.as_deref(), config.addressing);
-        erase_what_is_no_symbol(&module);
+        erase_unused_declarations(&module);
         let exact_version = config.options.exact_version.then_some(config.options.max_version);
         Ok(Self { name: input.name, module, was_spirv, exact_version })
     }
@@ -95,6 +95,7 @@ fn raise<'c>(
 ) -> Result<Module<'c>> {
     let lossless = ToLlvm {
         environment: Environment::SpirvIr,
+        keep_spec_constants: true,
         preserve_auxdata: true,
         kernel_arg_type_strings: true,
         function_address_space: options.function_address_space,
@@ -121,16 +122,8 @@ fn restore_source_extensions(input: &spirv::Module, module: &Module<'_>) {
     }
 }
 
-/// Afterwards nothing is left that could clash with another input without mattering to the program.
-fn erase_what_is_no_symbol(module: &Module<'_>) {
-    for name in ["llvm.used", "llvm.compiler.used"] {
-        if let Some(list) = module.global(name) {
-            list.drop_dead_users();
-            if !list.is_used() {
-                list.erase();
-            }
-        }
-    }
+/// Afterwards no declaration is left that could clash with another input without being used.
+fn erase_unused_declarations(module: &Module<'_>) {
     debug::lower::retain_declarations(module);
     passes::erase_unused_functions(module, Cascade::No, |function| function.is_declaration());
 }
