@@ -6,8 +6,8 @@
 ; RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s --check-prefix=BACK
 target triple = "spir64"
 
-; CHECK: OpDecorate %a FuncParamAttr RuntimeAlignedINTEL
-; CHECK: OpDecorate %c FuncParamAttr RuntimeAlignedINTEL
+; CHECK: OpDecorate %a FuncParamAttr RuntimeAligned
+; CHECK: OpDecorate %c FuncParamAttr RuntimeAligned
 ; BACK: !kernel_arg_runtime_aligned ![[#LIST:]]
 ; BACK: ![[#LIST]] = !{i1 true, i1 false, i1 true}
 define spir_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c)

@@ -15,3 +15,9 @@ kernel void mixed(global const float4 *pixel, global float *out, global short3 *
   cleared[2] = 0;
   *(global int *)n = 1;
 }
+
+// SPIR-V has no vectors of these lengths.
+typedef float float5 __attribute__((ext_vector_type(5)));
+typedef struct { long low, high; } int128;
+
+kernel void odd(global float5 *five, global int128 *wide) { wide->high = five->s4; }
