@@ -147,9 +147,7 @@ impl<'c> Emitter<'_, 'c> {
         let skipped = usize::from(callee.stored_result.is_some());
         for (position, arg) in call.args().enumerate().skip(skipped) {
             let kind = expected.next_kind();
-            // Compatibility: a predicated access takes its memory operands as the id of a
-            // constant, as the Khronos test predicated_io_generic.ll expects.
-            if kind.is_id() || matches!(op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL) {
+            if kind.is_id() {
                 operands.push(self.argument(call, callee, op, position, arg)?.0);
                 continue;
             }
@@ -277,14 +275,16 @@ impl<'c> Emitter<'_, 'c> {
         members: &[u32],
     ) -> Result<Id> {
         let args = call.args().skip(usize::from(callee.stored_result.is_some()));
+        let mut constants = Words::new();
         for (arg, &id) in args.zip(members) {
             if !arg.is_constant() && !self.constants.is_specialized(Id(id)) {
                 let why = "The members of a specialization constant must be constants.";
                 return Err(untranslatable(why));
             }
+            constants.push(self.as_member(arg, Id(id))?.0);
         }
         let ty = self.type_id(ty)?;
-        Ok(self.declare_composite(Op::SpecConstantComposite, ty, members))
+        Ok(self.declare_composite(Op::SpecConstantComposite, ty, &constants))
     }
 
     /// Emits the instruction, whose result the declaration gives the type `ty`.

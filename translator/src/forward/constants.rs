@@ -19,6 +19,8 @@ pub struct Constants<'c> {
     numbers: FxHashMap<(Id, u64), Id>,
     /// The constants that only an `OpSpecConstantComposite` may hold.
     specialized: FxHashSet<Id>,
+    /// The constant that is the address of each variable which a composite lists.
+    addresses: FxHashMap<Id, Id>,
 }
 
 impl<'c> Constants<'c> {
@@ -167,10 +169,37 @@ impl<'c> Emitter<'_, 'c> {
         for index in 0..composite.ty().len() {
             let member_type = self.typing.arena.member(ty, index);
             if let Some(member) = composite.member(index) {
-                members.push(self.value_as_in(Destination::Constant, member, member_type)?.id().0);
+                let id = self.value_as_in(Destination::Constant, member, member_type)?.id();
+                members.push(self.as_member(member, id)?.0);
             }
         }
         Ok(members)
+    }
+
+    /// The id by which a constant composite lists a value that has this id. A variable is no
+    /// constant, but a step of zero from its address is one.
+    pub(super) fn as_member(&mut self, value: Value<'c>, id: Id) -> Result<Id> {
+        if self.globals.id_of(value) != Some(id) {
+            return Ok(id);
+        }
+        let ty = self.typing.type_of(value);
+        // In old IR a variable may stand for a constant handle.
+        let Some(to) = self.typing.arena.pointee(ty) else { return Ok(id) };
+        if let Some(&known) = self.constants.addresses.get(&id) {
+            return Ok(known);
+        }
+        let dest = Destination::Constant;
+        let address = if value.value_type().is_sized() {
+            let operands = Words::from_slice(&words![id, self.u32_constant(0)?]);
+            self.chain(dest, Op::InBoundsPtrAccessChain, (value.ty(), to), ty, operands)?
+        } else {
+            // Nothing steps over a type without a size, so the address is cast there and back.
+            let bytes = self.fixed(value.ty());
+            let cast = self.emit_in(dest, Op::Bitcast, bytes, &[id.0])?;
+            self.emit_in(dest, Op::Bitcast, ty, &[cast.0])?
+        };
+        self.constants.addresses.insert(id, address);
+        Ok(address)
     }
 
     fn function_address(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
