@@ -107,7 +107,7 @@ impl Instruction {
                 continue;
             }
             let operand = index - usize::from(stored_result.is_some());
-            params.push(match by_instruction(function, op, operand, param.ty(), arena) {
+            params.push(match by_instruction(function, operation, operand, param.ty(), arena) {
                 Wanted::Type(ty) => Some(ty),
                 Wanted::Fallback(ty) => {
                     by_spelling(spelling(index), param.ty(), arena).or(Some(ty))
@@ -156,9 +156,11 @@ fn by_spelling<'c>(
     arena: &mut Arena<'c>,
 ) -> Option<Ty> {
     let spelling = spelling.filter(|_| param.is_pointer())?;
-    // A name that gives another address space was not made for this declaration.
+    // A name that gives another address space was not made for this declaration. But SYCL spells
+    // a generic pointer with none, which reads as private.
     if let mangle::Type::Pointer { space, .. } = spelling
         && param.space() != Some(*space)
+        && (*space, param.space()) != (ir::space::PRIVATE, Some(ir::space::GENERIC))
         && spirv_call::handle_of(param.cx(), spelling).is_none()
     {
         return None;
@@ -176,15 +178,31 @@ enum Wanted {
     Type(Ty),
 }
 
+/// What the pointer of an instruction of `OpenCL.std` must point to, if its numbers decide that.
+fn opencl_pointee(function: Function<'_>, operation: Operation) -> Option<Type<'_>> {
+    let Operation::OpenCl(op) = operation else { return None };
+    let cx = function.cx();
+    let result = Some(function.result_type()).filter(|result| !result.is_void());
+    match op {
+        ClOp::fract | ClOp::modf | ClOp::sincos => result,
+        ClOp::vloadn => Some(result?.scalar()),
+        ClOp::vstoren => Some(function.param(0)?.ty().scalar()),
+        _ if op.stores_integers() => Some(result?.with_scalar(cx.i32())),
+        _ if op.accesses_halves() => Some(cx.half()),
+        _ => None,
+    }
+}
+
 /// What an instruction itself says of an operand that LLVM has as a pointer, or as an `i32`.
 fn by_instruction<'c>(
     function: Function<'c>,
-    op: Op,
+    operation: Operation,
     operand: usize,
     param: Type<'c>,
     arena: &mut Arena<'c>,
 ) -> Wanted {
     let cx = function.cx();
+    let op = operation.core().unwrap_or(Op::ExtInst);
     if matches!(op, Op::SampledImage | Op::VmeImageINTEL) && operand == 1 {
         return Wanted::Type(arena.fixed(handle::plain(cx, Op::TypeSampler)));
     }
@@ -195,7 +213,9 @@ fn by_instruction<'c>(
 
     let pointee = match (op, operand) {
         (Op::AtomicStore, 0) => Some(value(3)),
-        (Op::Store, 0) => Some(value(1)),
+        (Op::Store | Op::PredicatedStoreINTEL, 0) => Some(value(1)),
+        (Op::PredicatedLoadINTEL, 0) => Some(value(2)),
+        (Op::ExtInst, _) => opencl_pointee(function, operation),
         (Op::GroupWaitEvents, 2) => Some(handle::plain(cx, Op::TypeEvent)),
         (_, 0) if op.is_atomic_flag() => Some(cx.i32()),
         (_, 0) if op.is_atomic_on_number() => Some(function.result_type()),
