@@ -55,6 +55,7 @@ pub const PASSES: &[Pass] = passes! {
     "split-called-kernels" => |module, _| passes::split_called_kernels(module),
     "mem2reg" => |module, config| if config.options.mem2reg { passes::promote_allocas(module) },
     "lower-builtins" => |module, config| passes::builtins::lower(module, &config.target)?,
+    "mend-spirv-calls" => |module, _| passes::spirv_call::mend_spirv_calls(module),
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
     "fold-carries" => |module, _| passes::fold_carries(module),
     "lower-traps" => |module, config| {

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | learn what a function or a variable stands for | [`Name`] |
 //! | write a call | [`Declarations::call`], or a [`Call`] and [`Declarations::write`] |
+//! | make a front end's calls follow the grammar | [`mend_spirv_calls`] |
 //! | name a built-in variable | [`variable_name`] |
 //! | convert among the names of an opaque type | [`Handle`] |
 //! | read or write parameter types | [`mangle`] |
@@ -18,6 +19,7 @@ pub(crate) mod convention;
 mod declarations;
 pub mod handle;
 pub mod mangle;
+mod mend;
 mod name;
 mod spelling;
 
@@ -25,6 +27,7 @@ pub use call::{Arg, Call};
 pub use declarations::Declarations;
 pub(crate) use declarations::mark_as_builtin;
 pub use handle::{Handle, handle_of, handle_type, result_handle};
+pub use mend::mend_spirv_calls;
 pub use name::{
     Name, Operation, is_reserved, name_with_result, named_result_handle, source_name, variable_name,
 };

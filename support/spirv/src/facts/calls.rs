@@ -15,6 +15,13 @@ families! { Op:
         Bitcast ..is_conversion ..is_saturating_conversion ..is_dot_product
     }
 
+    /// Whether neither an operand nor the result can be a struct or an array, so that a call which
+    /// has one means the number inside it.
+    has_no_aggregates {
+        VectorExtractDynamic VectorInsertDynamic Dot ..is_convergent ..is_conversion
+        ..is_float_arithmetic ..is_test ..is_atomic_on_number
+    }
+
     /// Whether the result is unsigned, whatever the operands are.
     has_unsigned_result { ConvertFToU UConvert SatConvertSToU UDot UDotAccSat ReadClockKHR }
 }

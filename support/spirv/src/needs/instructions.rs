@@ -9,7 +9,8 @@ use crate::operand_rules::violation;
 use crate::operands::Context;
 use crate::{
     Capability as C, ClOp, Decoration, ExecutionMode, Extension, GroupOperation, Id, Inst,
-    InstructionSet, Op, OperandKind, Scope, StorageClass, Version, image_operands, string,
+    InstructionSet, Op, OperandKind, Scope, StorageClass, Version, image_operands, memory_access,
+    string,
 };
 
 /// The number of `DebugTypePointer` in the sets for debug information.
@@ -45,6 +46,11 @@ impl<'a> Scan<'a> {
             (Op::ImageWrite, &[_, _, _, mask, lod, ..]) => self.written_level(mask, Id(lod)),
             (Op::ExtInst, &[set, DEBUG_TYPE_POINTER, _, class, ..]) => {
                 self.debug_pointer(Id(set), StorageClass(class))
+            }
+            (Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL, &[_, _, _, mask, ..])
+                if mask & memory_access::VOLATILE != 0 =>
+            {
+                Err(violation(inst.op(), "A predicated access cannot be volatile"))
             }
             (Op::ControlBarrier, &[scope, ..]) => self.barrier(Id(scope)),
             (Op::GroupNonUniformBroadcast, &[_, _, lane]) if self.constant(Id(lane)).is_none() => {
