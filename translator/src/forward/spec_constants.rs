@@ -94,7 +94,8 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn formula(&mut self, node: Metadata<'c>) -> Result<Id> {
         if let Some(value) = node.as_value() {
             let ty = self.fixed(value.ty());
-            return Ok(self.value_as_in(Destination::Constant, value, ty)?.id());
+            let id = self.value_as_in(Destination::Constant, value, ty)?.id();
+            return self.as_member(value, id);
         }
         if let Some(&known) = self.spec_constants.formulas.get(&node) {
             return Ok(known);
