@@ -1,5 +1,6 @@
 // Accessors and constructors for debug information. debug/ declares them. No translation here.
 
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/BasicBlock.h"
 #include "llvm/IR/Constants.h"
@@ -76,6 +77,14 @@ static_assert(offsetof(Record, Variable) == 2 * Pointer);
 static_assert(offsetof(Record, Expression) == 3 * Pointer);
 static_assert(offsetof(Record, Location) == 4 * Pointer);
 static_assert(sizeof(Record) == 5 * Pointer);
+
+// Mirrors Macro of debug/macros.rs. The kinds are DWARF's.
+struct Macro {
+  uint32_t Class, Line;
+  Metadata *Subject, *Contents;
+};
+
+static_assert(sizeof(Macro) == 8 + 2 * Pointer);
 
 using Visit = void(void *, const void *);
 
@@ -463,6 +472,28 @@ bool ir_debug_is_too_deep(Module &M, unsigned MaxChain, unsigned MaxDepth) {
     }
   NamedMDNode *Units = M.getNamedMetadata("llvm.dbg.cu");
   return !Sound || (Units && !all_of(Units->operands(), std::ref(Check)));
+}
+
+// Macros
+
+Metadata *ir_debug_macros(DICompileUnit *Unit) { return Unit->getRawMacros(); }
+void ir_debug_set_macros(DICompileUnit *Unit, Metadata *List) { Unit->replaceMacros(dyn_cast<MDTuple>(List)); }
+
+bool ir_debug_read_macro(Metadata *M, Macro *F) {
+  if (auto *File = dyn_cast<DIMacroFile>(M)) {
+    *F = {dwarf::DW_MACINFO_start_file, File->getLine(), File->getRawFile(), File->getRawElements()};
+    return true;
+  }
+  auto *N = dyn_cast<DIMacro>(M);
+  if (!N || (N->getMacinfoType() != dwarf::DW_MACINFO_define && N->getMacinfoType() != dwarf::DW_MACINFO_undef))
+    return false;
+  *F = {N->getMacinfoType(), N->getLine(), N->getRawName(), N->getRawValue()};
+  return true;
+}
+Metadata *ir_debug_make_macro(LLVMContext &C, const Macro &F) {
+  if (F.Class == dwarf::DW_MACINFO_start_file)
+    return DIMacroFile::get(C, F.Class, F.Line, F.Subject, F.Contents);
+  return DIMacro::get(C, F.Class, F.Line, dyn_cast_or_null<MDString>(F.Subject), dyn_cast_or_null<MDString>(F.Contents));
 }
 
 // Code

@@ -1,7 +1,7 @@
-//! Attributes and metadata of functions and variables, in `NonSemantic.AuxData`.
+//! Attributes, metadata and linkage of functions and variables, in `NonSemantic.AuxData`.
 
-use ir::{Attribute, Metadata, Module, Slot, Value};
-use rustc_hash::FxHashMap;
+use ir::{Attribute, Linkage, Metadata, Module, Slot, Value, ValueKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Id, Index, InstructionSet, Op, string};
 
 use super::{MAX_OPERANDS, add_string, import, lower, raise};
@@ -11,11 +11,20 @@ const FUNCTION_METADATA: u32 = 0;
 const FUNCTION_ATTRIBUTE: u32 = 1;
 const VARIABLE_METADATA: u32 = 2;
 const VARIABLE_ATTRIBUTE: u32 = 3;
+/// The operands of this one are an object and a constant.
+const LINKAGE: u32 = 4;
+
+/// The one linkage that has a number.
+const AVAILABLE_EXTERNALLY: u32 = 0;
+/// An `available_externally` variable is an import, and an import cannot have an initialiser. So
+/// that travels as metadata of this name.
+const INITIALIZER: &str = "spirv.Initializer";
 
 /// The attachments that travel in other ways.
 const TRANSLATED: [&str; 3] = ["dbg", "spirv.Decorations", "spirv.ParameterDecorations"];
 
-/// Adds an instruction for each attribute, and for each attachment of strings and constants.
+/// Adds an instruction for each attribute, for each attachment of strings and constants, and for
+/// the linkage that SPIR-V lacks.
 pub fn lower<'c>(module: &Module<'c>, host: &mut dyn lower::Host<'c>) {
     let set = import(host.builder(), "NonSemantic.AuxData");
     let mut writer = AuxDataWriter { host, set, strings: FxHashMap::default() };
@@ -40,6 +49,9 @@ impl<'c> AuxDataWriter<'_, 'c> {
     fn object(&mut self, object: Value<'c>) {
         let Some(id) = self.host.object(object) else { return };
         let is_variable = object.as_global().is_some();
+        if object.linkage() == Linkage::AvailableExternally {
+            self.available_externally(object, id);
+        }
         for attribute in object.attributes(Slot::Function) {
             let operands = match attribute.string() {
                 None => vec![self.string(&attribute.to_string())],
@@ -47,14 +59,27 @@ impl<'c> AuxDataWriter<'_, 'c> {
                 Some(value) => vec![self.string(&attribute.name()), self.string(&value)],
             };
             let number = if is_variable { VARIABLE_ATTRIBUTE } else { FUNCTION_ATTRIBUTE };
-            self.add(number, id, &operands);
+            self.add(number, id, is_variable, &operands);
         }
         for (kind, node) in object.attachments() {
             let name = object.cx().metadata_kind_name(kind);
             if let Some(operands) = self.attachment(&name, node, is_variable) {
                 let number = if is_variable { VARIABLE_METADATA } else { FUNCTION_METADATA };
-                self.add(number, id, &operands);
+                self.add(number, id, is_variable, &operands);
             }
+        }
+    }
+
+    fn available_externally(&mut self, object: Value<'c>, id: Id) {
+        let variable = object.as_global();
+        if let Some(linkage) = self.host.constant(object.cx().const_i32(AVAILABLE_EXTERNALLY)) {
+            self.add(LINKAGE, id, variable.is_some(), &[linkage]);
+        }
+        // The value is only a copy, so one that holds addresses is not worth what they may need.
+        let value = variable.and_then(|it| it.initializer()).filter(|&it| is_plain_data(it));
+        if let Some(value) = value.and_then(|value| self.host.constant(value)) {
+            let name = self.string(INITIALIZER);
+            self.add(VARIABLE_METADATA, id, true, &[name, value]);
         }
     }
 
@@ -83,12 +108,12 @@ impl<'c> AuxDataWriter<'_, 'c> {
         *self.strings.entry(text.to_owned()).or_insert_with(|| add_string(builder, text))
     }
 
-    fn add(&mut self, number: u32, object: Id, operands: &[Id]) {
+    fn add(&mut self, number: u32, object: Id, is_variable: bool, operands: &[Id]) {
         let void = self.host.void();
         let builder = self.host.builder();
         let mut words = vec![void.0, builder.id().0, self.set.0, number, object.0];
         words.extend(operands.iter().map(|operand| operand.0));
-        if matches!(number, VARIABLE_METADATA | VARIABLE_ATTRIBUTE) {
+        if is_variable {
             builder.add(Op::ExtInst, &words);
         } else {
             // The instruction may not refer forward to its function, so it follows all functions.
@@ -97,7 +122,21 @@ impl<'c> AuxDataWriter<'_, 'c> {
     }
 }
 
-/// Restores the attributes and attachments that their objects do not have yet.
+/// Whether a constant holds numbers only.
+fn is_plain_data(constant: Value<'_>) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![constant];
+    while let Some(part) = pending.pop() {
+        match part.kind() {
+            ValueKind::Aggregate => pending.extend(part.operands().filter(|&it| seen.insert(it))),
+            ValueKind::Int | ValueKind::Float | ValueKind::Data | ValueKind::Null => {}
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// Restores linkage, and the attributes and attachments that their objects do not have yet.
 pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn raise::Host<'c>) {
     let cx = context.cx();
     let mut keywords = FxHashMap::default();
@@ -108,12 +147,20 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
         let &[set, number, object, name, ref operands @ ..] = inst.operands() else { continue };
         let is_attribute = matches!(number, FUNCTION_ATTRIBUTE | VARIABLE_ATTRIBUTE);
         let is_metadata = matches!(number, FUNCTION_METADATA | VARIABLE_METADATA);
-        if !(is_attribute || is_metadata) || index.set(Id(set)) != Some(InstructionSet::AuxData) {
+        if index.set(Id(set)) != Some(InstructionSet::AuxData) {
             continue;
         }
         let object =
             host.value(object).filter(|it| it.as_global().is_some() || it.as_function().is_some());
-        let Some((object, name)) = object.zip(text(name)) else { continue };
+        let Some(object) = object else { continue };
+        if number == LINKAGE {
+            let linkage = host.value(name).and_then(Value::as_int);
+            if linkage == Some(AVAILABLE_EXTERNALLY.into()) {
+                make_available_externally(object);
+            }
+            continue;
+        }
+        let Some(name) = text(name) else { continue };
         if is_attribute {
             let keyword = *keywords.entry(name.clone()).or_insert_with(|| keyword(context, &name));
             let attribute = match operands.first().and_then(|&value| text(value)) {
@@ -123,7 +170,16 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
             if !object.has_attribute(Slot::Function, &attribute.name()) {
                 object.add_attribute(Slot::Function, attribute);
             }
-        } else if !TRANSLATED.contains(&&*name) && object.metadata(&name).is_none() {
+        } else if is_metadata && name == INITIALIZER {
+            if let Some(variable) = object.as_global().filter(|it| it.is_declaration())
+                && let Some(value) = operands.first().and_then(|&id| host.value(id))
+                && value.is_constant()
+                && value.ty() == variable.value_type()
+            {
+                variable.set_initializer(value);
+                make_available_externally(object);
+            }
+        } else if is_metadata && !TRANSLATED.contains(&&*name) && object.metadata(&name).is_none() {
             let operand = |&id: &u32| match text(id) {
                 Some(text) => Some(cx.metadata_string(&text)),
                 None => host.value(id).filter(|value| value.is_constant()).map(Value::to_metadata),
@@ -133,6 +189,13 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
                 object.set_metadata(&name, cx.node(&operands));
             }
         }
+    }
+}
+
+/// Only a definition can have this linkage.
+fn make_available_externally(object: Value<'_>) {
+    if !object.is_declaration() {
+        object.set_linkage(Linkage::AvailableExternally);
     }
 }
 

@@ -134,6 +134,13 @@ pub const DEFINITION_BODY: usize = 1;
 pub const OPERATION_CODE: usize = 0;
 pub const OPERATION_OPERANDS: usize = 1;
 
+// DebugMacroDef: source, line, name, value. DebugMacroUndef: source, line, DebugMacroDef.
+pub const MACRO_SOURCE: usize = 0;
+pub const MACRO_LINE: usize = 1;
+pub const MACRO_NAME: usize = 2;
+pub const MACRO_VALUE: usize = 3;
+pub const MACRO_DEFINITION: usize = 2;
+
 // DebugScope: scope, inlined at.
 pub const SCOPE_SCOPE: usize = 0;
 pub const SCOPE_INLINED_AT: usize = 1;

@@ -43,6 +43,8 @@ pub mod op {
     pub const VALUE: u32 = 29;
     pub const OPERATION: u32 = 30;
     pub const EXPRESSION: u32 = 31;
+    pub const MACRO_DEF: u32 = 32;
+    pub const MACRO_UNDEF: u32 = 33;
     pub const IMPORTED_ENTITY: u32 = 34;
     pub const SOURCE: u32 = 35;
     pub const MODULE_INTEL: u32 = 36;

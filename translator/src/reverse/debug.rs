@@ -105,8 +105,11 @@ impl<'c> Host<'c> for Reverse<'_, 'c> {
             | Op::ConstantFalse
             | Op::ConstantNull
             | Op::Undef
+            | Op::PoisonKHR
             | Op::ConstantFunctionPointerINTEL => true,
-            Op::ConstantComposite => self.index.type_of(id)?.op() == Op::TypeVector,
+            Op::ConstantComposite => {
+                self.body.is_none() || self.index.type_of(id)?.op() == Op::TypeVector
+            }
             _ => false,
         };
         if !needs_no_code {

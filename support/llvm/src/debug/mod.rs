@@ -2,8 +2,10 @@
 
 mod broken;
 mod code;
+mod macros;
 mod node;
 
 pub use broken::{MAX_SCOPE_DEPTH, SOURCE_LANGUAGE_FLAG};
 pub use code::Record;
+pub use macros::{Macro, MacroKind};
 pub use node::{Kind, Link, Node, Number};

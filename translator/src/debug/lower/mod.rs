@@ -10,6 +10,7 @@
 
 mod code;
 mod conform;
+mod macros;
 mod marks;
 mod nodes;
 mod operands;

@@ -181,6 +181,7 @@ impl<'c> DebugLowerer<'_, 'c> {
             self.add(op::STORAGE_PATH, &[Operand::Id(path)]);
         }
         self.node(unit);
+        self.macros(unit);
         for import in fields.list(Link::Imports).flatten() {
             self.node(import);
         }

@@ -9,6 +9,7 @@
 mod code;
 mod complete;
 mod files;
+mod macros;
 mod nodes;
 mod operands;
 mod table;
@@ -127,6 +128,7 @@ impl<'m, 'c> DebugRaiser<'m, 'c> {
                 self.list(id, host);
             }
         }
+        self.macros(&order, host);
         self.set_deferred_links(host);
         // The unit retains the types and the declarations of functions that nothing uses. A type
         // comes after its parts, so going backwards retains only the outermost.
