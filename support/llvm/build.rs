@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in output_of(Command::new(config).arg("--cxxflags"))?.split_whitespace() {
         shim.flag(flag);
     }
-    for source in ["src/shim.cpp", "src/debug.cpp", "src/link.cpp"] {
+    for source in ["src/shim.cpp", "src/debug.cpp", "src/link.cpp", "src/spaces.cpp"] {
         println!("cargo:rerun-if-changed={source}");
         shim.file(source);
     }

@@ -146,6 +146,10 @@ pub struct ToLlvm {
     pub kernel_arg_type_strings: bool,
     /// Whether pointers to functions are in address space 9.
     pub function_address_space: bool,
+    /// The number that each address space has in the output. By default each keeps its own.
+    pub address_spaces: [u32; 10],
+    /// The address space of functions in the output. By default it is that of private memory.
+    pub program_address_space: Option<u32>,
 }
 
 impl Default for ToLlvm {
@@ -161,6 +165,8 @@ impl Default for ToLlvm {
             preserve_auxdata: false,
             kernel_arg_type_strings: false,
             function_address_space: false,
+            address_spaces: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9],
+            program_address_space: None,
         }
     }
 }

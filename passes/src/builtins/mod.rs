@@ -26,6 +26,7 @@ mod template;
 
 pub use lower::lower;
 pub use raise::Raiser;
+pub use recognize::is_builtin;
 pub use row::function_names;
 
 /// How built-in calls are spelled in LLVM IR.

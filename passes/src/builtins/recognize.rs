@@ -25,6 +25,12 @@ pub struct Builtin<'c> {
     pub lacks_access: bool,
 }
 
+/// Whether a function is a SPIR-V call, or a function of OpenCL C that has a row.
+pub fn is_builtin(function: Function<'_>) -> bool {
+    let is_spirv_call = function.is_declaration() && spirv_call::is_reserved(&function.name());
+    is_spirv_call || recognize(function).is_some()
+}
+
 /// A function that has a body, or other types than the built-in of its name, is no built-in.
 pub fn recognize(function: Function<'_>) -> Option<Builtin<'_>> {
     if !function.is_declaration() || !function.is_used() {

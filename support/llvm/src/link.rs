@@ -81,3 +81,6 @@ impl<'c> Module<'c> {
         types.into_iter().map(Type::wrap).collect()
     }
 }
+
+#[path = "spaces.rs"]
+mod spaces;

@@ -4,7 +4,7 @@
 ; HELP: SPIR-V to LLVM IR:
 ; HELP: --spirv-target-env
 ; HELP: Examples:
-; RUN: llvm-spirv --spirv-ext=help | count 94
+; RUN: llvm-spirv --spirv-ext=help | count 103
 
 ; This file has no triple.
 ; RUN: not llvm-spirv %s -o - 2>&1 | FileCheck %s --check-prefix=TRIPLE

@@ -150,6 +150,9 @@ pub struct Both {
     /// Keep functions in address space 9, the storage class CodeSectionINTEL
     #[arg(long)]
     pub spirv_emit_function_ptr_addr_space: bool,
+    /// How a failed translation ends the program
+    #[arg(long, value_name = "HOW", default_value = "exit")]
+    pub spirv_error_handling: ErrorHandling,
 }
 
 #[derive(Debug, Args)]
@@ -204,6 +207,12 @@ pub struct Reverse {
     /// What built-in variables become [default: function]
     #[arg(long, value_name = "FORM")]
     pub spirv_builtin_format: Option<BuiltinFormat>,
+    /// Give address spaces 0 to 9 other numbers, as in 0:5,4:0
+    #[arg(long, value_name = "FROM:TO,...", value_delimiter = ',')]
+    pub spirv_addrspace_map: Vec<String>,
+    /// The address space of functions [default: what 0 becomes]
+    #[arg(long, value_name = "N")]
+    pub spirv_function_program_addrspace: Option<u32>,
     /// Give kernels !kernel_arg_name
     #[arg(long)]
     pub spirv_gen_kernel_arg_name_md: bool,
@@ -250,6 +259,13 @@ fn switch_with_default(arg: Arg) -> Arg {
     } else {
         arg
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum ErrorHandling {
+    Exit,
+    Abort,
+    Ignore,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -133,6 +133,8 @@ pub fn ignored_options(Arguments { modes, forward, reverse, .. }: &Arguments) ->
     let reverse_options = [
         ("spirv-target-env", reverse.spirv_target_env.is_some()),
         ("spirv-builtin-format", reverse.spirv_builtin_format.is_some()),
+        ("spirv-addrspace-map", !reverse.spirv_addrspace_map.is_empty()),
+        ("spirv-function-program-addrspace", reverse.spirv_function_program_addrspace.is_some()),
         ("keep-spec-constants", reverse.keep_spec_constants),
     ];
     let (direction, options) = if modes.reverse {
@@ -238,11 +240,31 @@ fn to_llvm(Arguments { modes, both, reverse, variants, .. }: &Arguments) -> Resu
     options.builtins_as_globals = reverse.spirv_builtin_format == Some(args::BuiltinFormat::Global);
     options.specialization.device = device(variants, modes.reverse)?;
     options.keep_spec_constants = reverse.keep_spec_constants;
+    for entry in &reverse.spirv_addrspace_map {
+        map_address_space(&mut options.address_spaces, entry)?;
+    }
+    options.program_address_space = reverse.spirv_function_program_addrspace;
     options.kernel_arg_names = reverse.spirv_gen_kernel_arg_name_md;
     options.preserve_auxdata = both.spirv_preserve_auxdata;
     options.kernel_arg_type_strings = both.kernel_arg_type_strings;
     options.function_address_space = both.spirv_emit_function_ptr_addr_space;
     Ok(options)
+}
+
+/// Applies an entry of `--spirv-addrspace-map`.
+fn map_address_space(spaces: &mut [u32], entry: &str) -> Result<()> {
+    let Some((from, to)) = entry.split_once(':') else {
+        return Err(usage(format!(
+            "Error: Invalid format for --spirv-addrspace-map entry \"{entry}\". Expected \"from:to\"."
+        )));
+    };
+    let not_valid = |text, what| {
+        usage(format!("Error: --spirv-addrspace-map: \"{text}\" is not a valid {what}."))
+    };
+    let space = from.trim().parse().ok().and_then(|from: usize| spaces.get_mut(from));
+    let space = space.ok_or_else(|| not_valid(from, "SPIRAddressSpace index (0-9)"))?;
+    *space = to.trim().parse().map_err(|_| not_valid(to, "unsigned address space number"))?;
+    Ok(())
 }
 
 fn device(flags: &Variants, is_reverse: bool) -> Result<Option<Device>> {

@@ -28,7 +28,7 @@ use std::thread;
 use translator::spirv::Extension;
 use translator::{Error, Kind, Result};
 
-use crate::args::Arguments;
+use crate::args::{Arguments, ErrorHandling};
 use crate::guard::{catch_panic, worker};
 use crate::inspect::Inspection;
 use crate::job::Job;
@@ -51,7 +51,7 @@ pub fn main() -> ExitCode {
     let result = match words.and_then(spelling::parse) {
         Ok(args) => {
             is_round_trip |= args.check.round_trip;
-            dispatch(&args)
+            dispatch(&args).map_err(|error| handle(error, &args))
         }
         Err(Stop::Help(text)) => print(&text).map(|()| 0),
         Err(Stop::Mistake(message)) => {
@@ -65,6 +65,26 @@ pub fn main() -> ExitCode {
             print_error(&error);
             failure(error.kind().status(), is_round_trip)
         }
+    }
+}
+
+/// Applies `--spirv-error-handling`. Bad flags, files that cannot be written and bugs are no
+/// failures of a translation, and are reported as ever.
+fn handle(error: Error, args: &Arguments) -> Error {
+    if matches!(error.kind(), Kind::Usage | Kind::Internal) {
+        return error;
+    }
+    match args.both.spirv_error_handling {
+        ErrorHandling::Exit => error,
+        ErrorHandling::Abort => {
+            print_error(&error);
+            std::process::abort()
+        }
+        ErrorHandling::Ignore if args.modes.spec_const_info => usage("Invalid SPIR-V binary"),
+        ErrorHandling::Ignore if args.modes.reverse => {
+            usage(format!("Fails to load SPIR-V as LLVM Module: {error}"))
+        }
+        ErrorHandling::Ignore => usage(format!("Fails to save LLVM as SPIR-V: {error}")),
     }
 }
 

@@ -9,9 +9,10 @@ use passes::spirv_call::handle::Image;
 use spirv::{Decoration, FunctionParameterAttribute as Parameter, Id, Inst, Op};
 
 use super::{Reverse, ids, invalid};
-use crate::tables::metadata::{BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED};
+use crate::tables::metadata::{
+    ARGUMENT_SPACES, BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED,
+};
 
-const SPACE: &str = "kernel_arg_addr_space";
 const ACCESS: &str = "kernel_arg_access_qual";
 const TYPE: &str = "kernel_arg_type";
 const QUALIFIERS: &str = "kernel_arg_type_qual";
@@ -20,7 +21,7 @@ const NAME: &str = "kernel_arg_name";
 
 /// In the order in which they print.
 pub const ATTACHMENTS: [&str; 9] = [
-    SPACE,
+    ARGUMENT_SPACES,
     ACCESS,
     TYPE,
     QUALIFIERS,
@@ -92,7 +93,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             };
             kernel.set_metadata(name, cx.node(&column));
         };
-        attach(SPACE, &|arg| cx.metadata_i32(arg.space));
+        attach(ARGUMENT_SPACES, &|arg| cx.metadata_i32(arg.space));
         attach(ACCESS, &|arg| cx.metadata_string(arg.access));
         attach(TYPE, &|arg| cx.metadata_string(&arg.type_name));
         attach(QUALIFIERS, &|arg| cx.metadata_string(&arg.qualifiers));

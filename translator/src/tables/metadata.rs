@@ -57,6 +57,8 @@ pub const FUNCTION: &[(Decoration, &str, Holds)] = &[
     (Decoration::PipelineEnableINTEL, "pipeline_kernel", Holds::Operands),
 ];
 
+/// For each parameter of a kernel its address space.
+pub const ARGUMENT_SPACES: &str = "kernel_arg_addr_space";
 /// For each parameter of a kernel the operand of `BufferLocationINTEL`, or -1.
 pub const BUFFER_LOCATION: &str = "kernel_arg_buffer_location";
 /// For each parameter of a kernel an `i1`: whether it has `RuntimeAlignedINTEL`.

@@ -98,6 +98,12 @@ inline bool getSpecConstInfo(std::istream &In, std::vector<SpecConstInfoTy> &Con
   return R->status == 0;
 }
 
+// No option changes which constants a module has.
+inline bool getSpecConstInfo(std::istream &In, const SPIRV::TranslatorOpts &,
+                             std::vector<SpecConstInfoTy> &Constants) {
+  return getSpecConstInfo(In, Constants);
+}
+
 } // namespace llvm
 
 #endif

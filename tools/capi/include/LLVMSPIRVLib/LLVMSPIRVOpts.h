@@ -6,6 +6,7 @@
 
 #include <llvm-spirv.h>
 
+#include <array>
 #include <cstdint>
 #include <iterator>
 #include <map>
@@ -40,6 +41,21 @@ enum class BIsRepresentation : uint32_t { OpenCL12, OpenCL20, SPIRVFriendlyIR };
 enum class FPContractMode : uint32_t { On, Off, Fast };
 enum class SPIRVDbgErrorHandlingKinds { Abort, Exit, Ignore };
 
+enum SPIRAddressSpace : uint32_t {
+  SPIRAS_Private,
+  SPIRAS_Global,
+  SPIRAS_Constant,
+  SPIRAS_Local,
+  SPIRAS_Generic,
+  SPIRAS_GlobalDevice,
+  SPIRAS_GlobalHost,
+  SPIRAS_Input,
+  SPIRAS_Output,
+  SPIRAS_CodeSectionINTEL,
+  SPIRAS_Count
+};
+using AddrSpaceMap = std::array<uint32_t, SPIRAS_Count>;
+
 class TranslatorOpts {
 public:
   using ExtensionsStatusMap = std::map<ExtensionID, std::optional<bool>>;
@@ -72,8 +88,18 @@ public:
   void setPreserveAuxData(bool On) { AuxData = On; }
   void setPreserveOCLKernelArgTypeMetadataThroughString(bool On) { ArgTypeStrings = On; }
 
+  // The numbers that address spaces get in the LLVM IR that readSpirv gives.
+  void setAddrSpaceMap(AddrSpaceMap Map) { Spaces = Map; }
+  const AddrSpaceMap *getAddrSpaceMap() const { return Spaces ? &*Spaces : nullptr; }
+  uint32_t mapAddrSpace(uint32_t Space) const {
+    return Spaces && Space < SPIRAS_Count ? (*Spaces)[Space] : Space;
+  }
+  void setFunctionProgramAddrSpace(uint32_t Space) { ProgramSpace = Space; }
+  uint32_t getFunctionProgramAddrSpace() const { return ProgramSpace.value_or(mapAddrSpace(SPIRAS_Private)); }
+
   // Whatever is asked for, an error comes back as a message and the process goes on.
-  void setErrorHandlingKind(SPIRVDbgErrorHandlingKinds) {}
+  void setErrorHandlingKind(SPIRVDbgErrorHandlingKinds Kind) { ErrorHandling = Kind; }
+  SPIRVDbgErrorHandlingKinds getErrorHandlingKind() const { return ErrorHandling; }
 
   // Any other flags of the llvm-spirv program. Khronos's class has no such call.
   void addFlags(const std::string &Flags) { MoreFlags += " " + Flags; }
@@ -87,11 +113,19 @@ public:
   std::string reverseFlags() const {
     const char *Forms[] = {"CL1.2", "CL2.0", "SPV-IR"};
     return std::string("--spirv-ext=-all --spirv-target-env=") + Forms[uint32_t(Builtins)] +
-           (ArgNames ? " --spirv-gen-kernel-arg-name-md" : "") + sharedFlags();
+           (ArgNames ? " --spirv-gen-kernel-arg-name-md" : "") + spaceFlags() + sharedFlags();
   }
   const std::vector<llvm_spirv_value> &specConstValues() const { return Values; }
 
 private:
+  std::string spaceFlags() const {
+    std::string Flags;
+    for (uint32_t From = 0; Spaces && From != SPIRAS_Count; ++From)
+      Flags += (From ? "," : " --spirv-addrspace-map=") + std::to_string(From) + ":" + std::to_string((*Spaces)[From]);
+    if (ProgramSpace)
+      Flags += " --spirv-function-program-addrspace=" + std::to_string(*ProgramSpace);
+    return Flags;
+  }
   std::string extensionFlag(ExtensionID Id, const std::string &Name) const {
     if (!Extensions.count(Id))
       return "";
@@ -117,6 +151,9 @@ private:
   BIsRepresentation Builtins = BIsRepresentation::OpenCL12;
   FPContractMode Contraction = FPContractMode::On;
   bool Mem2Reg = false, ArgNames = false, AuxData = false, ArgTypeStrings = false;
+  std::optional<AddrSpaceMap> Spaces;
+  std::optional<uint32_t> ProgramSpace;
+  SPIRVDbgErrorHandlingKinds ErrorHandling = SPIRVDbgErrorHandlingKinds::Exit;
   std::string MoreFlags;
 };
 

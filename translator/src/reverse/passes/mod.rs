@@ -1,5 +1,6 @@
 //! The rewrites of a module that has been built from SPIR-V, as a list.
 
+mod address_spaces;
 mod builtin_addresses;
 mod builtin_variables;
 mod convergent;
@@ -39,6 +40,7 @@ pub const REVERSE_PASSES: &[ReversePass] = &[
     ReversePass { name: "remove-unused-functions", run: remove_unused_functions },
     ReversePass { name: "raise-enqueues", run: raise_enqueues },
     ReversePass { name: "mark-convergent", run: convergent::mark_callers },
+    ReversePass { name: "renumber-address-spaces", run: address_spaces::renumber },
 ];
 
 /// Is told the name of each stage of a translation to LLVM IR when it ends, and shown the module.
