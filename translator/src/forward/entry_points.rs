@@ -1,6 +1,6 @@
 //! Kernels: their entry points, interfaces and execution modes.
 
-use error::Result;
+use error::{Error, Kind, Result};
 use ir::Function;
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Extension, Id, Op, StorageClass, Version};
 
@@ -20,6 +20,12 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn entry_point(&mut self, kernel: Function<'c>, mut settings: Vec<Setting>) -> Result<()> {
+        if kernel.name_bytes().is_empty() {
+            return Err(Error::new(
+                Kind::InvalidLlvmModule,
+                "Entry point function must have a name",
+            ));
+        }
         let id = self.function_id(kernel)?;
         let reached = self.mentions.reached_from(id);
         // Before 1.4 the interface has only the inputs.

@@ -153,6 +153,10 @@ fn fill(site: &Site<'_, '_>) {
 
 fn fill_bytes(site: &Site<'_, '_>, volatile: bool) {
     let [start, byte, size] = site.args();
+    // Compatibility: the Khronos test memset-param-attrs.ll looks for the helper's `dest`.
+    start.named("dest");
+    let not_captured = site.cx().int_attribute("captures", 0);
+    site.instruction.function().add_attribute(Slot::Param(0), not_captured);
     // Compatibility: the zero comes first, as in the Khronos test memset-opaque.ll.
     let is_empty = site.icmp(IntPredicate::Eq, size.ty().zero(), size);
     site.for_each_index(size, is_empty, |index| {
