@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::diff::{Line, Listing};
 use super::spelling::{Shared, Spelling, is_visible};
 use super::{body, hints};
+use crate::tables::metadata::SUBGROUP_SIZE;
 
 /// The attachments of a kernel that restrict how it is run, and how many numbers each has.
 const REQUIREMENTS: [(&str, u32); 2] =
@@ -111,7 +112,8 @@ fn function<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<
         lines.push(Line { text: format!("  %arg{index}: {ty}{passing}"), promises });
     }
     for (name, count) in REQUIREMENTS {
-        if is_kernel && let Some(node) = function.metadata(name) {
+        let newer = function.metadata(SUBGROUP_SIZE).filter(|_| name.ends_with(SUBGROUP_SIZE));
+        if is_kernel && let Some(node) = newer.or_else(|| function.metadata(name)) {
             let sizes: Vec<_> = (0..count).map(|index| node.int_at(index).unwrap_or(1)).collect();
             lines.push(format!("  {name} {sizes:?}").into());
         }

@@ -91,6 +91,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let Some(&Some(kind)) = BY_OPCODE.get(step.op.0 as usize) else { return Ok(None) };
         let [left, right] = self.operands(step.args)?;
         kind.check(left.ty(), right.ty())?;
+        let [left, right] = self.harmless_operands(step, [left, right]);
         let builder = &self.builder;
         Ok(Some(match kind {
             Binary::Integer(opcode) | Binary::Float(opcode) => builder.binary(opcode, left, right),

@@ -2,6 +2,7 @@
 
 use error::Result;
 use ir::{Type, TypeKind, Value};
+use passes::spirv_call::name_with_result;
 use smallvec::SmallVec;
 use spirv::Op;
 
@@ -105,14 +106,30 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 members.push(constituent);
             }
         }
-        let is_matched = ty.has_members(&members) && ty.is_sized();
+        self.assemble(ty, &members)
+    }
+
+    /// The instructions of `SPV_EXT_replicated_composites`, whose operand is every member.
+    pub(super) fn replicate(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
+        let ty = step.ty;
+        let [member] = self.operands(step.args)?;
+        if is_cooperative_matrix(ty) {
+            return self.call_named(&name_with_result(Op::CompositeConstruct, ty), ty, &[member]);
+        }
+        // A member that is no constant takes instructions of its own.
+        self.budget.spend(ty.len().saturating_mul(if member.is_constant() { 1 } else { 8 }))?;
+        self.assemble(ty, &vec![member; ty.len() as usize])
+    }
+
+    fn assemble(&self, ty: Type<'c>, members: &[Value<'c>]) -> Result<Value<'c>> {
+        let is_matched = ty.has_members(members) && ty.is_sized();
         ensure(is_matched, "the constituents must be the result's members")?;
         if members.iter().all(|member| member.is_constant()) {
-            Ok(ty.const_aggregate(&members))
-        } else if is_vector {
-            Ok(self.builder.vector(&members))
+            Ok(ty.const_aggregate(members))
+        } else if ty.is_vector() {
+            Ok(self.builder.vector(members))
         } else {
-            Ok(self.construct_in_memory(ty, &members))
+            Ok(self.construct_in_memory(ty, members))
         }
     }
 

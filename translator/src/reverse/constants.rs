@@ -85,6 +85,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 ty.zero()
             }
             Op::Undef => ty.undef(),
+            Op::PoisonKHR => ty.poison(),
+            Op::ConstantDataKHR | Op::SpecConstantDataKHR => self.constant_data(id, def, ty)?,
             Op::ConstantPipeStorage => self.pipe_storage(id, def)?,
             Op::ConstantFunctionPointerINTEL => {
                 let [function] = first_ids(def.operands())?;
@@ -208,6 +210,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 step.args = args;
                 self.operation(&step)?.ok_or_else(|| unimplemented(step.op))?
             }
+            (op, _) if op.is_replicated_constant() => self.replicate(&step)?,
             _ if is_cooperative_matrix(step.ty) => self.filled_matrix(def, step.ty)?,
             _ => self.construct(&step)?,
         };
@@ -279,8 +282,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
 }
 
 /// Whether a constant is made of others.
-fn is_compound(op: Op) -> bool {
+pub fn is_compound(op: Op) -> bool {
     matches!(op, Op::ConstantComposite | Op::SpecConstantComposite | Op::SpecConstantOp)
+        || op.is_replicated_constant()
 }
 
 fn boolean(ty: Type<'_>, value: bool) -> Result<Value<'_>> {

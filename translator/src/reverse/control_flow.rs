@@ -90,6 +90,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 ensure(value.ty() == result, "the value must have the function's result type")?;
                 self.builder.ret(Some(value))
             }
+            Op::AbortKHR => self.abort(step.args)?,
             _ => self.builder.unreachable(),
         };
         self.body_mut()?.blocks.is_open = false;

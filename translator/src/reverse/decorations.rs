@@ -1,8 +1,8 @@
 //! Decorations as flags, attributes and metadata.
 
 use error::Result;
-use ir::{FastMath, Function, Metadata, Opcode, Slot, Value};
-use spirv::{Decoration, Id, Op, OperandKind, Section, fp_fast_math};
+use ir::{Function, Metadata, Opcode, Slot, Value};
+use spirv::{Decoration, Id, Op, OperandKind, Section};
 
 use super::instructions::Step;
 use super::outline::{Decorated, Decorations};
@@ -42,9 +42,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
     /// Applies a result's decorations to its instruction, and gives the value for later uses.
     #[inline]
     pub(super) fn decorate(&mut self, step: &Step<'m, 'c>, value: Value<'c>) -> Result<Value<'c>> {
-        if step.decorations.is_empty() {
+        if step.decorations.is_empty() && self.fast_math_defaults.is_empty() {
             return Ok(value);
         }
+        self.apply_fast_math(step, value);
         let mut is_annotated = false;
         for (decoration, operands) in step.decorations.iter() {
             match (decoration, operands) {
@@ -54,13 +55,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 }
                 (Decoration::NoUnsignedWrap, _) => {
                     value.set_wrap_flags(value.has_nsw(), true);
-                }
-                (Decoration::FPFastMathMode, &[mask, ..]) => {
-                    let mut flags = fast_math(mask);
-                    if step.decorations.has(Decoration::NoContraction) {
-                        flags.0 &= !(FastMath::CONTRACT.0 | FastMath::REASSOC.0);
-                    }
-                    value.set_fast_math(flags);
                 }
                 (Decoration::FPMaxErrorDecorationINTEL, &[bits, ..]) => {
                     self.set_max_error(value, f32::from_bits(bits));
@@ -216,17 +210,4 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         self.cx.node(&operands)
     }
-}
-
-fn fast_math(mask: u32) -> FastMath {
-    if mask & fp_fast_math::FAST != 0 {
-        return FastMath::FAST;
-    }
-    let mut flags = FastMath(0);
-    for (bit, flag) in attributes::FAST_MATH.iter() {
-        if mask & bit != 0 {
-            flags.0 |= flag.0;
-        }
-    }
-    flags
 }

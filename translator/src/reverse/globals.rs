@@ -31,6 +31,7 @@ pub fn linkage(linkage: Option<LinkageType>, is_defined: bool) -> Linkage {
     match linkage {
         Some(LinkageType::Import) => Linkage::AvailableExternally,
         Some(LinkageType::LinkOnceODR) => Linkage::LinkOnceOdr,
+        Some(LinkageType::WeakAMD) => Linkage::Weak,
         None | Some(LinkageType::Internal) => Linkage::Internal,
         Some(_) => Linkage::External,
     }

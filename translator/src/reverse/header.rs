@@ -1,7 +1,7 @@
 //! The target and the named metadata of the module.
 
 use ir::Metadata;
-use spirv::{AddressingModel, Capability, ExecutionMode, SourceLanguage};
+use spirv::{AddressingModel, Capability, SourceLanguage};
 
 use super::Reverse;
 use crate::tables::target::architecture;
@@ -33,8 +33,7 @@ impl<'c> Reverse<'_, 'c> {
 
     pub(super) fn describe_module(&self) {
         self.add_named_node("spirv.MemoryModel", self.cx.int_node(&self.outline.models));
-        let mut entry_points = self.outline.entry_points.values();
-        if !entry_points.any(|entry_point| entry_point.has_mode(ExecutionMode::ContractionOff)) {
+        if self.allows_contraction() {
             self.module.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
         }
         self.describe_source();

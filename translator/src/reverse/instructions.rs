@@ -1,8 +1,8 @@
 //! Sends each instruction to its subject.
 
 use error::Result;
-use ir::{Builder, Type, TypeKind, Value};
-use spirv::{Id, Inst, InstructionSet, Op, Section, StorageClass};
+use ir::{Builder, Opcode, Type, TypeKind, Value};
+use spirv::{Id, Inst, InstructionSet, Op, Section, StorageClass, image_operands};
 
 use super::fates::admit_mask;
 use super::outline::Decorations;
@@ -124,6 +124,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             | Op::UntypedInBoundsPtrAccessChainKHR => self.access_chain(step)?,
             Op::Select => self.select(step)?,
             Op::CompositeExtract => self.extract(step)?,
+            Op::CompositeConstructReplicateEXT => self.replicate(step)?,
             Op::Bitcast => self.bitcast(step)?,
             Op::ConvertFToU
             | Op::ConvertFToS
@@ -180,7 +181,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
             | Op::Switch
             | Op::Return
             | Op::ReturnValue
+            | Op::AbortKHR
             | Op::Unreachable => self.terminator(step)?,
+            Op::FreezeKHR => self.freeze(step)?,
             Op::CopyObject | Op::CopyLogical => self.copy(step)?,
             Op::VectorExtractDynamic | Op::VectorInsertDynamic => self.dynamic_lane(step)?,
             Op::FunctionCall => self.direct_call(step)?,
@@ -202,10 +205,14 @@ impl<'m, 'c> Reverse<'m, 'c> {
             | Op::ClampStochasticRoundFToSINTEL => self.convert_small_float(step)?,
             Op::Image => self.image(step)?,
             op => {
-                if let Some(&mask) = op.image_mask_operand().and_then(|at| step.args.get(at)) {
-                    admit_mask(&IMAGE_OPERANDS, mask)?;
+                let mask = op.image_mask_operand().and_then(|at| step.args.get(at));
+                let mask = mask.copied().unwrap_or(0);
+                admit_mask(&IMAGE_OPERANDS, mask)?;
+                let value = self.builtin(step)?;
+                if mask & image_operands::NONTEMPORAL != 0 && value.is(Opcode::Call) {
+                    value.set_metadata("spirv.nontemporal", self.cx.int_node(&[1]));
                 }
-                self.builtin(step)?
+                value
             }
         }))
     }

@@ -8,6 +8,7 @@
 //! struct whose fields only it can see. Start at [`Reverse::build`]; `body` walks a function, and
 //! `instructions` says which file takes which instruction.
 
+mod abort;
 mod access_chains;
 mod annotations;
 mod arguments;
@@ -18,12 +19,14 @@ mod body;
 mod builtins;
 mod calls;
 mod composites;
+mod constant_data;
 mod constants;
 mod control_flow;
 mod conversions;
 mod debug;
 mod decorations;
 mod entry_points;
+mod fast_math;
 mod fates;
 mod flow;
 mod folding;
@@ -39,6 +42,7 @@ mod memory;
 mod modes;
 mod outline;
 mod passes;
+mod poison;
 mod spec_constants;
 mod types;
 mod values;
@@ -55,6 +59,7 @@ use self::body::Body;
 use self::builtins::Builtins;
 use self::constants::Constants;
 use self::debug::DebugInfo;
+use self::fast_math::FastMathDefaults;
 use self::functions::Functions;
 use self::memory::Lifetimes;
 use self::outline::Outline;
@@ -124,6 +129,7 @@ struct Reverse<'m, 'c> {
     builtins: Builtins<'m, 'c>,
     constants: Constants<'c>,
     debug: DebugInfo<'m, 'c>,
+    fast_math_defaults: FastMathDefaults<'c>,
     functions: Functions<'c>,
     kept: SpecConstants<'c>,
     lifetimes: Lifetimes<'c>,
@@ -155,6 +161,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
             builtins: Builtins::new(module, options.environment),
             constants: Constants::new(module),
             debug: DebugInfo::default(),
+            fast_math_defaults: FastMathDefaults::default(),
             functions: Functions::default(),
             kept: SpecConstants::default(),
             lifetimes: Lifetimes::default(),
@@ -173,6 +180,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         self.find_spec_constants();
         self.declare_variables()?;
         self.declare_functions()?;
+        self.find_fast_math_defaults()?;
         self.initialize_variables()?;
         self.begin_debug_info();
         self.define_functions()?;

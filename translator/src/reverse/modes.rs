@@ -20,6 +20,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let mut specialized = Vec::new();
         for &(mode, words) in &entry_point.modes {
             if mode == Mode::FPFastMathDefault {
+                self.list_fast_math_default(kernel, words)?;
                 continue;
             }
             if takes_ids(mode) && ids(words).any(|id| self.is_kept(id)) {
@@ -37,6 +38,9 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 kernel.add_attribute(Slot::Function, self.number_attribute(name, first));
             } else if let Some((name, node)) = self.mode_attachment(mode, &numbers)? {
                 kernel.set_metadata(name, node);
+                if mode == Mode::SubgroupSize {
+                    kernel.set_metadata(metadata::SUBGROUP_SIZE, node);
+                }
             } else if !matches!(mode, Mode::ContractionOff | Mode::Initializer) {
                 // The module as a whole says those two.
                 self.list_mode(kernel, mode, &numbers);
@@ -99,6 +103,16 @@ impl<'m, 'c> Reverse<'m, 'c> {
             _ => (mode, cx.int_node(numbers)),
         };
         Ok(MODES.raise(mode).map(|name| (name, node)))
+    }
+
+    /// Adds `!{ptr @kernel, i32 6028, float poison, i32 mask}` to `!spirv.ExecutionMode`.
+    fn list_fast_math_default(&mut self, kernel: Function<'c>, words: &[u32]) -> Result<()> {
+        let (ty, mask) = self.fast_math_default(words)?;
+        let cx = self.cx;
+        let mode = cx.metadata_i32(Mode::FPFastMathDefault.0);
+        let node = [kernel.to_metadata(), mode, ty.poison().to_metadata(), cx.metadata_i32(mask)];
+        self.module.add_named_metadata(metadata::EXECUTION_MODES, &[cx.node(&node)]);
+        Ok(())
     }
 
     /// Adds a mode that has no form of its own in LLVM IR to `!spirv.ExecutionMode`.

@@ -24,9 +24,10 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, Id, Inst, Op};
 
 use super::calls::signature;
+use super::constants::is_compound;
 use super::fates::declarations;
 use super::globals::{METADATA_SECTION, initializer};
-use super::{Reverse, at, ensure, ids, invalid, limit};
+use super::{Reverse, at, ensure, first_ids, ids, invalid, limit};
 use crate::tables::metadata::{SPEC_CONSTANTS, SPEC_INITIALIZER, SPEC_LENGTH};
 
 /// How deeply a formula may nest. LLVM recurses over metadata.
@@ -69,7 +70,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
                     let is_open = |spec_id| self.options.specialization.value(spec_id).is_none();
                     spec_id.is_some_and(is_open).then_some(0)
                 }
-                Op::SpecConstantOp | Op::SpecConstantComposite | Op::ConstantComposite => {
+                op if is_compound(op) => {
                     let operands = self.constant_operands(def);
                     let depths = operands.iter().filter_map(|id| self.kept.depths.get(id));
                     depths.max().map(|deepest| deepest + 1)
@@ -109,6 +110,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
             Op::SpecConstantComposite | Op::ConstantComposite => {
                 let members = self.continued_operands(def);
                 (Op::SpecConstantComposite, ids(&members).map(Argument::Id).collect())
+            }
+            op if op.is_replicated_constant() => {
+                let [member] = first_ids(def.operands())?;
+                let count = self.result_type(def)?.len();
+                self.budget.spend(count)?;
+                (Op::SpecConstantComposite, (0..count).map(|_| Argument::Id(member)).collect())
             }
             _ => {
                 let spec_id = cx.const_i32(decorations.literal(Decoration::SpecId).unwrap_or(0));
@@ -266,7 +273,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         match (self.kept_pointee(variable), self.def(initializer)?.op()) {
             (None, _) => self.value(initializer),
             (Some(_), Op::ConstantNull) => Ok(ty.zero()),
-            (Some(_), Op::Undef) => Ok(ty.undef()),
+            (Some(_), Op::Undef | Op::PoisonKHR) => Ok(ty.undef()),
             (Some((_, length)), _) => Err(cannot_keep(length)),
         }
     }

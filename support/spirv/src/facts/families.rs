@@ -5,7 +5,10 @@ use crate::{Op, Section};
 // The structure of a module.
 families! { Op:
     /// Whether the instruction ends a block.
-    is_terminator { Branch BranchConditional Switch Kill Return ReturnValue Unreachable }
+    is_terminator { Branch BranchConditional Switch Kill Return ReturnValue Unreachable AbortKHR }
+
+    /// Whether the instruction is a constant whose members are all its one operand.
+    is_replicated_constant { ConstantCompositeReplicateEXT SpecConstantCompositeReplicateEXT }
 
     /// Whether the instruction sets or clears the source position.
     is_line { Line NoLine }
@@ -246,7 +249,12 @@ impl Op {
 
     /// Whether a SPIR-V call may stand for the instruction.
     pub fn is_callable(self) -> bool {
-        matches!(self, Self::SpecConstant | Self::SpecConstantComposite | Self::SpecConstantOp)
-            || (self.section() == Section::Function && !self.is_structural())
+        match self {
+            Self::SpecConstant | Self::SpecConstantComposite | Self::SpecConstantOp => true,
+            Self::AbortKHR => true,
+            // Only LLVM's `freeze` stands for this, since it changes the modes of all kernels.
+            Self::FreezeKHR => false,
+            _ => self.section() == Section::Function && !self.is_structural(),
+        }
     }
 }
