@@ -3,7 +3,7 @@
 use ir::{Module, Opcode, Value, ValueKind};
 
 /// A position in an alloca, a global or a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address<'c> {
     pub base: Value<'c>,
     pub offset: i64,
@@ -72,11 +72,9 @@ impl<'m, 'c> Tracer<'m, 'c> {
     /// The values that a parameter receives, if they can all be seen.
     fn passed_to(&self, parameter: Value<'c>) -> Option<Vec<Value<'c>>> {
         let (function, position) = parameter.as_parameter()?;
-        if crate::blocks::literal_parameter(function) == Some(parameter) {
-            let literals = crate::blocks::literals_of(self.module, function);
-            if !literals.is_empty() {
-                return Some(literals);
-            }
+        let literals = crate::blocks::literals_passed_to(self.module, parameter);
+        if !literals.is_empty() {
+            return Some(literals);
         }
         let calls = function.calls();
         let sees_all_callers =
@@ -91,18 +89,23 @@ impl<'m, 'c> Tracer<'m, 'c> {
         // Nothing writes to a literal once it is built, wherever its address goes.
         let may_escape = base.is(Opcode::Alloca) && !base.allocated_type().is_pointer();
         let mut stored = Vec::new();
-        // Pointers into the object, each with its offset.
-        let mut pending = vec![(base, 0i64)];
+        // Pointers into the object, each with its offset if that is constant.
+        let mut pending = vec![(base, Some(0i64))];
         while let Some((pointer, at)) = pending.pop() {
+            let distance = at.map(|at| offset.wrapping_sub(at));
             for used in pointer.uses() {
                 let user = used.user();
                 match user.opcode()? {
                     Opcode::BitCast | Opcode::AddrSpaceCast => pending.push((user, at)),
                     Opcode::GetElementPtr => {
-                        pending.push((user, at.wrapping_add(self.module.constant_offset(user)?)))
+                        let step = self.module.constant_offset(user);
+                        pending.push((user, at.zip(step).map(|(at, step)| at.wrapping_add(step))));
                     }
                     Opcode::Store if used.index() == 1 => {
-                        stored.extend(self.part_of(user.operand(0), offset.wrapping_sub(at)))
+                        stored.extend(self.part_of(user.operand(0), distance?))
+                    }
+                    Opcode::Call if used.index() == 0 && may_overwrite(user, distance) => {
+                        return None;
                     }
                     Opcode::Load => {}
                     _ if may_escape || is_lifetime_marker(user) => {}
@@ -138,6 +141,16 @@ impl<'m, 'c> Tracer<'m, 'c> {
         }
         (offset == 0).then_some(constant)
     }
+}
+
+/// Whether a call copies or fills bytes, and may reach `distance` bytes into its destination.
+fn may_overwrite(call: Value<'_>, distance: Option<i64>) -> bool {
+    let intrinsic = call.called_function().and_then(|callee| callee.intrinsic_name());
+    if !matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) {
+        return false;
+    }
+    let length = call.operand(2).as_signed().unwrap_or(i64::MAX);
+    distance.is_none_or(|distance| (0..length).contains(&distance))
 }
 
 fn is_lifetime_marker(instruction: Value<'_>) -> bool {

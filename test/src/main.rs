@@ -33,6 +33,9 @@ enum Command {
     Case {
         /// OpenCL C, which is compiled at -O0 and at -O2, or LLVM IR
         file: PathBuf,
+        /// Also runs the reverse translation after `opt -O2`, as a driver would
+        #[arg(long)]
+        optimise: bool,
         /// Flags for forward translation
         #[arg(last = true)]
         flags: Vec<String>,
@@ -67,7 +70,7 @@ fn run(Arguments { tool, command }: Arguments) -> Result<()> {
                 println!("{name}");
             }
         }
-        Command::Case { file, flags } => steps::check(&tool, &file, &flags)?,
+        Command::Case { file, optimise, flags } => steps::check(&tool, &file, optimise, &flags)?,
         Command::Generate { seeds } => print!("{}", differential::case(seeds)?),
         Command::Differential { seeds, keep, flags } => {
             differential::campaign(&tool, seeds, &keep, &flags)?

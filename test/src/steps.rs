@@ -26,11 +26,12 @@ fn during<T>(step: &str, outcome: Result<T>) -> Result<T> {
     outcome.map_err(|problem| format!("{step}: {problem}").into())
 }
 
-pub fn check(tool: &Path, file: &Path, flags: &[String]) -> Result<()> {
+pub fn check(tool: &Path, file: &Path, optimise: bool, flags: &[String]) -> Result<()> {
     let launches = case::parse(&fs::read_to_string(file)?)?;
     let scratch = tempfile::tempdir()?;
     let runtime = Runtime::open()?;
-    let steps = Steps { runtime, tool, flags, launches: &launches, scratch: scratch.path() };
+    let steps =
+        Steps { runtime, tool, flags, optimise, launches: &launches, scratch: scratch.path() };
     if file.extension().is_none_or(|extension| extension != "cl") {
         return steps.there_and_back(file, "CL1.2");
     }
@@ -48,6 +49,7 @@ struct Steps<'a> {
     runtime: Runtime,
     tool: &'a Path,
     flags: &'a [String],
+    optimise: bool,
     launches: &'a [Launch],
     scratch: &'a Path,
 }
@@ -59,7 +61,13 @@ impl Steps<'_> {
         let mut reverse = Command::new(self.tool);
         reverse.args(["-r", "--spirv-target-env", environment]).arg(&module);
         during("in reverse", output_of(reverse.arg("-o").arg(&back)))?;
-        during("after a round trip", self.translate_and_run(&back, &module))
+        during("after a round trip", self.translate_and_run(&back, &module))?;
+        if self.optimise {
+            let optimised = self.scratch.join("optimised.bc");
+            output_of(Command::new("opt").arg("-O2").arg(&back).arg("-o").arg(&optimised))?;
+            during("after -r and opt -O2", self.translate_and_run(&optimised, &module))?;
+        }
+        Ok(())
     }
 
     fn translate_and_run(&self, input: &Path, module: &Path) -> Result<()> {

@@ -7,22 +7,24 @@
 
 use error::{Kind, Result};
 use ir::{Function, Module, Opcode, Value};
+use rustc_hash::FxHashSet;
 
+use super::invoke_fields::block_bodies;
 use super::literals::INVOKE_OFFSET;
-use super::{invoke_functions, is_block_function};
 use crate::dead::erase_dead_copies;
 use crate::trace::{Address, Tracer};
 
 /// Afterwards no call loads its callee from a block literal.
 pub fn call_blocks_directly(module: &Module<'_>) -> Result<()> {
-    if invoke_functions(module).next().is_none() {
+    let bodies: FxHashSet<_> = block_bodies(module).into_iter().collect();
+    if bodies.is_empty() {
         return Ok(());
     }
     let instructions = module.functions().flat_map(Function::instructions);
     for call in instructions.filter(|at| at.is(Opcode::Call) && at.called_function().is_none()) {
         let callee = Tracer::new(module).resolve(call.callee()).filter(|found| found.offset == 0);
         match callee.and_then(|callee| callee.base.as_function()) {
-            Some(function) if is_block_function(function) => make_direct(call, function)?,
+            Some(function) if bodies.contains(&function) => make_direct(call, function)?,
             None if is_through_literal(module, call) => {
                 let why = "the block that is called here is not known: its literal comes from outside the module, or differs from path to path";
                 return Err(call

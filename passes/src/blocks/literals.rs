@@ -2,11 +2,12 @@
 //! in an alloca or, when nothing is captured, in a global. Clang 7 has no invoke field.
 
 use ir::{Module, Opcode, Value};
+use rustc_hash::FxHashMap;
 
 use crate::trace::{Address, Tracer};
 
-const SIZE_OFFSET: i64 = 0;
-const ALIGN_OFFSET: i64 = 4;
+pub const SIZE_OFFSET: i64 = 0;
+pub const ALIGN_OFFSET: i64 = 4;
 /// The index of the field that points to the block's function.
 pub const INVOKE_FIELD: u32 = 2;
 /// Its offset, behind two `i32` whatever the width of a pointer.
@@ -19,34 +20,64 @@ pub struct Extent {
     pub align: u32,
 }
 
-/// The extent of the literal that `pointer` points to. The literal's own first two fields are
-/// the authority: its type is packed, and the optimiser may have changed it.
-pub fn extent<'c>(module: &Module<'c>, pointer: Value<'c>) -> Option<Extent> {
-    let mut tracer = Tracer::new(module);
-    let literal = tracer.resolve(pointer)?;
-    // A field is known if every store to it writes the same constant.
+impl Extent {
+    /// The extent that two values state, if they can be the first two fields of a literal.
+    pub fn from_fields(size: Value<'_>, align: Value<'_>) -> Option<Self> {
+        let word = |field: Value<'_>| field.as_int().filter(|_| field.ty() == field.cx().i32());
+        let header = Self { size: word(size)? as u32, align: word(align)? as u32 };
+        (i64::from(header.size) >= INVOKE_OFFSET && header.align.is_power_of_two())
+            .then_some(header)
+    }
+}
+
+/// What is known of the memory that a pointer to a literal points to.
+#[derive(Clone, Copy, Default)]
+pub struct Literal {
+    /// What its first two fields say, if they are constant.
+    pub header: Option<Extent>,
+    /// The extent of the variable that starts there.
+    pub variable: Option<Extent>,
+}
+
+impl Literal {
+    pub fn at<'c>(module: &Module<'c>, address: Address<'c>) -> Self {
+        Self { header: header(module, address), variable: extent_of_variable(module, address) }
+    }
+}
+
+/// Looks at each literal once, however often it is enqueued.
+#[derive(Default)]
+pub struct Literals<'c>(FxHashMap<Address<'c>, Literal>);
+
+impl<'c> Literals<'c> {
+    pub fn behind(&mut self, module: &Module<'c>, pointer: Value<'c>) -> Literal {
+        let Some(address) = Tracer::new(module).resolve(pointer) else { return Literal::default() };
+        *self.0.entry(address).or_insert_with(|| Literal::at(module, address))
+    }
+}
+
+fn header<'c>(module: &Module<'c>, literal: Address<'c>) -> Option<Extent> {
+    // A field is known if every store to it writes the same value.
     let field = |offset| {
-        let stored = tracer.contents(literal.plus(offset))?;
-        let value = *stored.first().filter(|first| stored.iter().all(|other| other == *first))?;
-        Some(value.as_int()? as u32).filter(|&number| number != 0)
+        let stored = Tracer::new(module).contents(literal.plus(offset))?;
+        stored.first().copied().filter(|first| stored.iter().all(|other| other == first))
     };
-    let of_object = extent_of_object(module, literal);
-    Some(Extent {
-        size: field(SIZE_OFFSET).or(of_object.map(|extent| extent.size))?,
-        align: field(ALIGN_OFFSET).or(of_object.map(|extent| extent.align))?,
-    })
+    Extent::from_fields(field(SIZE_OFFSET)?, field(ALIGN_OFFSET)?)
 }
 
 /// The extent of the `alloca` or the global that starts at an address.
-fn extent_of_object<'c>(
+fn extent_of_variable<'c>(
     module: &Module<'c>,
     Address { base, offset }: Address<'c>,
 ) -> Option<Extent> {
-    let ty = if base.is(Opcode::Alloca) {
-        base.allocated_type()
+    let (ty, count) = if base.is(Opcode::Alloca) {
+        (base.allocated_type(), base.operand(0).as_int()?)
     } else {
-        base.as_global()?.value_type()
+        (base.as_global()?.value_type(), 1)
     };
-    let size = module.store_size_of(ty).try_into().ok().filter(|_| offset == 0)?;
+    if offset != 0 || !ty.is_sized() {
+        return None;
+    }
+    let size = module.size_of(ty).checked_mul(count)?.try_into().ok()?;
     Some(Extent { size, align: base.alignment().max(module.align_of(ty)) })
 }

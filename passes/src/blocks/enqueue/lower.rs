@@ -4,8 +4,8 @@ use error::{Kind, Result};
 use ir::{Builder, Module, Opcode, Type, TypeKind, Value, space};
 use spirv::{Op, enqueue_kernel};
 
-use super::{CLANG_FUNCTIONS, ClangFunction, block_operands, replace_call};
-use crate::blocks::literals::{Extent, extent};
+use super::{CLANG_FUNCTIONS, ClangFunction, KernelNames, block_operands, replace_call};
+use crate::blocks::literals::{ALIGN_OFFSET, Extent, Literals, SIZE_OFFSET};
 use crate::spirv_call::Declarations;
 use crate::trace::Address;
 
@@ -15,13 +15,20 @@ const MAX_LOCAL_SIZES: u64 = 255;
 /// Afterwards enqueues and kernel queries are SPIR-V calls that name their kernel directly.
 pub fn lower_enqueues(module: &Module<'_>) -> Result<()> {
     let declarations = Declarations::new(module);
+    let mut literals = Literals::default();
+    let mut names = KernelNames::default();
     for function in module.functions().filter(|function| function.is_declaration()) {
         // LLVM numbers a second declaration of one name: `__enqueue_kernel_basic.1`.
         let symbol = function.name();
         let name = symbol.split_once('.').map_or(&*symbol, |(name, _)| name);
         let Some(clang) = CLANG_FUNCTIONS.iter().find(|clang| clang.name == name) else { continue };
         for call in function.calls() {
-            let operands = operands(module, clang, call)?;
+            let operands = operands(module, &mut literals, clang, call)?;
+            // An entry point needs a name, and stripping takes that of an internal kernel.
+            let kernel = operands[block_operands(clang.op).invoke];
+            if kernel.name_bytes().is_empty() {
+                kernel.named(names.fresh(module, "unnamed"));
+            }
             replace_call(call, |at| declarations.call(at, clang.op, call.ty(), &operands));
         }
     }
@@ -31,6 +38,7 @@ pub fn lower_enqueues(module: &Module<'_>) -> Result<()> {
 /// The instruction's operands for a call of `clang`.
 fn operands<'c>(
     module: &Module<'c>,
+    literals: &mut Literals<'c>,
     clang: &ClangFunction,
     call: Value<'c>,
 ) -> Result<Vec<Value<'c>>> {
@@ -51,24 +59,39 @@ fn operands<'c>(
         let why = "the kernel of this block is not known until run time";
         return Err(call.error(Kind::FunctionPointers, why));
     };
-    let Some(Extent { size, mut align }) = extent(module, literal) else {
-        let why = "the size of this block is not known: its literal is not one variable";
-        return Err(call.error(Kind::InvalidInstruction, why));
-    };
-    if clang.op != Op::EnqueueKernel {
-        // Compatibility: the Khronos test transcoding/kernel_query.ll expects 8 for a literal of
-        // two `i32`. A query copies nothing, so the greater alignment does no harm.
-        align = align.max(8);
+    if !literal.ty().is_pointer() {
+        return Err(call.error(Kind::InvalidInstruction, "a block's literal must be a pointer"));
     }
+    let [size, align] = size_and_align(module, literals, call, literal);
 
     let mut operands = args[..kernel_position].to_vec();
     if omits_events {
         let null = cx.pointer(space::GENERIC).zero();
         operands.extend([cx.const_i32(0), null, null]);
     }
-    operands.extend([*kernel, literal, cx.const_i32(size), cx.const_i32(align)]);
+    operands.extend([*kernel, literal, size, align]);
     operands.extend(local_sizes);
     Ok(operands)
+}
+
+/// `Param Size` and `Param Align`. The literal's own first two fields are the authority: its type
+/// is packed, and the optimiser may have changed it.
+fn size_and_align<'c>(
+    module: &Module<'c>,
+    literals: &mut Literals<'c>,
+    call: Value<'c>,
+    literal: Value<'c>,
+) -> [Value<'c>; 2] {
+    let cx = module.cx();
+    let known = literals.behind(module, literal);
+    if let Some(Extent { size, align }) = known.header.or(known.variable) {
+        return [cx.const_i32(size), cx.const_i32(align)];
+    }
+    let builder = Builder::before(call);
+    [SIZE_OFFSET, ALIGN_OFFSET].map(|offset| {
+        let field = builder.gep(cx.i8(), literal, &[cx.const_i32(offset as u32)], true);
+        builder.load(cx.i32(), field)
+    })
 }
 
 /// A pointer to each local size. Clang passes the array's first element, or when optimising the

@@ -4,15 +4,17 @@
 //! Compatibility: the ND-range and each local size are passed as pointers. The specification asks
 //! for values, but Intel's CPU runtime crashes on those. The reverse direction takes both.
 
+mod adapter;
 mod lower;
 mod raise;
 
-use ir::{Builder, Value};
+use ir::{Builder, Function, Module, Value};
 pub use lower::lower_enqueues;
 pub use raise::raise_enqueues;
 use spirv::{BlockOperands, Op};
 
 use crate::dead::erase_dead_copies;
+use crate::spirv_call::{Name, Operation};
 
 /// One of the functions that clang calls. Up to the block literal, its arguments are the operands
 /// of its instruction, except that the three about events may be missing:
@@ -69,6 +71,48 @@ const CLANG_FUNCTIONS: [ClangFunction; 8] = [
 
 fn block_operands(op: Op) -> BlockOperands {
     op.block_operands().expect("each of clang's functions takes a block")
+}
+
+/// The instruction that a declaration stands for, if it is one that takes a block.
+fn block_instruction(function: Function<'_>) -> Option<Op> {
+    match Name::of(function)?.operation {
+        Operation::Core(op) => op.block_operands().map(|_| op),
+        _ => None,
+    }
+}
+
+/// Whether a SPIR-V call enqueues a function, or asks about it.
+pub(super) fn is_enqueued(function: Function<'_>) -> bool {
+    let mut pending = function.users();
+    while let Some(user) = pending.pop() {
+        if user.strip_casts() != user {
+            pending.extend(user.users());
+        } else if user
+            .called_function()
+            .is_some_and(|callee| callee != function && block_instruction(callee).is_some())
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// Names the kernels of blocks as clang does.
+#[derive(Default)]
+struct KernelNames {
+    count: u32,
+}
+
+impl KernelNames {
+    fn fresh(&mut self, module: &Module<'_>, stem: &str) -> String {
+        loop {
+            self.count += 1;
+            let name = format!("__{stem}_block_invoke_{}_kernel", self.count);
+            if module.function(&name).is_none() {
+                return name;
+            }
+        }
+    }
 }
 
 /// Replaces a call by the one that `build` makes, and erases what only computed its arguments.

@@ -1,65 +1,126 @@
 //! From SPIR-V calls to clang's calls.
 
 use error::{Kind, Result};
-use ir::{Builder, Convention, Module, Slot, TypeKind, Value, space};
+use ir::{Builder, Module, Opcode, TypeKind, Value, space};
 use spirv::Op;
 use spirv::enqueue_kernel::{NUM_EVENTS, RET_EVENT, WAIT_EVENTS};
 
-use super::{CLANG_FUNCTIONS, ClangFunction, block_operands, replace_call};
-use crate::spirv_call::{Declarations, Name, Operation};
+use super::adapter::{Adapters, Capture, Layout};
+use super::{CLANG_FUNCTIONS, ClangFunction, block_instruction, block_operands, replace_call};
+use crate::blocks::literals::{ALIGN_OFFSET, Literal, Literals, SIZE_OFFSET};
+use crate::spirv_call::Declarations;
 use crate::trace::Address;
 
-/// Turns the SPIR-V calls for kernel queries into clang's, and with `opencl` those for enqueues too.
+/// With `opencl`, turns the SPIR-V calls for enqueues and kernel queries into clang's.
+///
+/// Compatibility: the reference does that to the queries in every environment. So do we, where
+/// clang's call says the same without an [adapter](super::adapter).
 pub fn raise_enqueues(module: &Module<'_>, opencl: bool) -> Result<()> {
-    let declarations = Declarations::new(module);
+    let mut raiser = Raiser {
+        module,
+        opencl,
+        declarations: Declarations::new(module),
+        literals: Literals::default(),
+        adapters: Adapters::default(),
+    };
     for function in module.functions() {
-        let Some(Name { operation: Operation::Core(op), .. }) = Name::of(function) else {
-            continue;
-        };
+        let Some(op) = block_instruction(function) else { continue };
         let is_raised = op.is_enqueue_query() || (opencl && op == Op::EnqueueKernel);
         if !is_raised {
             continue;
         }
         for call in function.calls() {
-            raise_call(module, &declarations, op, call)?;
+            if raiser.raise(op, call).is_none() {
+                let why = format!("Op{op} has unsuitable operands");
+                return Err(call.error(Kind::InvalidModule, why));
+            }
         }
         if !function.is_used() {
             function.erase();
         }
     }
+    raiser.adapters.finish(module);
     Ok(())
 }
 
-fn raise_call<'c>(
-    module: &Module<'c>,
-    declarations: &Declarations<'_, 'c>,
-    op: Op,
-    call: Value<'c>,
-) -> Result<()> {
-    let Some((clang, args)) = clang_call(module, op, call) else {
-        return Err(call.error(Kind::InvalidModule, format!("Op{op} has unsuitable operands")));
-    };
-    let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
-    let signature = call.ty().function(&params, false);
-    let callee = declarations.function(clang.name.to_owned(), signature, |callee| {
-        // Compatibility: a query has the C convention, as in the Khronos test
-        // transcoding/kernel_query.ll.
-        let is_enqueue = op == Op::EnqueueKernel;
-        callee.set_convention(if is_enqueue { Convention::SpirFunc } else { Convention::C });
-        callee.add_flag(Slot::Function, "nounwind");
-    });
-    replace_call(call, |at| at.call(callee, &args));
-    Ok(())
+struct Raiser<'m, 'c> {
+    module: &'m Module<'c>,
+    opencl: bool,
+    declarations: Declarations<'m, 'c>,
+    literals: Literals<'c>,
+    adapters: Adapters<'c>,
+}
+
+impl<'c> Raiser<'_, 'c> {
+    /// Gives `None`, and keeps the call, if an operand is missing or has the wrong type.
+    fn raise(&mut self, op: Op, call: Value<'c>) -> Option<()> {
+        let module = self.module;
+        let block = block_operands(op);
+        let mut operands: Vec<_> = call.args().collect();
+        let bytes = *operands.get(block.param..)?.first_chunk()?;
+        let function = operands[block.invoke].strip_casts().as_function()?;
+        let has_header = self.has_header(op, bytes);
+
+        let builder = Builder::before(call);
+        let mut capture = None;
+        if !(has_header && function.is_kernel()) {
+            if !self.opencl {
+                return Some(());
+            }
+            let mut layout = Layout::default();
+            if !has_header {
+                let capture = capture.insert(Capture::new(module, &builder, bytes)?);
+                operands[block.param] = capture.literal;
+                layout = capture.layout;
+            }
+            operands[block.invoke] = *self.adapters.kernel(module, function, layout)?;
+        }
+
+        let (clang, args) = clang_call(module, &builder, op, &operands)?;
+        let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
+        let signature = call.ty().function(&params, false);
+        let callee = self.declarations.builtin(clang.name.to_owned(), signature);
+        replace_call(call, |at| {
+            let new = at.call(callee, &args);
+            if let Some(capture) = capture {
+                capture.release(module, at);
+            }
+            new
+        });
+        Some(())
+    }
+
+    /// Whether `Param` starts with its own size and alignment, where clang's runtime reads them.
+    fn has_header(&mut self, op: Op, [param, size, align]: [Value<'c>; 3]) -> bool {
+        let start = Address::of(self.module, param);
+        let is_field = |operand: Value<'c>, offset| {
+            operand.is(Opcode::Load)
+                && Address::of(self.module, operand.operand(0)) == start.plus(offset)
+        };
+        if is_field(size, SIZE_OFFSET) && is_field(align, ALIGN_OFFSET) {
+            return true;
+        }
+        let Literal { header: Some(header), variable } = self.literals.behind(self.module, param)
+        else {
+            return false;
+        };
+        let (Some(size), Some(align)) = (size.as_int(), align.as_int()) else { return false };
+        // The reference understates the alignment of an optimised literal, and overstates that of
+        // one in a query, which copies nothing.
+        let greatest = align.max(variable.map_or(0, |variable| variable.align.into()));
+        let is_aligned = (align..=greatest).contains(&header.align.into());
+        size == u64::from(header.size) && (is_aligned || op != Op::EnqueueKernel)
+    }
 }
 
 /// Which of clang's functions suits a SPIR-V call, and its arguments. There is none if an operand
 /// is missing, or has the wrong type.
 fn clang_call<'c>(
     module: &Module<'c>,
+    builder: &Builder<'c>,
     op: Op,
-    call: Value<'c>,
+    operands: &[Value<'c>],
 ) -> Option<(&'static ClangFunction, Vec<Value<'c>>)> {
-    let operands: Vec<_> = call.args().collect();
     let block = block_operands(op);
     let local_sizes = operands.get(block.param_align + 1..)?;
     let has_local_sizes = !local_sizes.is_empty();
@@ -70,7 +131,6 @@ fn clang_call<'c>(
         clang.op == op && clang.has_events == has_events && clang.has_local_sizes == has_local_sizes
     })?;
 
-    let builder = Builder::before(call);
     let mut args = operands[..if is_enqueue { NUM_EVENTS } else { block.invoke }].to_vec();
     if let Some(position) = op.nd_range_operand()
         && args[position].ty().is_aggregate()
@@ -95,7 +155,7 @@ fn clang_call<'c>(
     args.push(generic_pointer(block.param)?);
     if has_local_sizes {
         args.push(module.cx().const_i32(local_sizes.len() as u32));
-        args.push(local_size_array(module, &builder, local_sizes)?);
+        args.push(local_size_array(module, builder, local_sizes)?);
     }
     Some((clang, args))
 }
