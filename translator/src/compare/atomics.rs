@@ -28,6 +28,16 @@ fn semantics(ordering: Ordering) -> u32 {
     }
 }
 
+/// An ordering covers the memory that work-items share, unless its instruction works on private
+/// memory.
+fn with_memory(inst: Value<'_>, order: u32) -> u32 {
+    let pointer = inst.operands().nth(usize::from(inst.is(Opcode::Store)));
+    if order == 0 || pointer.is_some_and(|it| it.ty().space() == Some(ir::space::PRIVATE)) {
+        return order;
+    }
+    order | memory_semantics::WORKGROUP_MEMORY | memory_semantics::CROSS_WORKGROUP_MEMORY
+}
+
 fn operation(op: AtomicOp) -> Option<Op> {
     Some(match op {
         AtomicOp::Xchg => Op::AtomicExchange,
@@ -64,13 +74,9 @@ impl<'c> Rewriter<'_, 'c> {
         }
         let number = |value| inst.cx().const_i32(value);
         let scope = number(scope(&inst.sync_scope()).0);
-        let order = semantics(inst.ordering());
+        let order = with_memory(inst, semantics(inst.ordering()));
         let (op, args) = match opcode {
-            Opcode::Fence => {
-                let memory =
-                    memory_semantics::WORKGROUP_MEMORY | memory_semantics::CROSS_WORKGROUP_MEMORY;
-                (Op::MemoryBarrier, vec![scope, number(order | memory)])
-            }
+            Opcode::Fence => (Op::MemoryBarrier, vec![scope, number(order)]),
             Opcode::Load => (Op::AtomicLoad, vec![inst.operand(0), scope, number(order)]),
             Opcode::Store => {
                 let value = self.atomic_operand(inst.operand(0));
@@ -114,8 +120,8 @@ impl<'c> Rewriter<'_, 'c> {
 
     /// SPIR-V gives only the old value, and `cmpxchg` also whether that was the expected one.
     fn compare_exchange(&self, inst: Value<'c>, scope: Value<'c>) -> Value<'c> {
-        let success = inst.cx().const_i32(semantics(success_ordering(inst)));
-        let failure = inst.cx().const_i32(semantics(inst.failure_ordering()));
+        let success = inst.cx().const_i32(with_memory(inst, semantics(success_ordering(inst))));
+        let failure = inst.cx().const_i32(with_memory(inst, semantics(inst.failure_ordering())));
         let expected = self.atomic_operand(inst.operand(1));
         let new = self.atomic_operand(inst.operand(2));
         let args = [inst.operand(0), scope, success, failure, new, expected];

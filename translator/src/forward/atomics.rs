@@ -1,7 +1,7 @@
 //! LLVM's own atomic instructions.
 
 use error::{Error, Result};
-use ir::{AtomicOp, Ordering, Type, Value};
+use ir::{AtomicOp, Opcode, Ordering, Type, Value, space};
 use spirv::memory_semantics::*;
 use spirv::{Id, Op, Scope};
 
@@ -19,13 +19,25 @@ const SCOPES: [(&str, Scope); 7] = [
     ("device", Scope::Device),
 ];
 
-fn semantics(ordering: Ordering) -> u32 {
-    match ordering {
-        Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => 0,
+/// An ordering in LLVM covers all memory, and one in SPIR-V only the memory that it names. An
+/// access of private memory names none, since no other work-item can synchronise with it.
+fn semantics(inst: Value<'_>, ordering: Ordering) -> u32 {
+    let order = match ordering {
+        Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => return 0,
         Ordering::Acquire => ACQUIRE,
         Ordering::Release => RELEASE,
         Ordering::AcqRel => ACQUIRE_RELEASE,
         Ordering::SeqCst => SEQUENTIALLY_CONSISTENT,
+    };
+    let space = match inst.opcode() {
+        Some(Opcode::Fence) => None,
+        Some(Opcode::Store) => inst.operand(1).ty().space(),
+        _ => inst.operand(0).ty().space(),
+    };
+    if space == Some(space::PRIVATE) {
+        order
+    } else {
+        order | WORKGROUP_MEMORY | CROSS_WORKGROUP_MEMORY
     }
 }
 
@@ -75,7 +87,7 @@ impl<'c> Emitter<'_, 'c> {
         let ty = self.fixed(if ty.is_pointer() { self.module.size_type() } else { ty });
         let pointer = self.pointer_to(inst.operand(pointer), ty)?;
         let scope = self.scope(inst)?;
-        Ok((ty, words![pointer, scope, self.u32_constant(semantics(inst.ordering()))?]))
+        Ok((ty, words![pointer, scope, self.u32_constant(semantics(inst, inst.ordering()))?]))
     }
 
     fn atomic_operand(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
@@ -121,9 +133,9 @@ impl<'c> Emitter<'_, 'c> {
         // SPIR-V forbids a failure that is ordered more strongly than success.
         let stronger = passes::compare_exchange_ordering(inst);
         if stronger != inst.ordering() {
-            order = self.u32_constant(semantics(stronger))?.0;
+            order = self.u32_constant(semantics(inst, stronger))?.0;
         }
-        let failure = self.u32_constant(semantics(inst.failure_ordering()))?;
+        let failure = self.u32_constant(semantics(inst, inst.failure_ordering()))?;
         let new = self.atomic_operand(inst.operand(2), ty)?;
         let expected = self.atomic_operand(inst.operand(1), ty)?;
         let operands = words![pointer, scope, order, failure, new, expected];
@@ -140,9 +152,8 @@ impl<'c> Emitter<'_, 'c> {
         self.emit(Op::CompositeInsert, pair, &words![success, half, 1])
     }
 
-    /// A barrier that names no memory orders nothing, and LLVM's fence orders all.
     pub(super) fn fence(&mut self, inst: Value<'c>) -> Result<()> {
-        let order = semantics(inst.ordering()) | WORKGROUP_MEMORY | CROSS_WORKGROUP_MEMORY;
+        let order = semantics(inst, inst.ordering());
         let operands = words![self.scope(inst)?, self.u32_constant(order)?];
         self.emit_void(Op::MemoryBarrier, &operands);
         Ok(())
