@@ -69,11 +69,8 @@ impl<'c> Emitter<'_, 'c> {
         for attribute in parameter_attributes_of(*function, slot) {
             self.decorate(id, Decoration::FuncParamAttr, &[attribute.0]);
         }
-        let number = |name| u32::try_from(function.attribute(slot, name)?.int()).ok();
-        self.align(id, number("align").unwrap_or(0));
-        if let Some(bytes) = number("dereferenceable") {
-            self.hint(id, Decoration::MaxByteOffset, &[bytes]);
-        }
+        let alignment = function.attribute(slot, "align").map_or(0, ir::Attribute::int);
+        self.align(id, u32::try_from(alignment).unwrap_or(0));
     }
 
     /// The string attributes of `SPV_INTEL_vector_compute`, on something of type `ty`.
