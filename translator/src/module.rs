@@ -196,6 +196,12 @@ impl Module<'_> {
     pub fn debug_warning(&self) -> Option<&str> {
         self.ir.debug_warning()
     }
+
+    /// All that a translation has warned of: the [`debug_warning`](Self::debug_warning), and
+    /// recursion.
+    pub fn warnings(&self) -> Vec<String> {
+        self.ir.warnings()
+    }
 }
 
 /// # Ways out

@@ -47,7 +47,7 @@ pub const PASSES: &[Pass] = passes! {
     "set-target" => |module, config| {
         forward::passes::set_target(module, config.options.triple.as_deref(), config.addressing)
     },
-    "resolve-aliases" => |module, _| passes::resolve_aliases(module),
+    "resolve-aliases" => |module, _| passes::resolve_aliases(module)?,
     "call-blocks-directly" => |module, _| passes::call_blocks_directly(module)?,
     "lower-enqueues" => |module, _| passes::lower_enqueues(module)?,
     "null-block-invokes" => |module, _| passes::null_block_invokes(module),
@@ -56,6 +56,7 @@ pub const PASSES: &[Pass] = passes! {
     "mem2reg" => |module, config| if config.options.mem2reg { passes::promote_allocas(module) },
     "lower-builtins" => |module, config| passes::builtins::lower(module, &config.target)?,
     "mend-spirv-calls" => |module, _| passes::spirv_call::mend_spirv_calls(module),
+    "regularize-symbols" => |module, _| passes::regularize_symbols(module),
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
     "fold-carries" => |module, _| passes::fold_carries(module),
     "lower-traps" => |module, config| {
@@ -88,7 +89,13 @@ pub fn to_spirv(
 ) -> Result<spirv::Module> {
     admit(module, after)?;
     let config = Config::resolve(module, options)?;
+    apply_fates(module, &config)?;
+    after("apply-fates");
     run_passes(PASSES, module, &config, after)?;
+    if let Some(function) = passes::recursive_function(module) {
+        let name = function.name().escape_debug().to_string();
+        module.warn(format!("recursion, which OpenCL forbids, through the function {name}"));
+    }
     forward::emit(module, &config, after)
 }
 
@@ -119,9 +126,24 @@ pub fn run_only(
 
 /// Afterwards the module is valid, and has valid debug information or none.
 fn admit(module: &Module<'_>, after: Observer<'_>) -> Result<()> {
+    passes::mend_kernel_calls(module);
     module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
     after("verify");
     Ok(())
+}
+
+/// Fails if an admitted module says something that its SPIR-V would not.
+fn apply_fates(module: &Module<'_>, config: &Config) -> Result<()> {
+    let refuse = || {
+        crate::fates::properties::refuse(module)?;
+        let is_narrow = config.addressing == spirv::AddressingModel::Physical32;
+        passes::legalize::check_layout(module, if is_narrow { 4 } else { 8 }, &config.legality)
+    };
+    refuse().or_else(|_| {
+        // A function that nothing can call is no reason to refuse.
+        passes::remove_unused_functions(module);
+        refuse()
+    })
 }
 
 fn run_passes(

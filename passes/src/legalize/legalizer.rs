@@ -8,7 +8,7 @@ use ir::{Module, Opcode, Type, TypeKind, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{MAX_MEMBERS, VECTOR_LENGTHS};
 
-use super::Options;
+use super::{Options, layout};
 use crate::spirv_call::Declarations;
 
 /// The widest integer that is split. A product takes time quadratic in the width.
@@ -29,6 +29,10 @@ pub struct TypeInfo {
     pub has_bool_vector: bool,
     /// An array with more elements than one constant can list.
     pub has_long_array: bool,
+    /// A struct that the module's data layout lays out otherwise than OpenCL does.
+    has_foreign_layout: bool,
+    /// The alignment in OpenCL. It is only worked out for a module whose layout has others.
+    opencl_alignment: u64,
     /// An illegal integer that is wider than `MAX_BITS`.
     has_huge_integer: bool,
     /// How many parts a value has, if it is split.
@@ -44,7 +48,11 @@ impl TypeInfo {
 
     /// Whether no step has anything to do about this type.
     fn is_legal(self) -> bool {
-        !self.splits() && !self.has_bool_vector && !self.has_long_array && self.depth <= MAX_DEPTH
+        !self.lacks_layout() && !self.has_long_array && self.depth <= MAX_DEPTH
+    }
+
+    fn lacks_layout(self) -> bool {
+        self.splits() || self.has_bool_vector || self.has_foreign_layout
     }
 
     fn part_count(self) -> u64 {
@@ -57,6 +65,7 @@ impl TypeInfo {
         self.has_empty_array |= member.has_empty_array;
         self.has_bool_vector |= member.has_bool_vector;
         self.has_long_array |= member.has_long_array;
+        self.has_foreign_layout |= member.has_foreign_layout;
         self.has_huge_integer |= member.has_huge_integer;
         self.parts = self.parts.saturating_add(member.part_count().saturating_mul(count));
         self.depth = self.depth.max(member.depth + 1);
@@ -91,6 +100,7 @@ pub struct Legalizer<'a, 'c> {
     pub options: &'a Options,
     pub declarations: Declarations<'a, 'c>,
     pub bool: Type<'c>,
+    has_opencl_alignments: bool,
     aggregates: RefCell<FxHashMap<Type<'c>, TypeInfo>>,
     legal_types: RecentTypes<'c>,
 }
@@ -102,6 +112,7 @@ impl<'a, 'c> Legalizer<'a, 'c> {
             options,
             declarations: Declarations::new(module),
             bool: module.cx().bool(),
+            has_opencl_alignments: layout::has_opencl_alignments(module),
             aggregates: RefCell::default(),
             legal_types: RecentTypes([const { Cell::new(None) }; _]),
         }
@@ -179,8 +190,29 @@ impl<'a, 'c> Legalizer<'a, 'c> {
             info.has_long_array = ty.len() > MAX_MEMBERS && !self.options.long_composites;
             info.add_members(self.analyze(ty.element(), depth + 1), ty.len());
         }
+        if !self.has_opencl_alignments && info.depth <= MAX_DEPTH && ty.is_sized() {
+            self.compare_layout(ty, &mut info);
+        }
         self.aggregates.borrow_mut().insert(ty, info);
         info
+    }
+
+    /// Adds how OpenCL would lay out an aggregate whose members are already analysed.
+    fn compare_layout(&self, ty: Type<'c>, info: &mut TypeInfo) {
+        let alignment_of = |member: Type<'c>| {
+            if member.is_aggregate() {
+                return self.analyze(member, 0).opencl_alignment.max(1);
+            }
+            layout::opencl_size(self.module, member).unwrap_or(self.module.align_of(member).into())
+        };
+        if ty.kind() == TypeKind::Array {
+            info.opencl_alignment = alignment_of(ty.element());
+            return;
+        }
+        let alignments: Vec<_> = ty.fields().map(alignment_of).collect();
+        let (alignment, is_same) = layout::compare_struct(self.module, ty, &alignments);
+        info.opencl_alignment = alignment;
+        info.has_foreign_layout |= !is_same;
     }
 
     /// Whether values of this type are replaced by their parts.
@@ -192,14 +224,15 @@ impl<'a, 'c> Legalizer<'a, 'c> {
     /// Whether a variable of this type must become bytes. A lone vector of booleans may stay.
     pub fn lacks_storage(&self, ty: Type<'c>) -> bool {
         let info = self.type_info(ty);
-        info.has_illegal_type || (info.has_bool_vector && ty.is_aggregate())
+        info.has_illegal_type
+            || info.has_foreign_layout
+            || (info.has_bool_vector && ty.is_aggregate())
     }
 
     /// Whether SPIR-V would put the members of this type elsewhere than LLVM does.
     #[inline]
     pub fn lacks_layout(&self, ty: Type<'c>) -> bool {
-        let info = self.type_info(ty);
-        info.splits() || info.has_bool_vector
+        self.type_info(ty).lacks_layout()
     }
 
     /// How many parts a value has. One that is not split is its own only part.

@@ -10,6 +10,7 @@ mod constant_addresses;
 mod constant_casts;
 mod expand;
 mod freezes;
+mod layout;
 mod legalizer;
 mod options;
 mod private_constants;
@@ -19,6 +20,7 @@ mod split;
 mod storage;
 
 use error::Result;
+pub use layout::check_layout;
 use legalizer::Legalizer;
 pub(crate) use legalizer::has_opencl_width;
 pub use options::Options;

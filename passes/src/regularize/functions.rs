@@ -4,13 +4,6 @@ use ir::{Block, Module, Opcode};
 
 use crate::dead::{Cascade, erase_unused_functions};
 
-/// Afterwards nothing uses an alias.
-pub fn resolve_aliases(module: &Module<'_>) {
-    for alias in module.aliases() {
-        alias.replace_uses(alias.operand(0));
-    }
-}
-
 /// Afterwards every declaration and internal function, kernels aside, has a use.
 pub fn remove_unused_functions(module: &Module<'_>) {
     forget_personalities(module);

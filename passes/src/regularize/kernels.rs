@@ -1,6 +1,19 @@
 //! Kernels that are also called. Neither SPIR-V nor LLVM allows a call of a kernel.
 
-use ir::{Builder, Convention, Function, Linkage, Module, Value};
+use ir::{Builder, Convention, Function, Linkage, Module, Opcode, Value};
+
+/// Afterwards no call of a kernel has the convention `spir_kernel`. Clang 19 writes such calls, and
+/// the verifier of a later LLVM rejects them, so the module need not be valid yet.
+pub fn mend_kernel_calls(module: &Module<'_>) {
+    let kernels = module.functions().filter(|function| function.is_kernel());
+    for callee in kernels.map(|kernel| *kernel).chain(module.aliases()) {
+        for user in callee.users() {
+            if user.is(Opcode::Call) && user.convention() == Convention::SpirKernel {
+                user.set_convention(Convention::SpirFunc);
+            }
+        }
+    }
+}
 
 /// Afterwards no kernel is called: see [`split_called_kernel`].
 pub fn split_called_kernels(module: &Module<'_>) {

@@ -4,8 +4,12 @@ mod constant_expressions;
 mod functions;
 mod idioms;
 mod kernels;
+mod recursion;
+mod symbols;
 
 pub use constant_expressions::expand_constant_expressions;
-pub use functions::{promote_allocas, remove_unused_functions, resolve_aliases};
+pub use functions::{promote_allocas, remove_unused_functions};
 pub use idioms::{fold_builtin_vectors, fold_carries};
-pub use kernels::{split_called_kernel, split_called_kernels};
+pub use kernels::{mend_kernel_calls, split_called_kernel, split_called_kernels};
+pub use recursion::recursive_function;
+pub use symbols::{regularize_symbols, resolve_aliases};

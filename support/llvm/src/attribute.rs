@@ -47,8 +47,7 @@ fn native_name(name: &str) -> &str {
 }
 
 fn kind_with(payload: Payload, name: &str) -> Option<u32> {
-    // SAFETY: the name comes with its length.
-    let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+    let kind = Attribute::kind_named(name)?;
     // SAFETY: the shim only compares the number.
     (unsafe { shim::ir_attribute_payload(kind) } == payload as u32).then_some(kind)
 }
@@ -89,6 +88,19 @@ impl<'c> Cx<'c> {
 }
 
 impl<'c> Attribute<'c> {
+    /// The numbers of all keywords.
+    pub fn kinds() -> std::ops::Range<u32> {
+        // SAFETY: it only returns a constant, which is one past the last kind.
+        1..unsafe { LLVMGetLastEnumAttributeKind() }
+    }
+
+    /// The number of a keyword, if this LLVM has it.
+    pub fn kind_named(name: &str) -> Option<u32> {
+        // SAFETY: the name comes with its length.
+        let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+        (kind != 0).then_some(kind)
+    }
+
     pub fn name(self) -> Cow<'c, str> {
         String::from_utf8_lossy(self.name_bytes())
     }
@@ -123,10 +135,14 @@ impl<'c> Attribute<'c> {
         }
     }
 
+    pub fn is_string(self) -> bool {
+        // SAFETY: the attribute is live.
+        unsafe { LLVMIsStringAttribute(self.raw()) != 0 }
+    }
+
     /// The value of a string attribute.
     pub fn string(self) -> Option<Cow<'c, str>> {
-        // SAFETY: the attribute is live.
-        if unsafe { LLVMIsStringAttribute(self.raw()) } == 0 {
+        if !self.is_string() {
             return None;
         }
         // SAFETY: it is a string attribute, whose text the context keeps.

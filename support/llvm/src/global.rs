@@ -46,17 +46,20 @@ impl<'c> Value<'c> {
         Type::wrap(unsafe { LLVMGlobalGetValueType(self.object()) })
     }
 
+    /// The raw value, after a check that it is a variable, a function or an alias.
+    fn symbol(self) -> *mut llvm_sys::LLVMValue {
+        if self.kind() == ValueKind::Alias { self.raw() } else { self.object() }
+    }
+
     /// An alias has one too.
     pub fn linkage(self) -> Linkage {
-        let symbol =
-            if self.kind() == crate::ValueKind::Alias { self.raw() } else { self.object() };
-        // SAFETY: the value is an alias, or `object` has checked its class.
-        unsafe { LLVMGetLinkage(symbol) }.into()
+        // SAFETY: `symbol` checks the class.
+        unsafe { LLVMGetLinkage(self.symbol()) }.into()
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
-        // SAFETY: `object` checks the class.
-        unsafe { LLVMSetLinkage(self.object(), linkage.into()) }
+        // SAFETY: `symbol` checks the class.
+        unsafe { LLVMSetLinkage(self.symbol(), linkage.into()) }
     }
 
     pub fn is_declaration(self) -> bool {

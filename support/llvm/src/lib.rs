@@ -36,6 +36,7 @@ mod link;
 mod metadata;
 mod module;
 mod opcode;
+mod properties;
 mod shim;
 mod types;
 mod value;

@@ -29,6 +29,13 @@ impl<'c> Cx<'c> {
         unsafe { crate::text(|length| shim::ir_metadata_kind_name(self.raw(), kind.0, length)) }
     }
 
+    /// The names of the kinds so far. A new context has those that LLVM itself defines.
+    pub fn metadata_kind_names(self) -> Vec<Cow<'c, str>> {
+        // Kinds count up from 0, so the number of a new one is how many came before it.
+        let end = self.metadata_kind("end.of.kinds");
+        (0..end.0).map(|kind| self.metadata_kind_name(MetadataKind(kind))).collect()
+    }
+
     pub fn metadata_string(self, text: &str) -> Metadata<'c> {
         // SAFETY: the context is live, and the text comes with its length.
         Metadata::wrap(unsafe {

@@ -1,7 +1,7 @@
 //! A module: its target, its lists of globals, its named metadata and its encodings.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
@@ -17,11 +17,25 @@ use crate::{c_string, c_text, chain, owned_text, raw_array, shim};
 pub struct Module<'c> {
     inner: inkwell::module::Module<'c>,
     pub(crate) debug_warning: OnceCell<String>,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl<'c> Module<'c> {
     pub(crate) fn own(inner: inkwell::module::Module<'c>) -> Self {
-        Self { inner, debug_warning: OnceCell::new() }
+        Self { inner, debug_warning: OnceCell::new(), warnings: RefCell::default() }
+    }
+
+    /// Notes something about the module that its user should know, once.
+    pub fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// The [`debug_warning`](Self::debug_warning), and then what was given to [`warn`](Self::warn).
+    pub fn warnings(&self) -> Vec<String> {
+        self.debug_warning.get().into_iter().chain(&*self.warnings.borrow()).cloned().collect()
     }
 
     /// A copy of an inkwell module, in the same context. An invalid module is refused, because

@@ -43,9 +43,9 @@ pub fn read_llvm<'c>(cx: &'c ir::Context, input: &[u8], path: &Path) -> Result<i
     internal::read_llvm(cx, input, &name(path))
 }
 
-/// Warns if the library has dropped the debug information of the input at `path`.
-pub fn warn_of_debug_info(module: &ir::Module<'_>, path: &Path, warn: &dyn Fn(&str)) {
-    if let Some(warning) = module.debug_warning() {
+/// Passes on what the library has to say about the input at `path`.
+pub fn print_warnings(module: &ir::Module<'_>, path: &Path, warn: &dyn Fn(&str)) {
+    for warning in module.warnings() {
         warn(&format!("warning: {warning} in {}", name(path)));
     }
 }

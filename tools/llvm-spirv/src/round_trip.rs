@@ -10,7 +10,7 @@ use translator::spirv::Form;
 use translator::{Error, Result, ToLlvm, ToSpirv};
 
 use crate::args::Arguments;
-use crate::input::{name, read_file, read_llvm, warn_of_debug_info};
+use crate::input::{name, print_warnings, read_file, read_llvm};
 use crate::{batch, files, job, print, run};
 
 /// The exit status when a program has changed. Errors have higher ones.
@@ -82,7 +82,7 @@ impl RoundTrip {
         let cx = ir::Context::new();
         let module = read_llvm(&cx, &input, path)?;
         let comparison = llvm_round_trip(&module, against.as_ref(), forward, reverse);
-        warn_of_debug_info(&module, path, warn);
+        print_warnings(&module, path, warn);
         comparison
             .map_err(|error| internal::complete_error(error, &input, forward, internal::to_spirv))
     }

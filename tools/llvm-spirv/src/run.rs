@@ -59,7 +59,7 @@ impl Run<'_> {
                 watch.after("parse");
                 let after = &mut |stage| watch.after_pass(stage, &module);
                 let result = internal::to_spirv_observed(&module, options, after);
-                input::warn_of_debug_info(&module, self.input, self.warn);
+                input::print_warnings(&module, self.input, self.warn);
                 self.free(module);
                 let result = result
                     .map_err(|error| complete_error(error, &input, options, internal::to_spirv));
@@ -76,7 +76,7 @@ impl Run<'_> {
                 } else {
                     internal::run_only(only, &module, options, after)
                 };
-                input::warn_of_debug_info(&module, self.input, self.warn);
+                input::print_warnings(&module, self.input, self.warn);
                 result?;
                 Ok(self.encode_llvm(module, *as_text))
             }

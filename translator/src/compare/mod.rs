@@ -54,6 +54,7 @@ pub fn llvm_round_trip(
     forward: &ToSpirv,
     reverse: &ToLlvm,
 ) -> Result<Comparison> {
+    passes::mend_kernel_calls(module);
     module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
     let hints = HintCounts::of(module);
     let ours = crate::internal::to_spirv(module, forward)?;

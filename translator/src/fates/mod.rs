@@ -1,5 +1,9 @@
 //! What becomes of each thing that an input can say: one table for each direction.
 
+pub mod llvm;
+#[cfg(test)]
+mod page;
+pub mod properties;
 pub mod spirv;
 
 /// What a translation does with one thing that its input says.

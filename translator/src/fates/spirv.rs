@@ -253,13 +253,8 @@ pub const IMAGE_OPERANDS: Table = Table {
 
 #[cfg(test)]
 mod tests {
-    use std::fmt::Write;
-
     use super::*;
-
-    const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/fates-reverse.md");
-    /// The generated part of the page starts here.
-    const HEADING: &str = "## Every decoration\n";
+    use crate::fates::page;
 
     const TABLES: [Table; 8] = [
         DECORATIONS,
@@ -286,24 +281,15 @@ mod tests {
 
     #[test]
     fn the_manual_has_the_tables() {
-        let page = std::fs::read_to_string(PAGE).unwrap();
-        let (text, _) = page.split_once(HEADING).expect("the page ends with the tables");
-        let mut current = text.trim_end().to_owned() + "\n";
-        for table in TABLES {
-            let noun = table.noun;
-            writeln!(current, "\n## Every {noun}\n").unwrap();
-            current += "| Names | Fate | Effect | How, or why |\n|---|---|---|---|\n";
-            for row in table.rows {
-                let name = |&value| format!("`{}`", table.name(value).unwrap());
-                let names: Vec<_> = row.values.iter().map(name).collect();
-                let fate = format!("{:?} | {:?}", row.fate, row.effect).to_lowercase();
-                writeln!(current, "| {} | {fate} | {} |", names.join(", "), row.note).unwrap();
-            }
-        }
-        if std::env::var_os("BLESS").is_some() {
-            std::fs::write(PAGE, current).unwrap();
-        } else {
-            assert!(page == current, "docs/fates-reverse.md differs; BLESS=1 rewrites it");
-        }
+        let lines = |table: Table| {
+            let line = |row: &Row| page::Line {
+                names: row.values.iter().map(|&value| table.name(value).unwrap()).collect(),
+                fate: row.fate,
+                effect: row.effect,
+                note: row.note,
+            };
+            (table.noun, table.rows.iter().map(line).collect())
+        };
+        page::check("fates-reverse.md", TABLES.map(lines));
     }
 }

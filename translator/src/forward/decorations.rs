@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use error::{Error, Kind, Result};
 use ir::{Function, Metadata, Opcode, Value, space};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use spirv::{Decoration, Extension, Id, Op, OperandKind, Quantifier};
+use spirv::{Decoration, Extension, Id, Op, OperandKind, Quantifier, Version};
 
 use super::{Emitter, Words};
 use crate::tables::metadata::{self, ALIASING, Holds};
@@ -83,7 +83,8 @@ impl<'c> Emitter<'_, 'c> {
         let is_intrinsic = || inst.called_function().and_then(|f| f.intrinsic_name()).is_some();
         // A plain load has its alias scopes among its memory operands.
         let has_operands = inst.is(Opcode::Load) && inst.ordering() == ir::Ordering::NotAtomic;
-        if !(has_operands || inst.is(Opcode::Call) && is_intrinsic()) {
+        let has_decorate_id = self.target.max_version >= Version::V1_2;
+        if has_decorate_id && !(has_operands || inst.is(Opcode::Call) && is_intrinsic()) {
             for (decoration, _, list) in self.alias_lists(inst)? {
                 self.decorate(id, decoration, &[list.0]);
             }
@@ -108,6 +109,9 @@ impl<'c> Emitter<'_, 'c> {
             };
             // The instruction's own flags say this, and the optimiser keeps only those true.
             if decoration == Decoration::FPFastMathMode {
+                continue;
+            }
+            if !may_have(holder, decoration) {
                 continue;
             }
             check_place(decoration, holder)?;
@@ -193,6 +197,20 @@ fn error_bound(bound: Metadata<'_>) -> Option<u32> {
     match bound.as_string() {
         Some(text) => text.parse().ok().map(f32::to_bits),
         None => bound.as_value()?.float_bits().map(|bits| bits as u32),
+    }
+}
+
+/// Whether SPIR-V allows a decoration on what `holder` becomes. A validator does not check this
+/// for a decoration group, so the lists that `-r` writes can have others, which mean nothing.
+fn may_have(holder: Value<'_>, decoration: Decoration) -> bool {
+    use Decoration as D;
+    let is_variable = holder.as_global().is_some() || holder.is(Opcode::Alloca);
+    let is_object = is_variable || holder.as_parameter().is_some();
+    match decoration {
+        D::Constant | D::Invariant | D::Location | D::Binding | D::DescriptorSet => is_variable,
+        D::Restrict | D::Aliased | D::RestrictPointer | D::AliasedPointer => is_object,
+        D::Volatile | D::Coherent | D::NonWritable | D::NonReadable => is_object,
+        _ => true,
     }
 }
 

@@ -11,7 +11,7 @@ use super::builtin_variables::builtin_named;
 use super::infer::Ty;
 use super::interface::Visit;
 use super::{Emitter, Words, with_string};
-use crate::tables::attributes::{VC_GLOBAL, VC_VARIABLE};
+use crate::tables::attributes::{COMMON_INITIALIZER, VC_GLOBAL, VC_VARIABLE};
 use crate::tables::metadata::IO_PIPE;
 use crate::tables::types::{PIPE_STORAGE_STRUCT, SAMPLER_STRUCT};
 
@@ -203,11 +203,16 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn initializer(&mut self, global: Global<'c>, ty: Ty) -> Result<Option<Id>> {
-        let has_initializer =
-            !matches!(global.linkage(), Linkage::AvailableExternally | Linkage::Common);
+        let has_initializer = global.linkage() != Linkage::AvailableExternally;
         let Some(value) = global.initializer().filter(|_| has_initializer) else { return Ok(None) };
         if let Some(id) = self.specialized_initializer(global, value, ty)? {
             return Ok(Some(id));
+        }
+        if global.linkage() == Linkage::Common {
+            let ty = self.type_id(ty)?;
+            let zero = self.declare(Op::ConstantNull, Some(ty), &[]);
+            self.name(zero, COMMON_INITIALIZER.as_bytes());
+            return Ok(Some(zero));
         }
         if !value.is_undef() {
             let constant =

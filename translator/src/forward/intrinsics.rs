@@ -55,8 +55,7 @@ fn opencl_function(name: &str) -> Option<ClOp> {
 
 /// Whether a call only informs the optimiser, the profiler or the debugger.
 fn has_no_effect(name: &str) -> bool {
-    matches!(name, "trap" | "debugtrap" | "ubsantrap" | "fake.use" | "invariant.end")
-        || name == "experimental.noalias.scope.decl"
+    matches!(name, "debugtrap" | "fake.use" | "invariant.end" | "experimental.noalias.scope.decl")
         || name.starts_with("instrprof.")
         || name.starts_with("dbg.")
 }

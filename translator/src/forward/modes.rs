@@ -18,6 +18,13 @@ const MAXIMUM_REGISTERS: &str = "MaximumRegisters";
 /// The older attachment, which has a meaning without `SPV_INTEL_maximum_registers` too.
 pub const REGISTERS: &str = "RegisterAllocMode";
 
+/// The lists of functions that run when a program starts and ends, each with what a message calls
+/// such a function, and its mode.
+const LIFETIME_LISTS: [(&str, &str, Mode); 2] = [
+    ("llvm.global_ctors", "constructor", Mode::Initializer),
+    ("llvm.global_dtors", "destructor", Mode::Finalizer),
+];
+
 /// A mode and its operands. Where it takes ids, these are the constants' values.
 pub type Setting = (Mode, Words);
 
@@ -42,8 +49,10 @@ pub fn of_kernels<'c>(
         })?;
         listed.entry(kernel).or_default().push(setting);
     }
-    for kernel in constructors(module, target)? {
-        listed.entry(kernel).or_default().push((Mode::Initializer, Words::new()));
+    for (list, noun, mode) in LIFETIME_LISTS {
+        for kernel in listed_kernels(module, list, noun, target)? {
+            listed.entry(kernel).or_default().push((mode, Words::new()));
+        }
     }
 
     let kinds: Vec<_> =
@@ -82,17 +91,22 @@ fn is_kept(mode: Mode, target: Target) -> bool {
     }
 }
 
-/// A driver runs the constructors that are kernels. It finds others only through the list itself,
-/// which needs function pointers.
-fn constructors<'c>(module: &Module<'c>, target: Target) -> Result<Vec<Function<'c>>> {
-    let list = module.global("llvm.global_ctors").and_then(|list| list.initializer());
+/// A driver runs the constructors and destructors that are kernels. It finds others only through
+/// the list itself, which needs function pointers.
+fn listed_kernels<'c>(
+    module: &Module<'c>,
+    list: &str,
+    noun: &str,
+    target: Target,
+) -> Result<Vec<Function<'c>>> {
+    let list = module.global(list).and_then(|list| list.initializer());
     let entries = list.into_iter().flat_map(Value::operands);
     let functions = entries.filter_map(|entry| entry.member(1)?.strip_casts().as_function());
     let (kernels, others): (Vec<_>, Vec<_>) = functions.partition(|function| function.is_kernel());
     let extension = Extension::INTEL_function_pointers;
     match others.first().filter(|_| !target.allows(extension)) {
         Some(other) => {
-            let why = format!("the constructor {} is no kernel, and would never run", other.name());
+            let why = format!("the {noun} {} is no kernel, and would never run", other.name());
             Err(Error::new(Kind::FunctionPointers, why).needing(extension.name()))
         }
         None => Ok(kernels),

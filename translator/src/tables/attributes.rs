@@ -37,6 +37,10 @@ pub const FAST_MATH: Pairs<u32, FastMath> = Pairs(&[
     (fast::ALLOW_REASSOC, FastMath::REASSOC),
 ]);
 
+/// The `OpName` of the `OpConstantNull` that initialises a `common` variable. SPIR-V has no such
+/// linkage, and the name lets it come back.
+pub const COMMON_INITIALIZER: &str = "common";
+
 /// The string attribute for `ReferencedIndirectlyINTEL`.
 pub const REFERENCED_INDIRECTLY: &str = "referenced-indirectly";
 
