@@ -39,8 +39,9 @@ fn representatives() -> Vec<Declaration> {
 fn bodies(assembly: &str) -> BTreeMap<usize, Vec<String>> {
     let start = Regex::new(r"%(?:calls_(\d+)|\S+) = OpFunction ").unwrap();
     let result = Regex::new(r"^\s*(?:%\S+ = (Op\w+)(?: %\S+)?)?").unwrap();
-    // The loaded `expected` of a compare-exchange has a name, which is numbered too.
-    let numbered = Regex::new(r"%(\d+|exp(_\d+)?)\b").unwrap();
+    // Each function repeats a few names, which are numbered too.
+    let numbered =
+        Regex::new(r"%(\d+|(exp|(not_)?exchanged|TempSampledImage)\d*(_\d+)?)\b").unwrap();
     let mut bodies = BTreeMap::<_, Vec<_>>::new();
     let mut caller = None;
     for line in assembly.lines() {

@@ -17,19 +17,20 @@ entry:
   %1 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
   store i32 %add5.i, ptr addrspace(1) %1, align 4
   %2 = addrspacecast ptr addrspace(1) %new to ptr addrspace(4)
-  %call6.i = call spir_func i32 @_Z10atomic_maxPU3AS4Vjj(ptr addrspace(4) %2, i32 6) #0
+  %call6.i = atomicrmw umax ptr addrspace(4) %2, i32 6 syncscope("workgroup") acquire, align 4
   %3 = bitcast ptr addrspace(1) %old to ptr addrspace(1)
   %arrayidx7.i = getelementptr inbounds i8, ptr addrspace(1) %3, i64 8
   %4 = bitcast ptr addrspace(1) %arrayidx7.i to ptr addrspace(1)
   store i32 %call6.i, ptr addrspace(1) %4, align 4
   %5 = addrspacecast ptr addrspace(3) %shared to ptr addrspace(4)
-  %6 = call spir_func i32 @_Z11atomic_xchgPU3AS4Vii(ptr addrspace(4) %5, i32 7) #0
+  store atomic i32 7, ptr addrspace(4) %5 syncscope("device") release, align 4
   call spir_func void @_Z7barrierj(i32 1) #3
   call void @llvm.lifetime.start.p0(ptr %expected.i)
   store i32 8, ptr %expected.i, align 4
   %expected.ascast.i = addrspacecast ptr %expected.i to ptr addrspace(4)
   %exp = load i32, ptr addrspace(4) %expected.ascast.i, align 4
-  %7 = call spir_func i32 @_Z14atomic_cmpxchgPU3AS4Viii(ptr addrspace(4) %5, i32 %exp, i32 9) #0
+  %6 = cmpxchg ptr addrspace(4) %5, i32 %exp, i32 9 syncscope("device") seq_cst seq_cst, align 4
+  %7 = extractvalue { i32, i1 } %6, 0
   store i32 %7, ptr addrspace(4) %expected.ascast.i, align 4
   %call8.i = icmp eq i32 %7, %exp
   %conv.i = select i1 %call8.i, i32 1, i32 0
@@ -39,7 +40,7 @@ entry:
   store i32 %conv.i, ptr addrspace(1) %9, align 4
   call spir_func void @_Z9mem_fencej(i32 2) #0
   %10 = addrspacecast ptr addrspace(1) %flag to ptr addrspace(4)
-  %11 = call spir_func i32 @_Z11atomic_xchgPU3AS4Vii(ptr addrspace(4) %10, i32 1) #0
+  %11 = atomicrmw xchg ptr addrspace(4) %10, i32 1 syncscope("device") seq_cst, align 4
   %call10.i = trunc i32 %11 to i1
   %conv11.i = select i1 %call10.i, i32 1, i32 0
   %12 = bitcast ptr addrspace(1) %old to ptr addrspace(1)
@@ -72,19 +73,20 @@ entry:
   %1 = bitcast ptr addrspace(1) %arrayidx to ptr addrspace(1)
   store i32 %add5, ptr addrspace(1) %1, align 4
   %2 = addrspacecast ptr addrspace(1) %new to ptr addrspace(4)
-  %call6 = call spir_func i32 @_Z10atomic_maxPU3AS4Vjj(ptr addrspace(4) %2, i32 6) #0
+  %call6 = atomicrmw umax ptr addrspace(4) %2, i32 6 syncscope("workgroup") acquire, align 4
   %3 = bitcast ptr addrspace(1) %old to ptr addrspace(1)
   %arrayidx7 = getelementptr inbounds i8, ptr addrspace(1) %3, i64 8
   %4 = bitcast ptr addrspace(1) %arrayidx7 to ptr addrspace(1)
   store i32 %call6, ptr addrspace(1) %4, align 4
   %5 = addrspacecast ptr addrspace(3) %shared to ptr addrspace(4)
-  %6 = call spir_func i32 @_Z11atomic_xchgPU3AS4Vii(ptr addrspace(4) %5, i32 7) #0
+  store atomic i32 7, ptr addrspace(4) %5 syncscope("device") release, align 4
   call spir_func void @_Z7barrierj(i32 1) #3
   call void @llvm.lifetime.start.p0(ptr %expected)
   store i32 8, ptr %expected, align 4
   %expected.ascast = addrspacecast ptr %expected to ptr addrspace(4)
   %exp = load i32, ptr addrspace(4) %expected.ascast, align 4
-  %7 = call spir_func i32 @_Z14atomic_cmpxchgPU3AS4Viii(ptr addrspace(4) %5, i32 %exp, i32 9) #0
+  %6 = cmpxchg ptr addrspace(4) %5, i32 %exp, i32 9 syncscope("device") seq_cst seq_cst, align 4
+  %7 = extractvalue { i32, i1 } %6, 0
   store i32 %7, ptr addrspace(4) %expected.ascast, align 4
   %call8 = icmp eq i32 %7, %exp
   %conv = select i1 %call8, i32 1, i32 0
@@ -94,7 +96,7 @@ entry:
   store i32 %conv, ptr addrspace(1) %9, align 4
   call spir_func void @_Z9mem_fencej(i32 2) #0
   %10 = addrspacecast ptr addrspace(1) %flag to ptr addrspace(4)
-  %11 = call spir_func i32 @_Z11atomic_xchgPU3AS4Vii(ptr addrspace(4) %10, i32 1) #0
+  %11 = atomicrmw xchg ptr addrspace(4) %10, i32 1 syncscope("device") seq_cst, align 4
   %call10 = trunc i32 %11 to i1
   %conv11 = select i1 %call10, i32 1, i32 0
   %12 = bitcast ptr addrspace(1) %old to ptr addrspace(1)
@@ -117,17 +119,8 @@ declare spir_func i32 @_Z14atomic_cmpxchgPU3AS1Viii(ptr addrspace(1), i32, i32) 
 ; Function Attrs: nounwind
 declare spir_func i32 @_Z10atomic_incPU3AS1Vi(ptr addrspace(1)) #0
 
-; Function Attrs: nounwind
-declare spir_func i32 @_Z10atomic_maxPU3AS4Vjj(ptr addrspace(4), i32) #0
-
-; Function Attrs: nounwind
-declare spir_func i32 @_Z11atomic_xchgPU3AS4Vii(ptr addrspace(4), i32) #0
-
 ; Function Attrs: convergent nounwind
 declare spir_func void @_Z7barrierj(i32) #3
-
-; Function Attrs: nounwind
-declare spir_func i32 @_Z14atomic_cmpxchgPU3AS4Viii(ptr addrspace(4), i32, i32) #0
 
 ; Function Attrs: nounwind
 declare spir_func void @_Z9mem_fencej(i32) #0
