@@ -10,7 +10,7 @@ pub use crate::link::link_observed;
 use crate::missing::name_missing_extensions;
 pub use crate::pipeline::{
     Observer, PASSES, Pass, REGULARIZE_PASSES, regularize as regularize_observed, run_only,
-    to_spirv as to_spirv_observed,
+    to_spirv as to_spirv_observed, to_spirv_unchecked,
 };
 pub use crate::reverse::{REVERSE_PASSES, ReverseObserver, ReversePass, to_llvm, to_llvm_observed};
 use crate::{ToLlvm, ToSpirv};

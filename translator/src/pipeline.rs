@@ -87,6 +87,18 @@ pub fn to_spirv(
     options: &ToSpirv,
     after: Observer<'_>,
 ) -> Result<spirv::Module> {
+    let translated = to_spirv_unchecked(module, options, after)?;
+    translated.validate()?;
+    after("validate");
+    Ok(translated)
+}
+
+/// [`to_spirv`] without the check of its result, so that a test can ask a second opinion.
+pub fn to_spirv_unchecked(
+    module: &Module<'_>,
+    options: &ToSpirv,
+    after: Observer<'_>,
+) -> Result<spirv::Module> {
     admit(module, after)?;
     let config = Config::resolve(module, options)?;
     apply_fates(module, &config)?;

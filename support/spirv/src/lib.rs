@@ -23,6 +23,7 @@ mod source;
 mod specialize;
 mod target;
 mod text;
+mod validate;
 mod variants;
 
 pub use builder::{Builder, Code};

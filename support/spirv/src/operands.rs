@@ -149,6 +149,11 @@ impl Expected {
         }
     }
 
+    /// Whether the instruction must end here.
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.pending.is_empty() && self.rest.is_empty()
+    }
+
     /// Whether the instruction may end here.
     #[inline]
     pub fn is_satisfied(&self) -> bool {

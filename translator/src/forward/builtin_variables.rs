@@ -4,6 +4,7 @@ use error::{Error, Kind, Result};
 use ir::{Module, Type, Value, space};
 use passes::spirv_call::{self, Name};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spirv::memory_access::ALIGNED;
 use spirv::{BuiltIn, Decoration, Extension, Id, LinkageType, Op, StorageClass};
 
@@ -43,10 +44,12 @@ fn check_not_deprecated(builtin: BuiltIn) -> Result<()> {
 }
 
 /// The type of the variable that a function reads. With a parameter it reads one dimension.
-fn variable_type(result: Type<'_>, parameters: usize) -> Result<Type<'_>> {
+fn variable_type<'c>(result: Type<'c>, parameters: &[Type<'c>]) -> Result<Type<'c>> {
     match parameters {
-        0 if result.scalar().is_int() => Ok(result),
-        1 if result.is_int() => Ok(result.vector(DIMENSIONS)),
+        [] if result.scalar().is_int() => Ok(result),
+        [lane] if result.is_int() && lane.is_int() && !lane.is_bool() => {
+            Ok(result.vector(DIMENSIONS))
+        }
         _ => Err(Error::new(Kind::InvalidLlvmModule, "no built-in variable has this signature")),
     }
 }
@@ -56,7 +59,8 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn declare_builtin_variables(&mut self) -> Result<()> {
         for function in self.module.functions().filter(|function| function.is_declaration()) {
             let Callee::Variable(builtin) = self.typing.callee(function) else { continue };
-            let ty = variable_type(function.result_type(), function.params().len());
+            let parameters: Vec<_> = function.params().map(Value::ty).collect();
+            let ty = variable_type(function.result_type(), &parameters);
             let declared = ty.and_then(|ty| self.builtin_variable(builtin, ty));
             declared.map_err(|error| error.in_function(function.name()))?;
         }
@@ -90,7 +94,8 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn read_builtin(&mut self, call: Value<'c>, builtin: BuiltIn) -> Result<Id> {
         let (variable, declared) = self.builtin_variables.0[&builtin];
-        let llvm = variable_type(call.ty(), call.args().len())?;
+        let arguments: SmallVec<[_; 1]> = call.args().map(Value::ty).collect();
+        let llvm = variable_type(call.ty(), &arguments)?;
         let ty = self.fixed(llvm);
         if ty != declared {
             let message = format!("the built-in variable {builtin} is read with two types");

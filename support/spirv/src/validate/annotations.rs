@@ -1,0 +1,109 @@
+//! What a module says before its types: entry points, modes and decorations.
+
+use error::Result;
+use rustc_hash::FxHashSet;
+
+use super::Validator;
+use crate::{
+    AddressingModel, Capability, ClOp, Decoration, ExecutionMode, Id, Inst, LinkageType,
+    MemoryModel, Op, StorageClass, Version, string_bytes,
+};
+
+#[derive(Default)]
+pub struct Annotations {
+    entry_points: FxHashSet<u32>,
+    entry_names: FxHashSet<Vec<u8>>,
+    imports: FxHashSet<u32>,
+}
+
+impl Annotations {
+    pub fn is_entry_point(&self, id: u32) -> bool {
+        self.entry_points.contains(&id)
+    }
+
+    pub fn is_imported(&self, id: u32) -> bool {
+        self.imports.contains(&id)
+    }
+}
+
+impl<'m> Validator<'m> {
+    pub(super) fn annotation(&mut self, inst: Inst<'m>) -> Result<()> {
+        match (inst.op(), inst.operands()) {
+            (Op::MemoryModel, &[addressing, memory]) => {
+                ensure!(memory != MemoryModel::Vulkan.0, "a kernel cannot have Vulkan's model");
+                if addressing == AddressingModel::Physical32.0 {
+                    self.address_width = 32;
+                }
+            }
+            (Op::EntryPoint, [_, function, name @ ..]) => {
+                let is_new = self.annotations.entry_names.insert(string_bytes(name).0);
+                ensure!(is_new, "two kernels cannot have the same name");
+                ensure!(self.types.of(*function).op == Op::TypeVoid, "a kernel must return void");
+                self.annotations.entry_points.insert(*function);
+            }
+            (Op::ExecutionMode, [_, mode, sizes @ ..]) if *mode == ExecutionMode::LocalSize.0 => {
+                ensure!(!sizes.contains(&0), "a work-group cannot be empty");
+            }
+            (Op::Decorate, [target, kind, parameters @ ..]) if *kind != Decoration::Alignment.0 => {
+                let Some(target) = self.index.def(Id(*target)) else { return Ok(()) };
+                self.decoration(target, Decoration(*kind), parameters)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn decoration(&mut self, target: Inst<'m>, kind: Decoration, parameters: &[u32]) -> Result<()> {
+        let op = target.op();
+        let id = target.result().map_or(0, |id| id.0);
+        let is_variable = matches!(op, Op::Variable | Op::UntypedVariableKHR);
+        let suits = match kind {
+            Decoration::LinkageAttributes => {
+                if parameters.last() == Some(&LinkageType::Import.0) {
+                    self.annotations.imports.insert(id);
+                }
+                true
+            }
+            Decoration::SpecId => {
+                matches!(op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
+            }
+            Decoration::BuiltIn => is_variable || self.is_constant(id),
+            Decoration::Constant => is_variable,
+            Decoration::Restrict
+            | Decoration::Aliased
+            | Decoration::Volatile
+            | Decoration::Coherent => {
+                (is_variable || op == Op::FunctionParameter) && self.types.of(id).is_pointer()
+            }
+            Decoration::NoSignedWrap | Decoration::NoUnsignedWrap => {
+                matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical | Op::SNegate)
+                    || op == Op::ExtInst
+            }
+            Decoration::NonWritable => {
+                let class = self.types.of(id).storage_class();
+                is_variable
+                    && matches!(class, Some(StorageClass::Function | StorageClass::Private))
+                    && self.module.version() >= Version::V1_4
+            }
+            // These describe the images, buffers and matrices of shaders.
+            Decoration::NonReadable
+            | Decoration::RowMajor
+            | Decoration::ColMajor
+            | Decoration::MatrixStride => false,
+            Decoration::FPRoundingMode => self.rounds(target),
+            _ => true,
+        };
+        ensure!(suits, "an Op{op} cannot have it");
+        Ok(())
+    }
+
+    /// Whether the instruction takes a rounding mode.
+    fn rounds(&self, inst: Inst<'m>) -> bool {
+        let is_root = matches!(self.opencl_instruction(inst), Some((ClOp::sqrt, _)));
+        match inst.op() {
+            Op::UConvert | Op::SConvert => false,
+            op if op == Op::FDiv || is_root => self.declares(Capability::RoundedDivideSqrtINTEL),
+            op => op.is_conversion(),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A call or metadata can name anything in the grammar, but a kernel cannot have what is for shaders.
+
+use error::Result;
+
+use super::{Validator, broken};
+use crate::grammar::Entry;
+use crate::operands::Context;
+use crate::{Capability as C, Extension, Inst, Module, OperandKind};
+
+/// The core capabilities that a kernel may declare.
+const OF_KERNELS: &[C] = &[
+    C::Addresses,
+    C::DeviceEnqueue,
+    C::Float16,
+    C::Float16Buffer,
+    C::Float64,
+    C::GenericPointer,
+    C::GroupNonUniform,
+    C::GroupNonUniformArithmetic,
+    C::GroupNonUniformBallot,
+    C::GroupNonUniformClustered,
+    C::GroupNonUniformQuad,
+    C::GroupNonUniformShuffle,
+    C::GroupNonUniformShuffleRelative,
+    C::GroupNonUniformVote,
+    C::Groups,
+    C::Image1D,
+    C::ImageBasic,
+    C::ImageBuffer,
+    C::ImageMipmap,
+    C::ImageReadWrite,
+    C::Int8,
+    C::Int16,
+    C::Int64,
+    C::Int64Atomics,
+    C::Kernel,
+    C::Linkage,
+    C::LiteralSampler,
+    C::Matrix,
+    C::NamedBarrier,
+    C::PipeStorage,
+    C::Pipes,
+    C::Sampled1D,
+    C::SampledBuffer,
+    C::SubgroupDispatch,
+    C::UniformDecoration,
+    C::Vector16,
+];
+
+impl Validator<'_> {
+    pub(super) fn capabilities(&self) -> Result<()> {
+        let Some(&declared) = self.capabilities.iter().find(|&&it| !suits_kernels(it)) else {
+            return Ok(());
+        };
+        let refusal = |it| broken(format_args!("a kernel cannot have the capability {it}"));
+        Err(match first_unsuitable(self.module) {
+            Some((inst, needed)) => self.locate(refusal(needed), inst),
+            None => refusal(declared),
+        })
+    }
+}
+
+/// Whether a kernel may declare the capability, with the core or with an extension that we know.
+fn suits_kernels(capability: C) -> bool {
+    OF_KERNELS.contains(&capability) || Extension::bringing(capability).next().is_some()
+}
+
+/// The first instruction that needs a capability that no kernel may declare, and that capability.
+fn first_unsuitable(module: &Module) -> Option<(Inst<'_>, C)> {
+    let lacking = |entry: &Entry| {
+        let is_enabled = entry.capabilities.iter().any(|&it| suits_kernels(it));
+        entry.capabilities.first().copied().filter(|_| !is_enabled)
+    };
+    module.instructions().find_map(|inst| {
+        let mut found = OperandKind::Op.entry(inst.op().0).and_then(lacking);
+        inst.walk(Context::default(), |operand| {
+            if operand.kind != OperandKind::Capability {
+                found = found.or_else(|| operand.kind.parts(operand.words[0]).find_map(lacking));
+            }
+        });
+        Some((inst, found?))
+    })
+}

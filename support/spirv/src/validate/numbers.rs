@@ -1,0 +1,68 @@
+//! The rules for numbers that a signature cannot state, because they count bits or read constants.
+
+use error::Result;
+
+use super::types::Type;
+use super::{Operation, Validator};
+use crate::{GroupOperation, Op, Version};
+
+impl<'m> Validator<'m> {
+    #[inline]
+    pub(super) fn numbers(&self, operation: Operation<'m>) -> Result<()> {
+        let Operation { op, result, operands } = operation;
+        match (op, operands) {
+            (Op::Bitcast, &[source]) => self.bitcast(self.types.of(source), result)?,
+            (Op::ReadClockKHR, _) => ensure!(
+                matches!((result.lanes, result.width), (1, 64) | (2, 32)),
+                "the result must be one integer of 64 bits, or two of 32"
+            ),
+            (Op::GroupNonUniformRotateKHR, &[_, _, _, cluster]) => ensure!(
+                self.constant(cluster).is_none_or(u64::is_power_of_two),
+                "the size of a cluster must be a power of two"
+            ),
+            (_, &[_, kind, _]) if op.is_non_uniform_arithmetic() => ensure!(
+                kind != GroupOperation::ClusteredReduce.0,
+                "a clustered reduction needs the size of a cluster"
+            ),
+            (_, &[vector, ..]) if op.is_dot_product() => {
+                let vector = self.types.of(vector);
+                let is_packed = vector.lanes == 1;
+                let has_format = operands.len() > 2 + usize::from(op.is_accumulating_dot_product());
+                ensure!(
+                    !is_packed || vector.width == 32 && has_format,
+                    "scalar operands must have 32 bits, and a packed vector format"
+                );
+                ensure!(
+                    result.width >= if is_packed { 8 } else { vector.width },
+                    "the result must be as wide as a component of the operands"
+                );
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn bitcast(&self, from: Type<'m>, to: Type<'m>) -> Result<()> {
+        let holds_address = |ty: Type<'m>| {
+            let is_pair = ty.component_op == Op::TypeInt && ty.lanes > 1 && ty.width == 32;
+            ty.is_pointer()
+                || ty.op == Op::TypeInt
+                || is_pair && self.module.version() >= Version::V1_5
+        };
+        let bits = |ty: Type<'m>| (u64::from(ty.width) * u64::from(ty.lanes.max(1)), ty.lanes == 0);
+        let fits = if from.is_pointer() || to.is_pointer() {
+            holds_address(from) && holds_address(to)
+        } else if from.component_op.is_pointer_type() || to.component_op.is_pointer_type() {
+            from.lanes == to.lanes
+        } else {
+            from.is_numeric() && to.is_numeric() && bits(from) == bits(to)
+        };
+        ensure!(
+            fits,
+            "it cannot make {} of {}",
+            self.types.describe(to),
+            self.types.describe(from)
+        );
+        Ok(())
+    }
+}
