@@ -1,5 +1,6 @@
 //! What must hold for any input. Each property panics if it does not hold.
 
+pub mod forward;
 pub mod mutants;
 mod seeds;
 

@@ -12,9 +12,14 @@ pub type Seeds = fn(&Module) -> Vec<Vec<u8>>;
 
 /// Every test case that is SPIR-V or translates to it, in the order of their paths.
 pub fn modules() -> Vec<Module> {
+    cases().iter().filter_map(|case| module(case)).collect()
+}
+
+/// The contents of every test case, in the order of their paths.
+pub fn cases() -> Vec<Vec<u8>> {
     let mut paths = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases"));
     paths.sort();
-    paths.iter().filter_map(|path| module(&fs::read(path).ok()?)).collect()
+    paths.iter().filter_map(|path| fs::read(path).ok()).collect()
 }
 
 fn files(path: &Path) -> Vec<PathBuf> {
