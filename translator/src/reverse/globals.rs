@@ -9,6 +9,7 @@ use spirv::{BuiltIn, Decoration, Id, Inst, LinkageType, Op, StorageClass};
 use super::constants::has_zero;
 use super::values::Entity;
 use super::{Reverse, at, ensure, invalid};
+use crate::tables::attributes::COMMON_INITIALIZER;
 use crate::tables::metadata;
 
 /// The section of the variables that are for the compiler, and are not emitted.
@@ -126,6 +127,11 @@ impl<'m, 'c> Reverse<'m, 'c> {
             let is_matched = value.ty() == global.value_type();
             ensure(is_matched, "the initialiser must have the variable's type")?;
             global.set_initializer(value);
+            let may_be_common =
+                global.linkage() == Linkage::External && !global.is_read_only() && value.is_zero();
+            if may_be_common && self.outline.name(initializer) == COMMON_INITIALIZER {
+                global.set_linkage(Linkage::Common);
+            }
             if global.linkage() == Linkage::Appending {
                 name_members(value);
             }
