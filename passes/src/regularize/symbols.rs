@@ -1,4 +1,4 @@
-//! Symbols that SPIR-V has no form for: aliases, and some kinds of variable and kernel.
+//! Symbols that SPIR-V has no form for: aliases, and some kinds of variable.
 
 use error::{Kind, Result};
 use ir::{Builder, Convention, Function, Global, Linkage, Module, Slot, Value, space};
@@ -64,31 +64,24 @@ fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Function<'c> {
     function
 }
 
-/// Afterwards each kernel has a name, no variable is in the generic address space, and each that
-/// the host may set is exported and not constant.
+/// Afterwards no variable is in the generic address space, and each that the host may set is
+/// exported and not constant.
 pub fn regularize_symbols(module: &Module<'_>) {
-    for function in module.functions().filter(|function| function.is_kernel()) {
-        give_name(*function);
-    }
     for variable in module.globals() {
         // An optimiser takes the initialiser for the value of any other variable that the module
         // does not write.
         if variable.is_externally_initialized() {
             variable.set_read_only(false);
             if variable.linkage().is_local() {
-                give_name(*variable);
+                if variable.name_bytes().is_empty() {
+                    variable.named("__unnamed");
+                }
                 variable.set_linkage(Linkage::External);
             }
         }
         if variable.space() == space::GENERIC && !variable.name_bytes().starts_with(b"llvm.") {
             move_to_global_memory(module, variable);
         }
-    }
-}
-
-fn give_name(symbol: Value<'_>) {
-    if symbol.name_bytes().is_empty() {
-        symbol.named("__unnamed");
     }
 }
 

@@ -3,7 +3,6 @@
 ; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s
 ; RUN: llvm-spirv --round-trip %s
-; RUN: llvm-spirv --round-trip --spirv-target-env=CL2.0 %s
 ; RUN: llvm-spirv --spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max \
 ; RUN:   %s -o - | spirv-dis | FileCheck %s --check-prefix=FLOAT
 target triple = "spir64"

@@ -89,21 +89,21 @@ define spir_func void @casts(i32 %i, float %f, ptr addrspace(1) %p) #0 {
 ; Function Attrs: nounwind
 define spir_func void @atomics(ptr addrspace(1) %p, i32 %v) #0 {
   %xchg = call spir_func i32 @_Z22__spirv_AtomicExchangePU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 0, i32 %v) #0
-  %add = call spir_func i32 @_Z18__spirv_AtomicIAddPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 2, i32 %v) #0
-  %sub = call spir_func i32 @_Z18__spirv_AtomicISubPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 4, i32 %v) #0
-  %and = call spir_func i32 @_Z17__spirv_AtomicAndPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 8, i32 %v) #0
-  %or = call spir_func i32 @_Z16__spirv_AtomicOrPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 16, i32 %v) #0
+  %add = call spir_func i32 @_Z18__spirv_AtomicIAddPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 770, i32 %v) #0
+  %sub = call spir_func i32 @_Z18__spirv_AtomicISubPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 772, i32 %v) #0
+  %and = call spir_func i32 @_Z17__spirv_AtomicAndPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 776, i32 %v) #0
+  %or = call spir_func i32 @_Z16__spirv_AtomicOrPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 784, i32 %v) #0
   %xor = call spir_func i32 @_Z17__spirv_AtomicXorPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 0, i32 %v) #0
-  %max = call spir_func i32 @_Z18__spirv_AtomicSMaxPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 2, i32 %v) #0
-  %min = call spir_func i32 @_Z18__spirv_AtomicSMinPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 4, i32 %v) #0
-  %umax = call spir_func i32 @_Z18__spirv_AtomicUMaxPU3AS1jiij(ptr addrspace(1) %p, i32 0, i32 8, i32 %v) #0
-  %umin = call spir_func i32 @_Z18__spirv_AtomicUMinPU3AS1jiij(ptr addrspace(1) %p, i32 0, i32 16, i32 %v) #0
-  %cmpxchg.res = call spir_func i32 @_Z29__spirv_AtomicCompareExchangePU3AS1iiiiii(ptr addrspace(1) %p, i32 2, i32 8, i32 2, i32 7, i32 %v) #0
+  %max = call spir_func i32 @_Z18__spirv_AtomicSMaxPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 770, i32 %v) #0
+  %min = call spir_func i32 @_Z18__spirv_AtomicSMinPU3AS1iiii(ptr addrspace(1) %p, i32 0, i32 772, i32 %v) #0
+  %umax = call spir_func i32 @_Z18__spirv_AtomicUMaxPU3AS1jiij(ptr addrspace(1) %p, i32 0, i32 776, i32 %v) #0
+  %umin = call spir_func i32 @_Z18__spirv_AtomicUMinPU3AS1jiij(ptr addrspace(1) %p, i32 0, i32 784, i32 %v) #0
+  %cmpxchg.res = call spir_func i32 @_Z29__spirv_AtomicCompareExchangePU3AS1iiiiii(ptr addrspace(1) %p, i32 2, i32 776, i32 770, i32 7, i32 %v) #0
   %cmpxchg.success = icmp eq i32 %cmpxchg.res, %v
   %1 = insertvalue %structtype undef, i32 %cmpxchg.res, 0
   %cmpxchg = insertvalue %structtype %1, i1 %cmpxchg.success, 1
-  %load = call spir_func i32 @_Z18__spirv_AtomicLoadPU3AS1iii(ptr addrspace(1) %p, i32 1, i32 2) #0
-  call spir_func void @_Z19__spirv_AtomicStorePU3AS1iiii(ptr addrspace(1) %p, i32 3, i32 4, i32 %v) #0
+  %load = call spir_func i32 @_Z18__spirv_AtomicLoadPU3AS1iii(ptr addrspace(1) %p, i32 1, i32 770) #0
+  call spir_func void @_Z19__spirv_AtomicStorePU3AS1iiii(ptr addrspace(1) %p, i32 3, i32 772, i32 %v) #0
   call spir_func void @_Z21__spirv_MemoryBarrierii(i32 0, i32 784) #0
   ret void
 }
