@@ -31,7 +31,7 @@ enum Command {
     Features,
     /// Runs a file's LAUNCH lines as translated, and again after a round trip
     Case {
-        /// OpenCL C, which is compiled at -O0 and at -O2, or LLVM IR
+        /// OpenCL C, which is compiled at -O0 and at -O2; LLVM IR; or .spvasm, which runs as it is
         file: PathBuf,
         /// Also runs the reverse translation after `opt -O2`, as a driver would
         #[arg(long)]

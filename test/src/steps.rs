@@ -32,6 +32,11 @@ pub fn check(tool: &Path, file: &Path, optimise: bool, flags: &[String]) -> Resu
     let runtime = Runtime::open()?;
     let steps =
         Steps { runtime, tool, flags, optimise, launches: &launches, scratch: scratch.path() };
+    if file.extension().is_some_and(|extension| extension == "spvasm") {
+        let module = scratch.path().join("module.spv");
+        output_of(Command::new(tool).arg("--to-binary").arg(file).arg("-o").arg(&module))?;
+        return steps.run(&module);
+    }
     if file.extension().is_none_or(|extension| extension != "cl") {
         return steps.there_and_back(file, "CL1.2");
     }
@@ -73,6 +78,10 @@ impl Steps<'_> {
     fn translate_and_run(&self, input: &Path, module: &Path) -> Result<()> {
         let mut forward = Command::new(self.tool);
         output_of(forward.arg(RUNNABLE).args(self.flags).arg(input).arg("-o").arg(module))?;
+        self.run(module)
+    }
+
+    fn run(&self, module: &Path) -> Result<()> {
         output_of(Command::new("spirv-val").arg(module))?;
         self.runtime.run(&fs::read(module)?, self.launches)
     }
