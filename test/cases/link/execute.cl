@@ -14,8 +14,10 @@
 // RUN: %{compile} -O2 -g -o %t.library.bc
 // RUN: %{link} %t.caller.bc %t.library.bc && %{run}
 
-// spirv-link joins the two if they are compiled alike, though each has the same helper.
-// RUN: %{compile} -O2 -DCALLER -DLENGTH=3 -o - | llvm-spirv --spirv-version=1.2 -o %t.caller.spv
+// spirv-link joins the two if they are compiled alike, though each has the same helper. It renames
+// nothing, and PoCL's reader takes two functions of one name for the same.
+// RUN: %{compile} -O2 -DCALLER -DLENGTH=3 -Down=other -o - \
+// RUN:   | llvm-spirv --spirv-version=1.2 -o %t.caller.spv
 // RUN: %{compile} -O2 -o - | llvm-spirv --spirv-version=1.2 -o %t.library.spv
 // RUN: spirv-link %t.caller.spv %t.library.spv -o %t.spv
 // RUN: spirv-dis %t.spv -o %t.spvasm && %{run}
