@@ -94,15 +94,13 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let (name, kind) = self.outline.symbol(id);
         let has_initializer = initializer(def).is_some();
         let is_defined = has_initializer || kind != Some(LinkageType::Import);
-        global.set_linkage(linkage(kind, is_defined));
+        let list = APPENDING.iter().find(|row| is_defined && row.0 == name);
+        global.set_linkage(list.map_or(linkage(kind, is_defined), |_| Linkage::Appending));
         if is_defined && !has_initializer {
             set_default_initializer(global, space, kind)?;
         }
-        if is_defined && let Some(&(_, section)) = APPENDING.iter().find(|row| row.0 == name) {
-            global.set_linkage(Linkage::Appending);
-            if let Some(section) = section {
-                global.set_section(section);
-            }
+        if let Some(&(_, Some(section))) = list {
+            global.set_section(section);
         }
         claim_name(self.module, *global, &name);
         Ok(global)
