@@ -6,6 +6,7 @@ use spirv::{Decoration, ExecutionMode, ExecutionModel, Extension, Id, Op, Storag
 
 use super::globals::exact_name;
 use super::modes::{self, Setting};
+use super::origin::Origin;
 use super::{Emitter, Words, with_string};
 use crate::Contraction;
 
@@ -13,13 +14,20 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn entry_points(&mut self) -> Result<()> {
         let mut kernels = modes::of_kernels(self.module, self.target)?;
         self.share_poison_mode(&mut kernels);
+        let origin = Origin::of(self.module);
         for (kernel, settings) in kernels {
-            self.entry_point(kernel, settings).map_err(|error| error.in_function(kernel.name()))?;
+            self.entry_point(kernel, settings, &origin)
+                .map_err(|error| error.in_function(kernel.name()))?;
         }
         Ok(())
     }
 
-    fn entry_point(&mut self, kernel: Function<'c>, mut settings: Vec<Setting>) -> Result<()> {
+    fn entry_point(
+        &mut self,
+        kernel: Function<'c>,
+        mut settings: Vec<Setting>,
+        origin: &Origin<'c>,
+    ) -> Result<()> {
         if kernel.name_bytes().is_empty() {
             return Err(Error::new(
                 Kind::InvalidLlvmModule,
@@ -44,7 +52,9 @@ impl<'c> Emitter<'_, 'c> {
 
         let is_listed = settings.iter().any(|setting| setting.0 == ExecutionMode::ContractionOff);
         settings.retain(|setting| setting.0 != ExecutionMode::ContractionOff);
+        let is_stated = origin.states_contraction(kernel, self.float_controls.is_on());
         let is_off = match self.options.contraction {
+            Contraction::On if is_stated => is_listed,
             Contraction::On => is_listed || reached.forbids_contraction,
             Contraction::Off => true,
             Contraction::Fast => is_listed,
@@ -61,8 +71,12 @@ impl<'c> Emitter<'_, 'c> {
         self.specialized_modes(kernel, id)?;
 
         self.register_hint(kernel, id);
-        if self.options.kernel_arg_type_strings {
+        let strings = origin.argument_strings(kernel);
+        if strings.is_empty() && self.options.kernel_arg_type_strings {
             self.argument_strings(kernel);
+        }
+        for text in strings {
+            self.declare(Op::String, None, &with_string(&[], text.as_bytes()));
         }
         Ok(())
     }

@@ -44,6 +44,7 @@ mod kinds;
 mod loops;
 mod memory;
 mod modes;
+mod origin;
 pub mod passes;
 mod poison;
 mod small_floats;

@@ -10,7 +10,7 @@ use spirv::{Decoration, FunctionParameterAttribute as Parameter, Id, Inst, Op};
 
 use super::{Reverse, ids, invalid};
 use crate::tables::metadata::{
-    ARGUMENT_SPACES, BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED,
+    ARGUMENT_SPACES, ARGUMENT_STRINGS, BUFFER_LOCATION, PARAMETER_DECORATIONS, RUNTIME_ALIGNED,
 };
 
 const ACCESS: &str = "kernel_arg_access_qual";
@@ -68,11 +68,22 @@ struct Argument<'c> {
 
 impl<'m, 'c> Reverse<'m, 'c> {
     pub(super) fn argument_type_strings(&self) -> TypeStrings {
-        if !self.options.kernel_arg_type_strings {
-            return TypeStrings(BTreeSet::new());
+        let strings = self.outline.strings.iter().map(|inst| spirv::string(inst.operands()).0);
+        TypeStrings(strings.filter(|text| text.starts_with("kernel_arg_")).collect())
+    }
+
+    /// Keeps the strings about a kernel as they are, whether or not the attachments follow them.
+    fn list_type_strings(&self, kernel: Function<'c>, strings: &TypeStrings) {
+        let mut nodes = Vec::new();
+        for attachment in ATTACHMENTS {
+            if let Some(list) = strings.list(attachment, kernel) {
+                let [attachment, list] = [attachment, list].map(|it| self.cx.metadata_string(it));
+                nodes.push(self.cx.node(&[kernel.to_metadata(), attachment, list]));
+            }
         }
-        let strings = self.outline.strings.iter();
-        TypeStrings(strings.map(|inst| spirv::string(inst.operands()).0).collect())
+        if !nodes.is_empty() {
+            self.module.add_named_metadata(ARGUMENT_STRINGS, &nodes);
+        }
     }
 
     pub(super) fn describe_arguments(
@@ -86,8 +97,10 @@ impl<'m, 'c> Reverse<'m, 'c> {
         for (&id, param) in params.iter().zip(kernel.params()) {
             arguments.push(self.describe_argument(id, param)?);
         }
+        self.list_type_strings(kernel, strings);
         let attach = |name, describe: &dyn Fn(&Argument<'c>) -> Metadata<'c>| {
-            let column: Vec<_> = match strings.list(name, kernel) {
+            let list = strings.list(name, kernel).filter(|_| self.options.kernel_arg_type_strings);
+            let column: Vec<_> = match list {
                 Some(list) => items(list).map(|item| cx.metadata_string(item)).collect(),
                 None => arguments.iter().map(describe).collect(),
             };

@@ -8,6 +8,7 @@ use super::instructions::Step;
 use super::outline::{Decorated, Decorations};
 use super::values::Entity;
 use super::{Reverse, ensure, first_ids, ids};
+use crate::tables::metadata::needs_listing;
 use crate::tables::{attributes, metadata, text};
 
 impl<'m, 'c> Reverse<'m, 'c> {
@@ -70,7 +71,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 _ => is_annotated |= text::is_printed(decoration),
             }
         }
-        self.list_decorations(step.decorations, value)?;
+        if step.op.names_rounding_mode() && !self.is_spirv_ir() {
+            let is_listed = |it| it != Decoration::FPRoundingMode && needs_listing(it);
+            self.list_some_decorations(step.decorations, value, is_listed)?;
+        } else {
+            self.list_decorations(step.decorations, value)?;
+        }
         if is_annotated && value.ty().is_pointer() {
             return self.annotate_pointer(step.decorations, value);
         }
@@ -128,30 +134,36 @@ impl<'m, 'c> Reverse<'m, 'c> {
         Ok(node)
     }
 
-    /// In SPIR-V friendly IR an instruction or a variable lists all its decorations.
+    /// Lists the decorations that LLVM has no word for; in SPIR-V friendly IR, all of them.
     pub(super) fn list_decorations(
         &mut self,
         decorations: Decorations<'m>,
         value: Value<'c>,
     ) -> Result<()> {
-        if self.is_spirv_ir() { self.list_all_decorations(decorations, value) } else { Ok(()) }
+        let lists_all = self.is_spirv_ir();
+        self.list_some_decorations(decorations, value, |it| lists_all || needs_listing(it))
     }
 
-    pub(super) fn list_all_decorations(
+    pub(super) fn list_some_decorations(
         &mut self,
         decorations: Decorations<'m>,
         value: Value<'c>,
+        is_listed: impl Fn(Decoration) -> bool,
     ) -> Result<()> {
-        let list = self.decoration_list(decorations)?;
-        if list.operand_count() > 0 {
-            value.set_metadata(metadata::DECORATIONS, list);
+        let mut listed = decorations.iter().filter(|&(it, _)| is_listed(it)).peekable();
+        if listed.peek().is_some() {
+            let list = self.decoration_list(listed)?;
+            if list.operand_count() > 0 {
+                value.set_metadata(metadata::DECORATIONS, list);
+            }
         }
         Ok(())
     }
 
     /// Whether a function that is no OpenCL kernel lists the decorations of its parameters.
     pub(super) fn needs_parameter_decorations(&self, params: &[Id]) -> bool {
-        self.is_spirv_ir() && params.iter().any(|&id| !self.outline.decorations(id).is_empty())
+        let mut all = params.iter().flat_map(|&id| self.outline.decorations(id).iter());
+        all.any(|(decoration, _)| self.is_spirv_ir() || needs_listing(decoration))
     }
 
     pub(super) fn list_parameter_decorations(
@@ -161,7 +173,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
     ) -> Result<()> {
         let mut lists = Vec::with_capacity(params.len());
         for &param in params {
-            lists.push(self.decoration_list(self.outline.decorations(param))?);
+            lists.push(self.decoration_list(self.outline.decorations(param).iter())?);
         }
         function.set_metadata(metadata::PARAMETER_DECORATIONS, self.cx.node(&lists));
         Ok(())
@@ -169,9 +181,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
 
     /// Decorations as metadata, sorted by number. Those that name an id which is no integer
     /// constant are left out.
-    fn decoration_list(&mut self, decorations: Decorations<'m>) -> Result<Metadata<'c>> {
+    fn decoration_list(
+        &mut self,
+        decorations: impl Iterator<Item = Decorated<'m>>,
+    ) -> Result<Metadata<'c>> {
         let mut nodes = Vec::new();
-        for (decoration, words) in decorations.iter() {
+        for (decoration, words) in decorations {
             let (literal, operand) = self.literal_form((decoration, words))?;
             if !literal.parameters().iter().any(|(kind, _)| kind.is_id()) {
                 let words = if literal == decoration { words } else { operand.as_slice() };

@@ -30,18 +30,18 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let mut constructors = Vec::new();
         for kernel in self.kernels() {
             let Some(entry_point) = self.outline.entry_point(kernel.entry.id) else { continue };
-            self.describe_kernel(&kernel, entry_point, &type_strings).map_err(|error| {
-                at(kernel.entry.inst, error).in_function(kernel.function.name())
-            })?;
+            let mut functions = vec![kernel.function];
+            for name in entry_point.names.iter().filter(|&name| *name != entry_point.names[0]) {
+                functions.push(self.add_kernel_name(kernel.function, name));
+            }
+            for function in functions {
+                self.describe_kernel(&Kernel { function, ..kernel }, entry_point, &type_strings)
+                    .map_err(|error| at(kernel.entry.inst, error).in_function(function.name()))?;
+            }
             if entry_point.has_mode(ExecutionMode::Initializer) {
                 let address = Builder::new(self.cx).to_space(*kernel.function, space::PRIVATE);
                 let no_data = address.ty().zero();
                 constructors.push([self.cx.const_i32(DEFAULT_PRIORITY), address, no_data]);
-            }
-            for name in &entry_point.names[1..] {
-                if *name != entry_point.names[0] {
-                    self.add_kernel_name(kernel.function, name);
-                }
             }
         }
         self.add_appending_array("llvm.global_ctors", &constructors);
@@ -67,9 +67,12 @@ impl<'m, 'c> Reverse<'m, 'c> {
     }
 
     /// A function may be several entry points. Each further one is a kernel that calls the first.
-    fn add_kernel_name(&self, kernel: Function<'c>, name: &str) {
+    fn add_kernel_name(&self, kernel: Function<'c>, name: &str) -> Function<'c> {
         let caller = self.module.add_function(name, kernel.value_type());
         caller.copy_properties(*kernel);
+        for (own, original) in caller.params().zip(kernel.params()) {
+            own.named(original.name_bytes());
+        }
         // A subprogram describes one function only.
         caller.attach(self.cx.metadata_kind("dbg"), None);
         let builder = Builder::new(self.cx);
@@ -77,5 +80,6 @@ impl<'m, 'c> Reverse<'m, 'c> {
         let call = builder.call(kernel, &caller.params().collect::<Vec<_>>());
         call.copy_attributes(*kernel);
         builder.ret((!call.ty().is_void()).then_some(call));
+        caller
     }
 }

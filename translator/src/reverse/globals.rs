@@ -11,6 +11,7 @@ use super::values::Entity;
 use super::{Reverse, at, ensure, invalid};
 use crate::tables::attributes::COMMON_INITIALIZER;
 use crate::tables::metadata;
+use crate::tables::metadata::needs_listing;
 
 /// The section of the variables that are for the compiler, and are not emitted.
 pub const METADATA_SECTION: &str = "llvm.metadata";
@@ -147,7 +148,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         if !is_builtin && self.keep_variable(id, def, global)? {
             // The variable is not `constant`, so only the list says that it is `Constant`.
-            return self.list_all_decorations(decorations, *global);
+            let is_listed = |it| it == Decoration::Constant || needs_listing(it);
+            return self.list_some_decorations(decorations, *global, is_listed);
         }
         self.list_decorations(decorations, *global)
     }

@@ -4,6 +4,7 @@ use ir::Metadata;
 use spirv::{AddressingModel, Capability, SourceLanguage};
 
 use super::Reverse;
+use crate::tables::metadata::{CONTRACTION, GENERATOR};
 use crate::tables::target::architecture;
 
 /// What capabilities say about the source, each list sorted by name.
@@ -34,7 +35,7 @@ impl<'c> Reverse<'_, 'c> {
     pub(super) fn describe_module(&self) {
         self.add_named_node("spirv.MemoryModel", self.cx.int_node(&self.outline.models));
         if self.allows_contraction() {
-            self.module.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
+            self.module.add_named_metadata(CONTRACTION, &[]);
         }
         self.describe_source();
         self.add_named_node("opencl.used.extensions", self.used(EXTENSIONS));
@@ -42,7 +43,7 @@ impl<'c> Reverse<'_, 'c> {
         let generator = self.index.module().generator();
         let tool_and_version = [generator >> 16, generator & 0xffff]
             .map(|half| self.cx.int(16).const_int(half.into()).to_metadata());
-        self.add_named_node("spirv.Generator", self.cx.node(&tool_and_version));
+        self.add_named_node(GENERATOR, self.cx.node(&tool_and_version));
     }
 
     fn add_named_node(&self, name: &str, node: Metadata<'c>) {

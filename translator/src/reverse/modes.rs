@@ -41,8 +41,8 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 if mode == Mode::SubgroupSize {
                     kernel.set_metadata(metadata::SUBGROUP_SIZE, node);
                 }
-            } else if !matches!(mode, Mode::ContractionOff | Mode::Initializer) {
-                // The module as a whole says those two.
+            } else if mode != Mode::Initializer {
+                // That one is in `@llvm.global_ctors`.
                 self.list_mode(kernel, mode, &numbers);
             }
         }

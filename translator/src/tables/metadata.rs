@@ -4,6 +4,7 @@ use ir::{Cx, Type, TypeKind};
 use spirv::{Decoration, ExecutionMode as Mode, memory_access};
 
 use super::Pairs;
+use crate::fates::{self, Fate};
 
 /// Kernel attachments that hold the mode's operands, each as an `i32`. Missing dimensions are 1.
 /// `VecTypeHint` is the exception: see [`vector_hint`].
@@ -74,6 +75,40 @@ pub const DECORATIONS: &str = "spirv.Decorations";
 pub const PARAMETER_DECORATIONS: &str = "spirv.ParameterDecorations";
 /// Named metadata: nodes of a kernel, a mode's number and its operands.
 pub const EXECUTION_MODES: &str = "spirv.ExecutionMode";
+
+/// The decorations that are no hints, and of which LLVM IR has no word, or one that says only a part.
+#[rustfmt::skip]
+const ONLY_LISTED: &[Decoration] = {
+    use Decoration as D;
+    &[
+        D::NoContraction, D::FPRoundingMode, D::Volatile, D::Coherent, D::Aliased, D::AliasedPointer,
+        D::NonUniform, D::HostAccessINTEL, D::LegacyHostAccessINTEL, D::InitModeINTEL,
+        D::LegacyInitModeINTEL, D::ImplementInRegisterMapINTEL, D::ImplementInCSRINTEL,
+        D::ConduitKernelArgumentINTEL, D::RegisterMapKernelArgumentINTEL,
+        D::StableKernelArgumentINTEL, D::MMHostInterfaceAddressWidthINTEL,
+        D::MMHostInterfaceDataWidthINTEL, D::MMHostInterfaceLatencyINTEL,
+        D::MMHostInterfaceReadWriteModeINTEL, D::MMHostInterfaceMaxBurstINTEL,
+        D::MMHostInterfaceWaitRequestINTEL,
+    ]
+};
+
+/// Whether a decoration gets back to SPIR-V only through [`DECORATIONS`] or its kin.
+pub fn needs_listing(decoration: Decoration) -> bool {
+    is_hint(decoration) || ONLY_LISTED.contains(&decoration)
+}
+
+/// Whether losing a decoration cannot change a defined result.
+pub fn is_hint(decoration: Decoration) -> bool {
+    fates::spirv::DECORATIONS.row(decoration.0).is_some_and(|row| row.fate == Fate::Hint)
+}
+
+/// Named metadata: nodes of a kernel, the name of a `kernel_arg_*` attachment, and the list that an
+/// `OpString` had for it.
+pub const ARGUMENT_STRINGS: &str = "spirv.KernelArgumentStrings";
+/// Named metadata that only a translation from SPIR-V writes.
+pub const GENERATOR: &str = "spirv.Generator";
+/// Empty named metadata: no kernel had `ContractionOff`.
+pub const CONTRACTION: &str = "opencl.enable.FP_CONTRACT";
 
 /// Named metadata: the formula of each specialisation constant that has a `SpecId`.
 pub const SPEC_CONSTANTS: &str = "spirv.SpecConstants";

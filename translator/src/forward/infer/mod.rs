@@ -12,6 +12,7 @@ use ir::{Function, Module, Opcode, Type, Value, ValueKind, space};
 use rustc_hash::FxHashMap;
 
 use super::callees::{Callee, Yields};
+use super::origin::was_spirv;
 use crate::tables::metadata::CACHE_CONTROLS;
 pub use arena::{Arena, Shape, Spaces, Ty};
 pub use signatures::Spellings;
@@ -53,7 +54,7 @@ impl<'c> Typing<'c> {
         }
         typing.find_integer_samplers(module);
         for function in module.functions() {
-            typing.declare(function, &mut spellings);
+            typing.declare(function, was_spirv(module, function), &mut spellings);
         }
         for &global in globals {
             typing.initialize(global);

@@ -12,8 +12,16 @@ use super::{Arena, Shape, Ty, Typing};
 /// The attributes that carry a pointee. The first two fix it under untyped pointers too.
 const TYPED_ATTRIBUTES: [&str; 4] = ["byval", "sret", "byref", "elementtype"];
 
+/// How many levels of pointers are taken from the name of a type.
+const MAX_STARS: usize = 4;
+
 impl<'c> Typing<'c> {
-    pub(super) fn declare(&mut self, function: Function<'c>, spellings: &mut Spellings<'c>) {
+    pub(super) fn declare(
+        &mut self,
+        function: Function<'c>,
+        was_spirv: bool,
+        spellings: &mut Spellings<'c>,
+    ) {
         let has_pointer = function.params().any(|param| param.ty().is_pointer());
         let name = function.name();
         let is_declaration = function.is_declaration();
@@ -38,6 +46,7 @@ impl<'c> Typing<'c> {
                         // A definition's uses say more than its name, which is all that a
                         // declaration has.
                         None if is_declaration => Some(self.by_spelling(param, spelling?)),
+                        None if was_spirv => self.as_reported(function, index, param),
                         None => self.by_type_name(function, index, param),
                     }
                 });
@@ -70,6 +79,23 @@ impl<'c> Typing<'c> {
         let element = number_named(type_name(kernel, index)?.strip_suffix('*')?)?;
         let to = self.arena.fixed(plain_type(param.cx(), &element)?);
         Some(self.arena.pointer_like(param.ty(), to))
+    }
+
+    /// A kernel that was SPIR-V gets back the types whose names a runtime reported for it.
+    fn as_reported(&mut self, kernel: Function<'c>, index: u32, param: Value<'c>) -> Option<Ty> {
+        let name = type_name(kernel, index)?;
+        let element = name.trim_end_matches('*');
+        let stars = name.len() - element.len();
+        // An untyped pointer is reported as `int*` too.
+        if !(1..=MAX_STARS).contains(&stars) || self.untyped && name == "int*" {
+            return None;
+        }
+        let space = self.arena.space(param.ty().space()?);
+        let mut ty = self.arena.fixed(reported_type(param.cx(), element)?);
+        for _ in 0..stars {
+            ty = self.arena.make(Shape::Pointer { space, to: ty, typed: self.untyped });
+        }
+        Some(ty)
     }
 
     /// A pointer to an unknown class points to bytes.
@@ -153,6 +179,35 @@ pub(super) fn kernel_handle(kernel: Function<'_>, index: u32) -> Option<Type<'_>
 fn type_name(kernel: Function<'_>, index: u32) -> Option<Cow<'_, str>> {
     let entry = |name: &str| kernel.metadata(name)?.string_at(index);
     entry("kernel_arg_base_type").or_else(|| entry("kernel_arg_type"))
+}
+
+/// A type to which `-r` gives this name, unless the name tells too little.
+fn reported_type<'c>(cx: Cx<'c>, name: &str) -> Option<Type<'c>> {
+    match name {
+        "void" => return Some(cx.void()),
+        "bool" => return Some(cx.bool()),
+        "" | "array" => return None,
+        _ if name.starts_with("bfloat16") || name.contains("(*)") => return None,
+        _ => {}
+    }
+    if let Some(number) = number_named(name) {
+        return plain_type(cx, &number);
+    }
+    if name.ends_with("_t")
+        && let Some(handle) = handle::of_kernel_arg(cx, name, None, false)
+    {
+        return Some(handle);
+    }
+    let has_members = name.starts_with("struct ") || name.starts_with("union ");
+    let name = if has_members { name.replacen(' ', ".", 1) } else { name.to_owned() };
+    // LLVM keeps no struct that nothing uses, and only the name matters then.
+    Some(cx.struct_named(&name).unwrap_or_else(|| {
+        let stand_in = cx.new_struct(&name);
+        if has_members {
+            stand_in.set_fields(&[cx.i8()], false);
+        }
+        stand_in
+    }))
 }
 
 /// Reads `float`, `float4`, and Clang's `float __attribute__((ext_vector_type(4)))`.
