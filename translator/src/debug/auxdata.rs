@@ -5,6 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Id, Index, InstructionSet, Op, string};
 
 use super::{MAX_OPERANDS, add_string, import, lower, raise};
+use crate::tables::metadata::{
+    DECORATIONS, PARAMETER_DECORATIONS, SPEC_INITIALIZER, SPEC_LENGTH, SPEC_MODES,
+};
 
 /// The numbers of the instructions. The operands of each are an object, a name and any values.
 const FUNCTION_METADATA: u32 = 0;
@@ -21,7 +24,8 @@ const AVAILABLE_EXTERNALLY: u32 = 0;
 const INITIALIZER: &str = "spirv.Initializer";
 
 /// The attachments that travel in other ways.
-const TRANSLATED: [&str; 3] = ["dbg", "spirv.Decorations", "spirv.ParameterDecorations"];
+const TRANSLATED: [&str; 6] =
+    ["dbg", DECORATIONS, PARAMETER_DECORATIONS, SPEC_INITIALIZER, SPEC_LENGTH, SPEC_MODES];
 
 /// Adds an instruction for each attribute, for each attachment of strings and constants, and for
 /// the linkage that SPIR-V lacks.

@@ -4,6 +4,8 @@ pub mod llvm;
 #[cfg(test)]
 mod page;
 pub mod properties;
+#[cfg(test)]
+mod round_trips;
 pub mod spirv;
 
 /// What a translation does with one thing that its input says.

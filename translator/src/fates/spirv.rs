@@ -73,7 +73,7 @@ pub const DECORATIONS: Table = Table {
         Translated, Neither, "part of the conversion's name, or worked out in a constant":
             SaturatedConversion SaturatedToLargestFloat8NormalConversionEXT;
         Translated, Neither, "on a conversion, part of its name, or worked out in a constant; on \
-            arithmetic, an entry in `!spirv.Decorations`": FPRoundingMode;
+            arithmetic, an entry in its list of decorations": FPRoundingMode;
         Translated, Restriction, "`volatile` on each access that can be traced to the object, or to the struct \
             that has the member": Volatile Coherent;
         Translated, Neither, "nothing, if it states the layout that OpenCL gives the type; otherwise refused":
@@ -108,12 +108,12 @@ pub const DECORATIONS: Table = Table {
             `dereferenceable` would": MaxByteOffset MaxByteOffsetId;
         Hint, Promise, "a promise or a permission, which the output does without":
             Restrict RestrictPointer NonWritable NonReadable Uniform UniformId RelaxedPrecision;
-        Hint, Neither, "it tunes caches, or how a device holds a variable":
-            CacheControlLoadINTEL CacheControlStoreINTEL InitModeINTEL LegacyInitModeINTEL
+        Translated, Neither, "an entry in the variable's list of decorations":
+            HostAccessINTEL LegacyHostAccessINTEL InitModeINTEL LegacyInitModeINTEL
             ImplementInRegisterMapINTEL ImplementInCSRINTEL;
+        Hint, Neither, "it tunes caches": CacheControlLoadINTEL CacheControlStoreINTEL;
         Hint, Neither, "it describes the module to a runtime or a tool, and changes no instruction":
-            HostAccessINTEL LegacyHostAccessINTEL Binding DescriptorSet Location Block BufferBlock
-            CounterBuffer UserTypeGOOGLE;
+            Binding DescriptorSet Location Block BufferBlock CounterBuffer UserTypeGOOGLE;
         Refused, Restriction, "on `OpAsmINTEL`, the constraints must name what is clobbered":
             ClobberINTEL;
         Refused, Neither, "on a type, it asks for a layout that is not OpenCL's":
@@ -135,7 +135,8 @@ pub const EXECUTION_MODES: Table = Table {
     noun: "execution mode",
     kind: OperandKind::ExecutionMode,
     rows: rows! { enum ExecutionMode;
-        Translated, Restriction, "no `!opencl.enable.FP_CONTRACT` in the module": ContractionOff;
+        Translated, Restriction, "an entry in `!spirv.ExecutionMode`, and no `!opencl.enable.FP_CONTRACT` in the module":
+            ContractionOff;
         Translated, Neither, "an attachment of the kernel, such as `!reqd_work_group_size`":
             LocalSize LocalSizeId LocalSizeHint LocalSizeHintId VecTypeHint SubgroupSize
             NamedSubgroupSizeINTEL MaxWorkgroupSizeINTEL MaxWorkDimINTEL NoGlobalOffsetINTEL

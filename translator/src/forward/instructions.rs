@@ -28,6 +28,7 @@ impl<'c> Emitter<'_, 'c> {
             }
             if has_attachments {
                 self.attached_decorations(id, inst)?;
+                self.other_decorations(id, inst, inst.attachment(self.kinds.other_decorations))?;
             }
         }
         Ok(())

@@ -4,12 +4,14 @@ use ir::{Cx, MetadataKind};
 
 use crate::tables::attributes::MAX_ERROR;
 use crate::tables::metadata::{
-    ALIASING, BUFFER_LOCATION, CACHE_CONTROLS, DECORATIONS, PARAMETER_DECORATIONS, RUNTIME_ALIGNED,
+    ALIASING, BUFFER_LOCATION, CACHE_CONTROLS, DECORATIONS, OTHER_DECORATIONS,
+    PARAMETER_DECORATIONS, RUNTIME_ALIGNED,
 };
 
 /// LLVM's numbers for them, which spare a lookup by name each time.
 pub struct Kinds {
     pub decorations: MetadataKind,
+    pub other_decorations: MetadataKind,
     pub loops: MetadataKind,
     pub nontemporal: MetadataKind,
     pub cache_controls: MetadataKind,
@@ -28,6 +30,7 @@ impl Kinds {
         let kind = |name| cx.metadata_kind(name);
         Self {
             decorations: kind(DECORATIONS),
+            other_decorations: kind(OTHER_DECORATIONS),
             loops: kind("llvm.loop"),
             nontemporal: kind("nontemporal"),
             cache_controls: kind(CACHE_CONTROLS),

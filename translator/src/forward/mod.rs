@@ -142,6 +142,7 @@ pub fn emit(module: &Module<'_>, config: &Config, after: Observer<'_>) -> Result
     emitter.declare_builtin_variables()?;
     emitter.global_annotations()?;
     emitter.all_functions()?;
+    emitter.other_global_decorations()?;
     emitter.entry_points()?;
     emitter.listed_spec_constants()?;
     after("emit");

@@ -1,13 +1,15 @@
-//! What a module that was SPIR-V before says of its kernels, so that they go back as they came.
+//! What a module that was SPIR-V before says in metadata, so that it goes back as it came.
 
-use ir::{Function, Metadata, Module, Slot};
+use error::Result;
+use ir::{Function, Metadata, Module, Slot, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Decoration, ExecutionMode};
+use spirv::{Decoration, ExecutionMode, Id};
 
-use super::fast_math;
+use super::{Emitter, fast_math};
 use crate::tables::attributes::VC_FUNCTION;
 use crate::tables::metadata::{
-    ARGUMENT_STRINGS, CONTRACTION, EXECUTION_MODES, GENERATOR, PARAMETER_DECORATIONS,
+    ARGUMENT_STRINGS, CONTRACTION, EXECUTION_MODES, GENERATOR, OTHER_DECORATIONS,
+    PARAMETER_DECORATIONS, is_hint,
 };
 
 /// Whether a function is a kernel that `-r` made, and not one that was linked in from source. `-r`
@@ -66,6 +68,40 @@ impl<'c> Origin<'c> {
     /// The `OpString`s that had the source's types and qualifiers of a kernel's arguments.
     pub fn argument_strings(&self, kernel: Function<'c>) -> &[String] {
         self.argument_strings.get(&kernel).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'c> Emitter<'_, 'c> {
+    /// Adds the decorations in a list of `!spirv.OtherDecorations`, but for the hints that the
+    /// target does not permit.
+    pub(super) fn other_decorations(
+        &mut self,
+        id: Id,
+        holder: Value<'c>,
+        list: Option<Metadata<'c>>,
+    ) -> Result<()> {
+        let Some(list) = list else { return Ok(()) };
+        let is_left_out =
+            |decoration| is_hint(decoration) && !self.target.permits_decoration(decoration);
+        let mut entries: Vec<_> = list.operands().flatten().collect();
+        entries.retain(|entry| !entry.int_at(0).map(Decoration).is_some_and(is_left_out));
+        self.listed_decorations(id, holder, Some(self.cx.node(&entries)))
+    }
+
+    /// [`Self::other_decorations`] for the variables and the functions, once these have their ids.
+    pub(super) fn other_global_decorations(&mut self) -> Result<()> {
+        for node in self.module.named_metadata(OTHER_DECORATIONS) {
+            let Some(holder) = node.operand(0).and_then(Metadata::as_value) else { continue };
+            let id = match holder.as_function() {
+                Some(function) => self.functions.id_of(function),
+                None => self.globals.id_of(holder),
+            };
+            if let Some(id) = id {
+                self.other_decorations(id, holder, node.operand(1))
+                    .map_err(|error| holder.locate(error))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -71,11 +71,14 @@ impl<'m, 'c> Reverse<'m, 'c> {
                 _ => is_annotated |= text::is_printed(decoration),
             }
         }
-        if step.op.names_rounding_mode() && !self.is_spirv_ir() {
-            let is_listed = |it| it != Decoration::FPRoundingMode && needs_listing(it);
-            self.list_some_decorations(step.decorations, value, is_listed)?;
-        } else {
+        if self.is_spirv_ir() {
             self.list_decorations(step.decorations, value)?;
+        } else {
+            let is_in_name = |it| it == Decoration::FPRoundingMode && step.op.names_rounding_mode();
+            self.list_other_decorations(
+                step.decorations.iter().filter(|it| !is_in_name(it.0)),
+                value,
+            )?;
         }
         if is_annotated && value.ty().is_pointer() {
             return self.annotate_pointer(step.decorations, value);
@@ -140,22 +143,46 @@ impl<'m, 'c> Reverse<'m, 'c> {
         decorations: Decorations<'m>,
         value: Value<'c>,
     ) -> Result<()> {
-        let lists_all = self.is_spirv_ir();
-        self.list_some_decorations(decorations, value, |it| lists_all || needs_listing(it))
+        if self.is_spirv_ir() {
+            self.list_some_decorations(decorations, value, |_| true)
+        } else {
+            self.list_other_decorations(decorations.iter(), value)
+        }
     }
 
+    /// Attaches `!spirv.Decorations`, unless it would be empty.
     pub(super) fn list_some_decorations(
         &mut self,
         decorations: Decorations<'m>,
         value: Value<'c>,
         is_listed: impl Fn(Decoration) -> bool,
     ) -> Result<()> {
-        let mut listed = decorations.iter().filter(|&(it, _)| is_listed(it)).peekable();
-        if listed.peek().is_some() {
-            let list = self.decoration_list(listed)?;
-            if list.operand_count() > 0 {
-                value.set_metadata(metadata::DECORATIONS, list);
-            }
+        let list = self.decoration_list(decorations.iter().filter(|&(it, _)| is_listed(it)))?;
+        if list.operand_count() > 0 {
+            value.set_metadata(metadata::DECORATIONS, list);
+        }
+        Ok(())
+    }
+
+    /// Lists what LLVM has no word for, in a place where only a translation to SPIR-V looks.
+    ///
+    /// Compatibility: the Khronos tests rounding_supported.ll and preserve-gv-attributes.ll want no
+    /// `!spirv.Decorations` in OpenCL's environments, and no attachment at all on a variable.
+    pub(super) fn list_other_decorations(
+        &mut self,
+        decorations: impl Iterator<Item = Decorated<'m>>,
+        value: Value<'c>,
+    ) -> Result<()> {
+        let mut others = decorations.filter(|&(it, _)| needs_listing(it)).peekable();
+        if others.peek().is_none() {
+            return Ok(());
+        }
+        let list = self.decoration_list(others)?;
+        if value.is_instruction() {
+            value.set_metadata(metadata::OTHER_DECORATIONS, list);
+        } else {
+            let entry = self.cx.node(&[value.to_metadata(), list]);
+            self.module.add_named_metadata(metadata::OTHER_DECORATIONS, &[entry]);
         }
         Ok(())
     }

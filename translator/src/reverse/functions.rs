@@ -9,7 +9,6 @@ use super::helpers::Helper;
 use super::outline::SourceFunction;
 use super::values::Entity;
 use super::{Reverse, at, ensure, first_ids, ids, invalid};
-use crate::tables::metadata::needs_listing;
 use crate::tables::metadata::{self, Holds};
 
 /// What the `OpFunction`s have become. A *position* is an index into `Outline::functions`.
@@ -261,7 +260,7 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         self.add_function_metadata(source.id, function);
         self.annotate_global(source.id, *function);
-        self.list_some_decorations(self.outline.decorations(source.id), *function, needs_listing)
+        self.list_other_decorations(self.outline.decorations(source.id).iter(), *function)
     }
 
     fn add_function_metadata(&self, id: Id, function: Function<'c>) {

@@ -73,6 +73,9 @@ pub const CACHE_CONTROLS: &str = "spirv.DecorationCacheControlINTEL";
 pub const DECORATIONS: &str = "spirv.Decorations";
 /// Such a list for each parameter.
 pub const PARAMETER_DECORATIONS: &str = "spirv.ParameterDecorations";
+/// Such a list where [`DECORATIONS`] is not written, of those that [`needs_listing`] names. It is an
+/// instruction's attachment, and named metadata with nodes of a variable or a function and its list.
+pub const OTHER_DECORATIONS: &str = "spirv.OtherDecorations";
 /// Named metadata: nodes of a kernel, a mode's number and its operands.
 pub const EXECUTION_MODES: &str = "spirv.ExecutionMode";
 
