@@ -1,6 +1,8 @@
 //! Tests that what the tables do not refuse goes to LLVM IR and back to SPIR-V.
 
-use spirv::{Decoration, ExecutionMode, Extension, Extensions, Op, OperandKind, Quantifier};
+use spirv::{
+    Decoration, ExecutionMode, Extension, Extensions, Op, OperandKind, Quantifier, Target,
+};
 
 use super::Fate;
 use super::spirv::{DECORATIONS, EXECUTION_MODES, Table};
@@ -55,10 +57,16 @@ const MODULE: &str = r#"
     OpFunctionEnd
 "#;
 
-/// Each value that a table does not refuse, with its name.
+/// What no value in a kernel's module can have: decorations of types, of constants and of shaders'
+/// images. A built-in variable becomes calls.
+const NOT_FOR_VALUES: [Decoration; 4] =
+    [Decoration::SpecId, Decoration::ColMajor, Decoration::NonReadable, Decoration::BuiltIn];
+
+/// Each value that a table does not refuse and a kernel's module can have, with its name.
 fn admitted(table: &Table) -> impl Iterator<Item = (u32, &'static str)> {
     let is_admitted = |value| table.row(value).is_some_and(|row| row.fate != Fate::Refused);
-    table.kind.enumerants().filter(move |&(value, _)| is_admitted(value))
+    let is_permitted = |value| Target::unrestricted().permits(table.kind, value);
+    table.kind.enumerants().filter(move |&(value, _)| is_admitted(value) && is_permitted(value))
 }
 
 /// Operands of these kinds, as assembly, and the suffix for an opcode that takes them.
@@ -82,10 +90,11 @@ fn survives(line: &str, environment: Environment, ops: [Op; 2], number: u32) -> 
     let text = MODULE.replace("; the instruction under test", line);
     let input = spirv::Module::read(text.as_bytes()).unwrap_or_else(|it| panic!("{line}: {it}"));
     let mut extensions = Extensions::all();
-    // It has defaults for fast math in place of some modes.
-    if !line.contains("FPFastMathDefault") {
-        extensions.remove(Extension::KHR_float_controls2);
+    // These are used only if they are named, and the first replaces some modes.
+    if line.contains("FPFastMathDefault") {
+        extensions.insert(Extension::KHR_float_controls2);
     }
+    extensions.insert(Extension::KHR_poison_freeze);
     let context = ir::Context::new();
     let back =
         crate::reverse::to_llvm(&context, &input, &ToLlvm { environment, ..ToLlvm::default() });
@@ -102,6 +111,9 @@ fn every_decoration_of_a_value_comes_back() {
     let mut lost = Vec::new();
     for environment in [Environment::OpenCl12, Environment::SpirvIr] {
         for (value, name) in admitted(&DECORATIONS) {
+            if NOT_FOR_VALUES.contains(&Decoration(value)) {
+                continue;
+            }
             let (operands, suffix) = sample(Decoration(value).parameters(), 1);
             let expected = match Decoration(value) {
                 Decoration::AlignmentId => Decoration::Alignment,
@@ -109,7 +121,8 @@ fn every_decoration_of_a_value_comes_back() {
                 decoration => decoration,
             };
             let survives_on = |target| {
-                let line = format!("OpDecorate{suffix} {target} {name}{operands}");
+                // Some names stand for two numbers.
+                let line = format!("OpDecorate{suffix} {target} {value}{operands}");
                 survives(&line, environment, [Op::Decorate, Op::DecorateId], expected.0)
             };
             if !TARGETS.into_iter().any(survives_on) {

@@ -67,7 +67,7 @@ pub const DECORATIONS: Table = Table {
         Translated, Promise, "`constant` on a variable; elsewhere a hint": Constant;
         Translated, Neither, "calls of the work-item functions": BuiltIn;
         Translated, Promise, "fast-math flags": FPFastMathMode;
-        Translated, Restriction, "no `contract` or `reassoc` flag": NoContraction;
+        Translated, Restriction, "no `contract` or `reassoc` flag, and `ContractionOff` on every kernel": NoContraction;
         Translated, Neither, "a packed struct": CPacked;
         Translated, Neither, "applied when the module is specialised": SpecId ConditionalINTEL;
         Translated, Neither, "part of the conversion's name, or worked out in a constant":

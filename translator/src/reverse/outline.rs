@@ -159,11 +159,19 @@ impl<'m> Outline<'m> {
         for members in outline.members.values_mut() {
             members.sort_by_key(|&(member, _)| member);
         }
+        let mut has_no_contraction = false;
         let of_members = outline.members.values().flatten().map(|(_, decorated)| decorated);
         for &(decoration, _) in outline.decorations.iter().chain(of_members) {
             outline.has_volatile |= is_volatile(decoration);
+            has_no_contraction |= decoration == Decoration::NoContraction;
             outline.states_layout |=
                 matches!(decoration, Decoration::Offset | Decoration::ArrayStride);
+        }
+        // OpenCL forbids contraction only for a whole kernel.
+        for entry_point in outline.entry_points.values_mut().filter(|_| has_no_contraction) {
+            if !entry_point.has_mode(ExecutionMode::ContractionOff) {
+                entry_point.modes.push((ExecutionMode::ContractionOff, &[]));
+            }
         }
         Ok(outline)
     }

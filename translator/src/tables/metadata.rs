@@ -84,9 +84,9 @@ pub const EXECUTION_MODES: &str = "spirv.ExecutionMode";
 const ONLY_LISTED: &[Decoration] = {
     use Decoration as D;
     &[
-        D::NoContraction, D::FPRoundingMode, D::Volatile, D::Coherent, D::Aliased, D::AliasedPointer,
-        D::NonUniform, D::HostAccessINTEL, D::LegacyHostAccessINTEL, D::InitModeINTEL,
-        D::LegacyInitModeINTEL, D::ImplementInRegisterMapINTEL, D::ImplementInCSRINTEL,
+        D::FPRoundingMode, D::Volatile, D::Coherent, D::Aliased, D::HostAccessINTEL,
+        D::LegacyHostAccessINTEL, D::InitModeINTEL, D::LegacyInitModeINTEL,
+        D::ImplementInRegisterMapINTEL, D::ImplementInCSRINTEL,
         D::ConduitKernelArgumentINTEL, D::RegisterMapKernelArgumentINTEL,
         D::StableKernelArgumentINTEL, D::MMHostInterfaceAddressWidthINTEL,
         D::MMHostInterfaceDataWidthINTEL, D::MMHostInterfaceLatencyINTEL,
