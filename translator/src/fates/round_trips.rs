@@ -65,7 +65,9 @@ const NOT_FOR_VALUES: [Decoration; 4] =
 /// Each value that a table does not refuse and a kernel's module can have, with its name.
 fn admitted(table: &Table) -> impl Iterator<Item = (u32, &'static str)> {
     let is_admitted = |value| table.row(value).is_some_and(|row| row.fate != Fate::Refused);
-    let is_permitted = |value| Target::unrestricted().permits(table.kind, value);
+    let is_permitted = |value| {
+        table.kind.suits_kernels(value) && Target::unrestricted().permits(table.kind, value)
+    };
     table.kind.enumerants().filter(move |&(value, _)| is_admitted(value) && is_permitted(value))
 }
 
@@ -111,7 +113,9 @@ fn every_decoration_of_a_value_comes_back() {
     let mut lost = Vec::new();
     for environment in [Environment::OpenCl12, Environment::SpirvIr] {
         for (value, name) in admitted(&DECORATIONS) {
-            if NOT_FOR_VALUES.contains(&Decoration(value)) {
+            let is_unlisted =
+                Decoration(value) == Decoration::NonWritable && environment != Environment::SpirvIr;
+            if is_unlisted || NOT_FOR_VALUES.contains(&Decoration(value)) {
                 continue;
             }
             let (operands, suffix) = sample(Decoration(value).parameters(), 1);

@@ -1,7 +1,7 @@
 //! The attachments of functions and variables. Each table is in the order in which they print.
 
 use ir::{Cx, Type, TypeKind};
-use spirv::{Decoration, ExecutionMode as Mode, memory_access};
+use spirv::{Decoration, ExecutionMode as Mode, OperandKind, memory_access};
 
 use super::Pairs;
 use crate::fates::{self, Fate};
@@ -97,7 +97,10 @@ const ONLY_LISTED: &[Decoration] = {
 
 /// Whether a decoration gets back to SPIR-V only through [`DECORATIONS`] or its kin.
 pub fn needs_listing(decoration: Decoration) -> bool {
-    is_hint(decoration) || ONLY_LISTED.contains(&decoration)
+    // Producers put these two where a validator refuses them.
+    let is_misplaced = matches!(decoration, Decoration::NonWritable | Decoration::NonReadable);
+    let can_go_back = OperandKind::Decoration.suits_kernels(decoration.0) && !is_misplaced;
+    ONLY_LISTED.contains(&decoration) || is_hint(decoration) && can_go_back
 }
 
 /// Whether losing a decoration cannot change a defined result.

@@ -132,6 +132,8 @@ fn of_op(op: Op) -> Option<Need> {
 fn of_decoration(decoration: Decoration) -> Option<Need> {
     use Decoration as D;
     Some(match decoration {
+        // Before that, only the images and buffers of shaders can have it.
+        D::NonWritable => Need::Version(Version::V1_4),
         D::SpecId | D::MaxByteOffset => Need::Version(Version::V1_1),
         D::AlignmentId | D::MaxByteOffsetId => Need::Version(Version::V1_2),
         D::UserSemantic | D::UniformId => Need::Version(Version::V1_4),

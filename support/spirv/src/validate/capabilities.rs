@@ -60,6 +60,19 @@ impl Validator<'_> {
     }
 }
 
+impl OperandKind {
+    /// Whether a kernel's module may have an enumerant, or only a shader's.
+    pub fn suits_kernels(self, value: u32) -> bool {
+        self.parts(value).all(|entry| lacking(entry).is_none())
+    }
+}
+
+/// A capability that enables an entry, if a kernel may declare none that does.
+fn lacking(entry: &Entry) -> Option<C> {
+    let is_enabled = entry.capabilities.iter().any(|&it| suits_kernels(it));
+    entry.capabilities.first().copied().filter(|_| !is_enabled)
+}
+
 /// Whether a kernel may declare the capability, with the core or with an extension that we know.
 fn suits_kernels(capability: C) -> bool {
     OF_KERNELS.contains(&capability) || Extension::bringing(capability).next().is_some()
@@ -67,10 +80,6 @@ fn suits_kernels(capability: C) -> bool {
 
 /// The first instruction that needs a capability that no kernel may declare, and that capability.
 fn first_unsuitable(module: &Module) -> Option<(Inst<'_>, C)> {
-    let lacking = |entry: &Entry| {
-        let is_enabled = entry.capabilities.iter().any(|&it| suits_kernels(it));
-        entry.capabilities.first().copied().filter(|_| !is_enabled)
-    };
     module.instructions().find_map(|inst| {
         let mut found = OperandKind::Op.entry(inst.op().0).and_then(lacking);
         inst.walk(Context::default(), |operand| {
