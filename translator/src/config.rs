@@ -94,6 +94,8 @@ fn legality(options: &ToSpirv, target: Target) -> legalize::Options {
         // A vector cannot hold untyped pointers.
         pointer_vectors: allows(Extension::INTEL_masked_gather_scatter)
             && !allows(Extension::KHR_untyped_pointers),
+        // Who asks for the arithmetic wants the type too, and is told that it is missing.
+        bfloat: allows(Extension::KHR_bfloat16) || allows(Extension::INTEL_bfloat16_arithmetic),
         bfloat_arithmetic: allows(Extension::INTEL_bfloat16_arithmetic),
         bit_instructions: allows(Extension::KHR_bit_instructions),
         // Compatibility: a ceiling means an older driver, and PoCL 7.1 cannot link `OpIAddCarry`.

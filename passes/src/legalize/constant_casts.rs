@@ -6,6 +6,7 @@ use ir::{Global, Linkage, Opcode, Value, space};
 
 use super::addresses::{builder_for, cast_spaces, redirect, twin};
 use super::legalizer::Legalizer;
+use super::regions::is_compound;
 
 /// Afterwards no address in a constant variable is cast to a global or a generic pointer. What only
 /// reads does so from constant memory. Any other use gets a copy of the variable in global memory.
@@ -14,7 +15,7 @@ pub fn remove(legalizer: &Legalizer<'_, '_>) {
     for table in module.globals().filter(|global| global.space() == space::CONSTANT) {
         let mut copy = None;
         // Replacing a cast remakes the constants that contain it, but no other cast of the list.
-        for cast in casts_of(table) {
+        for cast in casts_of(table).into_iter().filter(|&cast| is_in_the_program(cast)) {
             if cast_spaces(module, cast).is_some_and(|spaces| spaces.is_empty()) {
                 redirect(legalizer, cast, cast.operand(0));
             } else if table.is_declaration() {
@@ -45,6 +46,19 @@ fn casts_of(table: Global<'_>) -> Vec<Value<'_>> {
         }
     }
     casts
+}
+
+/// The emitter looks through a cast that only `llvm.global.annotations` or its like holds.
+fn is_in_the_program(cast: Value<'_>) -> bool {
+    let mut pending = vec![cast];
+    while let Some(user) = pending.pop() {
+        if is_compound(user) {
+            pending.extend(user.users());
+        } else if user.is_instruction() || !user.name_bytes().starts_with(b"llvm.") {
+            return true;
+        }
+    }
+    false
 }
 
 fn global_copy<'c>(legalizer: &Legalizer<'_, 'c>, table: Global<'c>) -> Global<'c> {

@@ -21,7 +21,7 @@ pub const MAX_DEPTH: u32 = 256;
 /// What legalisation must know about a type. Each flag covers its members too, at any depth.
 #[derive(Clone, Copy, Default)]
 pub struct TypeInfo {
-    /// An integer or a vector that SPIR-V lacks: `i24`, `<5 x float>`.
+    /// A number or a vector that SPIR-V lacks: `i24`, `bfloat`, `<5 x float>`.
     pub has_illegal_type: bool,
     /// An array of length zero, which in SPIR-V would take space.
     pub has_empty_array: bool,
@@ -137,6 +137,9 @@ impl<'a, 'c> Legalizer<'a, 'c> {
     fn analyze(&self, ty: Type<'c>, depth: u32) -> TypeInfo {
         match ty.kind() {
             TypeKind::Int => self.analyze_integer(ty.scalar_bits()),
+            TypeKind::BFloat => {
+                TypeInfo { has_illegal_type: !self.options.bfloat, parts: 1, ..TypeInfo::default() }
+            }
             TypeKind::Vector => self.analyze_vector(ty),
             TypeKind::Array | TypeKind::Struct => self.analyze_aggregate(ty, depth),
             _ => TypeInfo::default(),

@@ -22,6 +22,8 @@ pub struct Options {
     pub bit_instructions: bool,
     /// There are instructions that add with a carry and subtract with a borrow.
     pub carry_instructions: bool,
+    /// There is a type for `bfloat`, or its lack is an error.
+    pub bfloat: bool,
     /// Instructions take `bfloat`.
     pub bfloat_arithmetic: bool,
     /// There are atomic additions of `half`.

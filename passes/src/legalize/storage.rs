@@ -81,6 +81,9 @@ pub fn reshaped<'c>(legalizer: &Legalizer<'_, 'c>, constant: Value<'c>) -> Optio
         let bytes = bytes_for(legalizer, ty);
         return Some(if constant.is_undef() { bytes.undef() } else { bytes.zero() });
     }
+    if ty.kind() == TypeKind::BFloat {
+        return Some(ty.cx().int(16).const_int(constant.float_bits()?));
+    }
     if ty.scalar().is_int() {
         return integer_bytes(constant, module.size_of(ty));
     }

@@ -159,6 +159,10 @@ pub fn truncate_with_rounding<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 pub fn bitcast_rule(cast: Value<'_>, splits: bool) -> Option<Rule> {
     let types = [cast.operand(0).ty(), cast.ty()];
     let [from, to] = types.map(|ty| ty.lanes().unwrap_or(1));
+    // The splitter does nothing for this cast, as the part of a `bfloat` is its bits.
+    if types.contains(&cast.cx().bfloat()) && types.contains(&cast.cx().int(16)) {
+        return None;
+    }
     let is_possible = !splits
         && from.max(to) % from.min(to) == 0
         && !types.iter().any(|ty| ty.scalar().is_bool());

@@ -176,7 +176,7 @@ fn load_wider<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 enum Layout<'c> {
     /// Members or lanes, each with its offset.
     Members(Vec<(u64, Type<'c>)>),
-    /// A vector whose lanes share bytes, as this integer does.
+    /// A `bfloat`, or a vector whose lanes share bytes: as this integer does.
     Bits(Type<'c>),
     /// An integer, in pieces of an OpenCL width, each with its offset.
     Words(Vec<(u64, Type<'c>)>),
@@ -190,6 +190,7 @@ fn layout<'c>(legalizer: &Legalizer<'_, 'c>, ty: Type<'c>) -> Layout<'c> {
             let offsets = (0..).map(|field| module.offset_of(ty, field));
             Layout::Members(ty.fields().zip(offsets).map(|(field, at)| (at, field)).collect())
         }
+        TypeKind::BFloat => Layout::Bits(ty.cx().int(16)),
         TypeKind::Array => Layout::Members(spaced(module.size_of(ty.element()))),
         TypeKind::Vector if ty.scalar_bits().is_multiple_of(8) => {
             Layout::Members(spaced(module.store_size_of(ty.element())))

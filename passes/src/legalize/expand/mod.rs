@@ -9,6 +9,7 @@
 
 mod assembly;
 mod atomics;
+mod bfloats;
 mod bits;
 mod booleans;
 mod choices;
@@ -163,6 +164,9 @@ impl<'a, 'c> Expander<'a, 'c> {
         let legalizer = self.legalizer;
         if splits && opcode != Phi && instruction.operands().any(is_expression) {
             return Some(Rule::Modify(expand_expressions));
+        }
+        if splits && let Some(rule) = bfloats::rule(instruction, opcode) {
+            return Some(rule);
         }
         match opcode {
             Call => self.call_rule(instruction, splits),

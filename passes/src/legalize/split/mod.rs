@@ -1,7 +1,8 @@
 //! Replaces each value of a type that SPIR-V lacks by its parts.
 //!
 //! The parts of an integer are its limbs, low first, with every bit above its width clear. The
-//! parts of a vector or an aggregate are those of its members. Any other value is its own part.
+//! part of a `bfloat` is its bits. The parts of a vector or an aggregate are those of its members.
+//! Any other value is its own part.
 
 mod limbs;
 mod parts;
@@ -106,6 +107,7 @@ impl<'a, 'c> Splitter<'a, 'c> {
             }
             ExtractElement | ExtractValue => self.extract(instruction)?,
             InsertElement | InsertValue => self.insert(instruction)?,
+            BitCast if ty.scalar_bits() == 16 && !ty.is_vector() => operand(0)?,
             Call => self.call(instruction)?,
             Ret => vec![builder.ret(Some(self.pack(instruction.operand(0))?))],
             Trunc | ZExt | SExt => self.resize(instruction, operand(0)?),
@@ -146,6 +148,8 @@ impl<'a, 'c> Splitter<'a, 'c> {
         if let Some(bits) = ty.int_bits() {
             Error::new(Kind::InvalidBitWidth, bits.to_string())
                 .needing("SPV_INTEL_arbitrary_precision_integers")
+        } else if ty.kind() == TypeKind::BFloat {
+            Error::requires_extension("SPV_KHR_bfloat16")
         } else if ty.space().is_some() && !self.legalizer.options.pointer_vectors {
             Error::requires_extension("SPV_INTEL_masked_gather_scatter")
         } else if ty.is_vector() {

@@ -55,6 +55,8 @@ impl<'c> Splitter<'_, 'c> {
             Ok(parts.clone())
         } else if let Some(words) = value.int_words() {
             Ok(words.iter().map(|&word| limb_type(ty).const_int(word)).collect())
+        } else if let Some(bits) = value.float_bits() {
+            Ok(vec![limb_type(ty).const_int(bits)])
         } else if value.member(0).is_some() {
             let members = (0..ty.len()).filter_map(|index| value.member(index));
             Ok(members.map(|member| self.parts(member)).collect::<Result<Vec<_>>>()?.concat())
