@@ -50,6 +50,6 @@ pub fn name_missing_extensions(
     error.needing_all(missing.iter().map(|extension| extension.name()))
 }
 
-fn wanted_by(refusal: &Error) -> Option<Extension> {
+pub fn wanted_by(refusal: &Error) -> Option<Extension> {
     Extension::from_name(refusal.missing_extensions().first()?)
 }

@@ -1,6 +1,9 @@
 //! Modules that differ from a valid one in one place, and whether a comparison finds that place.
 
+mod annotations;
+
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use translator::spirv::{ClOp, Id, Index, Inst, Module, Op, OperandKind, StorageClass, string};
 use translator::{Context, Environment, Result, ToLlvm, ToSpirv};
@@ -17,6 +20,10 @@ pub enum Change {
     MemoryOrdering,
     Callee,
     ParamSize,
+    Decoration,
+    Mode,
+    Linkage,
+    SpecId,
 }
 
 /// One change to one instruction.
@@ -31,6 +38,8 @@ pub struct Mutant {
     words: Vec<(usize, u32)>,
     /// The words of a constant that the new words use, with its type first.
     constant: Option<Vec<u32>>,
+    /// Words that give way to others, where whole instructions come or go.
+    splice: Option<(Range<usize>, Vec<u32>)>,
 }
 
 /// Each can stand for the one before it.
@@ -109,6 +118,7 @@ pub fn of(module: &Module) -> Result<Vec<Mutant>> {
             walk.instruction(inst, &callees);
         }
     }
+    walk.all.extend(annotations::of(&walk.index));
     Ok(walk.all)
 }
 
@@ -231,7 +241,7 @@ impl<'m> Walk<'m> {
     ) {
         let offset = inst.offset();
         let function = self.function.clone();
-        self.all.push(Mutant { change, offset, function, words, constant });
+        self.all.push(Mutant { change, offset, function, words, constant, splice: None });
     }
 }
 
@@ -246,6 +256,9 @@ impl Mutant {
             let first = (3 + value.len() as u32) << 16 | Op::Constant.0;
             words.splice(at..at, [&[first, *ty, module.bound()], value].concat());
             words[3] += 1;
+        }
+        if let Some((range, new)) = self.splice.clone() {
+            words.splice(range, new);
         }
         Module::from_words(words)
     }

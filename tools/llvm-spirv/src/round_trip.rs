@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use console::Style;
 use serde_json::json;
-use translator::compare::{self, Comparison, LostHint};
+use translator::compare::{self, Comparison, LostHint, TrustedRewrite};
 use translator::internal::{self, ir, llvm_round_trip, read_spirv};
 use translator::spirv::Form;
 use translator::{Error, Result, ToLlvm, ToSpirv};
@@ -88,25 +88,33 @@ impl RoundTrip {
     }
 
     fn report(&self, input: &Path, comparison: &Comparison) -> String {
-        let Comparison { differences, lost_hints, functions, .. } = comparison;
+        let Comparison { differences, lost_hints, functions, trusted, doubts, .. } = comparison;
         if self.as_json {
             let differences =
                 differences.iter().map(|it| json!({ "place": it.place, "diff": it.diff }));
             let hints = lost_hints.iter().map(|it| json!({ "hint": it.hint, "count": it.count }));
+            let trusted = trusted.iter().map(|it| json!({ "pass": it.pass, "count": it.count }));
+            let doubts = doubts.iter().map(|it| json!({ "place": it.place, "reason": it.reason }));
             let report = json!({
                 "input": input.to_string_lossy(),
                 "result": if differences.len() == 0 { "same" } else { "different" },
                 "functions": functions,
                 "differences": differences.collect::<Vec<_>>(),
                 "lost_hints": hints.collect::<Vec<_>>(),
+                "trusted_rewrites": trusted.collect::<Vec<_>>(),
+                "cannot_tell": doubts.collect::<Vec<_>>(),
             });
             return format!("{report}\n");
         }
         let input = name(input);
-        let hints = hint_summary(lost_hints);
+        let hints = hint_summary(lost_hints) + &trust_summary(trusted);
+        let doubts: String = doubts
+            .iter()
+            .map(|it| format!("cannot tell of {}: {}\n", it.place, it.reason))
+            .collect();
         if differences.is_empty() {
             return format!(
-                "{input}: same program ({}); {hints}\n",
+                "{input}: same program ({}); {hints}\n{doubts}",
                 counted(*functions, "function")
             );
         }
@@ -114,7 +122,9 @@ impl RoundTrip {
             self.against.as_deref().map_or_else(|| format!("{input}, after the round trip"), name);
         let hunks: String = differences.iter().map(|difference| &*difference.diff).collect();
         let places = counted(differences.len(), "place");
-        format!("{input}: different program ({places}); {hints}\n--- {input}\n+++ {after}\n{hunks}")
+        format!(
+            "{input}: different program ({places}); {hints}\n--- {input}\n+++ {after}\n{hunks}{doubts}"
+        )
     }
 }
 
@@ -151,13 +161,22 @@ fn hint_summary(lost: &[LostHint]) -> String {
     format!("lost hints: {}", items.join(", "))
 }
 
+fn trust_summary(trusted: &[TrustedRewrite]) -> String {
+    let items: Vec<_> = trusted.iter().map(|it| format!("{} ({})", it.pass, it.count)).collect();
+    if items.is_empty() {
+        String::new()
+    } else {
+        format!("; trusted rewrites: {}", items.join(", "))
+    }
+}
+
 /// A report with its diff in colour, if standard output is a terminal that wants it.
 fn colored(report: &str) -> String {
     let paint = |(number, line): (usize, &str)| {
         let style = match line.as_bytes().first() {
             // The summary comes first, and then the two lines that name the sides.
             _ if number == 0 => Style::new(),
-            _ if number < 3 => Style::new().bold(),
+            Some(b'-' | b'+') if number < 3 => Style::new().bold(),
             Some(b'-') => Style::new().red(),
             Some(b'+') => Style::new().green(),
             Some(b'@') => Style::new().cyan(),

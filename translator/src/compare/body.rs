@@ -93,7 +93,16 @@ struct BodyLister<'s, 'a, 'c> {
 /// constant sampler do. Such a value is spelled out at each use.
 fn is_fixed(instruction: Value<'_>) -> bool {
     let is_variable = matches!(operation_of(instruction), Some(Operation::Variable(_)));
-    (is_variable || makes_sampler(instruction)) && instruction.args().all(Value::is_constant)
+    (is_variable || makes_sampler(instruction) || is_specialized(instruction))
+        && instruction.args().all(Value::is_constant)
+}
+
+fn is_specialized(instruction: Value<'_>) -> bool {
+    use spirv::Op;
+    matches!(
+        operation_of(instruction),
+        Some(Operation::Core(Op::SpecConstant | Op::SpecConstantOp | Op::SpecConstantComposite))
+    )
 }
 
 /// Whether an instruction is listed at its own place, and not where it is first used. That goes for
@@ -103,7 +112,7 @@ fn keeps_its_place(instruction: Value<'_>, opcode: Opcode) -> bool {
     use Opcode::*;
     const EXCHANGE: Operation = Operation::Core(spirv::Op::AtomicCompareExchange);
     match opcode {
-        Call => !is_fixed(instruction),
+        Call => !is_fixed(instruction) && !is_specialized(instruction),
         Load | Store | Fence | AtomicRMW | AtomicCmpXchg | UDiv | SDiv | URem | SRem => true,
         Alloca => !instruction.operand(0).is_constant(),
         Phi | GetElementPtr | AddrSpaceCast | InsertElement | InsertValue | ExtractValue => false,

@@ -33,6 +33,19 @@ pub struct Difference {
     pub diff: String,
 }
 
+impl Difference {
+    /// The statements that a place has lost and gained, if there are any.
+    pub(super) fn of_statements<'s>(
+        place: String,
+        lost: impl Iterator<Item = &'s String>,
+        gained: impl Iterator<Item = &'s String>,
+    ) -> Option<Self> {
+        let lost: String = lost.map(|statement| format!("{statement}\n")).collect();
+        let gained: String = gained.map(|statement| format!("gains {statement}\n")).collect();
+        (lost != gained).then(|| Self { diff: hunks(&place, &lost, &gained), place })
+    }
+}
+
 /// After this long the search for the shortest diff settles for a longer one.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 

@@ -132,9 +132,6 @@ impl HintCounts {
             self.add(flag);
         }
         self.add_attachments(instruction);
-        if instruction.is(Opcode::Freeze) {
-            self.add("freeze");
-        }
         let intrinsic = instruction.called_function().and_then(|callee| callee.intrinsic_name());
         if let Some(name) = intrinsic.filter(|name| super::intrinsics::is_hint(name)) {
             self.add(&format!("llvm.{name}"));

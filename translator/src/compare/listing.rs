@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::diff::{Line, Listing};
 use super::spelling::{Shared, Spelling, is_visible};
-use super::{body, hints};
+use super::{body, formulas, hints};
 use crate::tables::metadata::SUBGROUP_SIZE;
 
 /// The attachments of a kernel that restrict how it is run, and how many numbers each has.
@@ -62,12 +62,13 @@ fn list(mut spelling: Spelling<'_, '_>) -> Listing {
         listing.insert(super::spelling::symbol(alias.name_bytes()), vec![line.into()]);
     }
     while let Some(symbol) = spelling.mentioned.pop_front() {
-        let lines = match symbol.as_function() {
+        let mut lines = match symbol.as_function() {
             Some(function) => self::function(&mut spelling, function),
             None => {
                 symbol.as_global().map(|global| variable(&mut spelling, global)).unwrap_or_default()
             }
         };
+        lines.extend(formulas::list(&mut spelling, symbol));
         listing.insert(spelling.constant(symbol).to_string(), lines);
     }
     let long =

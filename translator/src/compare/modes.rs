@@ -44,13 +44,21 @@ pub fn list(module: &Module) -> Result<Listing> {
     Ok(listing)
 }
 
+/// The words of a constant, or of its default.
+pub fn constant(index: &Index<'_>, id: Id) -> String {
+    match index.def(id) {
+        Some(def) if matches!(def.op(), Op::Constant | Op::SpecConstant) => {
+            def.operands().iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+        }
+        Some(def) if def.op() == Op::ConstantNull => "0".to_owned(),
+        _ => "computed".to_owned(),
+    }
+}
+
 /// The execution modes of each function, and the kernel queries about it, as text.
 fn facts(index: &Index<'_>) -> FxHashMap<u32, BTreeSet<String>> {
     let spaced = |words: &[u32]| words.iter().map(|word| format!(" {word}")).collect::<String>();
-    let constant = |id: &u32| match index.def(Id(*id)) {
-        Some(def) if matches!(def.op(), Op::Constant | Op::SpecConstant) => spaced(def.operands()),
-        _ => " computed".to_owned(),
-    };
+    let constant = |id: &u32| format!(" {}", constant(index, Id(*id)));
     let mut facts = FxHashMap::<_, BTreeSet<_>>::default();
     for inst in index.module().instructions() {
         let (function, fact) = match (inst.op(), inst.operands()) {

@@ -22,7 +22,6 @@ pub struct Table {
 /// Properties that share a fate.
 pub struct Row {
     pub fate: Fate,
-    #[cfg_attr(not(test), allow(dead_code))]
     pub effect: Effect,
     /// What they become, why they can be lost, or why they are refused.
     pub note: &'static str,

@@ -1,7 +1,5 @@
 //! Finds the properties of an LLVM module, each with its row in the [tables](super::llvm).
 
-use std::collections::BTreeMap;
-
 use error::{Error, Kind, Result};
 use ir::{Function, Module, Opcode, Slot, Value};
 use rustc_hash::FxHashMap;
@@ -71,17 +69,6 @@ fn refusal(property: &Property<'_, '_>) -> Error {
         Some(holder) => holder.locate(error),
         None => error,
     }
-}
-
-/// How often a module has each property, by its table's noun and its name, with its row.
-#[cfg_attr(not(test), allow(dead_code))]
-pub fn count(module: &Module<'_>) -> BTreeMap<(&'static str, String), (&'static Row, usize)> {
-    let mut counts = BTreeMap::new();
-    visit(module, Depth::All, |property| {
-        let key = (property.table.noun, property.name.to_owned());
-        counts.entry(key).or_insert((property.row(), 0)).1 += 1;
-    });
-    counts
 }
 
 /// Tells `found` of each property of a valid module, in the module's order. An instruction's
@@ -193,6 +180,8 @@ impl<'c, F: FnMut(Property<'_, 'c>)> Walk<F> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
     use crate::fates::Effect::{self, Neither, Promise, Restriction};
 
@@ -210,7 +199,11 @@ mod tests {
             }
             !0 = !{i32 0, i32 9}"#;
         let context = ir::Context::new();
-        let counts = count(&context.parse(source, "f.ll").unwrap());
+        let mut counts = BTreeMap::new();
+        visit(&context.parse(source, "f.ll").unwrap(), Depth::All, |property| {
+            let key = (property.table.noun, property.name.to_owned());
+            counts.entry(key).or_insert((property.row(), 0)).1 += 1;
+        });
         let with = |effect: Effect| -> Vec<_> {
             let found = counts.iter().filter(|(_, (row, _))| row.effect == effect);
             found.map(|((_, name), (_, count))| (name.as_str(), *count)).collect()
