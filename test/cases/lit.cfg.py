@@ -11,6 +11,7 @@ Features, for `REQUIRES:` and `%if`:
     llvm22, llvm19      the tool's LLVM
     recent-spirv-tools  spirv-val knows what that of 2023 does not
     library             pkg-config finds the C library for the tool's LLVM
+    rustc               rustc writes bitcode that the tool's LLVM reads
     opencl and others   what `execute features` says of the OpenCL runtime
 """
 
@@ -66,7 +67,7 @@ config.test_exec_root = str(output)
 config.environment["PATH"] = os.pathsep.join(
     map(str, [programs, llvm_programs, os.environ["PATH"]])
 )
-inherited = ("BLESS", "HOME", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_")
+inherited = ("BLESS", "HOME", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_", "RUSTUP_")
 config.environment |= {k: v for k, v in os.environ.items() if k.startswith(inherited)}
 config.substitutions.append(
     ("%clang_cc1", f"clang -cc1 -internal-isystem {clang_headers} -nostdsysteminc")
@@ -76,6 +77,9 @@ config.available_features.add(f"llvm{llvm}")
 config.available_features.update(output_of(programs / "execute", "features").split())
 if version_of(programs / "spirv-val", r"(\d{4})\.") >= 2026:
     config.available_features.add("recent-spirv-tools")
+if shutil.which("rustc"):
+    if int(re.findall(r"LLVM version: (\d+)", output_of("rustc", "-vV"))[0]) <= llvm:
+        config.available_features.add("rustc")
 if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm + 1}"]) == 0:
     config.available_features.add("library")
     libraries = output_of("pkg-config", "--variable=libdir", "llvm-spirv")
