@@ -114,6 +114,14 @@ impl<'c> Emitter<'_, 'c> {
             if !may_have(holder, decoration) {
                 continue;
             }
+            // Only the reference has this decoration. The specification has a parameter attribute.
+            if decoration == Decoration::RuntimeAlignedINTEL {
+                let attribute = spirv::FunctionParameterAttribute::RuntimeAlignedINTEL;
+                if holder.kind() == ir::ValueKind::Argument && entry.int_at(1) != Some(0) {
+                    self.decorate(id, Decoration::FuncParamAttr, &[attribute.0]);
+                }
+                continue;
+            }
             check_place(decoration, holder)?;
             let operands = self.decoration_operands(decoration, entry)?;
             self.decorate(id, decoration, &operands);
