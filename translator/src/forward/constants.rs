@@ -189,7 +189,12 @@ impl<'c> Emitter<'_, 'c> {
             return Ok(known);
         }
         let dest = Destination::Constant;
-        let address = if value.value_type().is_sized() {
+        let address = if value.ty().space() == Some(ir::space::PRIVATE) {
+            // A variable of vector compute is `Private`, and no cast leads from there to `Function`.
+            let size_type = self.fixed(self.module.size_type());
+            let number = self.emit_in(dest, Op::ConvertPtrToU, size_type, &[id.0])?;
+            self.emit_in(dest, Op::ConvertUToPtr, ty, &[number.0])?
+        } else if value.value_type().is_sized() {
             let operands = Words::from_slice(&words![id, self.u32_constant(0)?]);
             self.chain(dest, Op::InBoundsPtrAccessChain, (value.ty(), to), ty, operands)?
         } else {

@@ -120,11 +120,22 @@ impl<'m, 'c> Reverse<'m, 'c> {
         }
         let opcode = match step.op {
             Op::ConvertPtrToU => Opcode::PtrToInt,
-            Op::ConvertUToPtr => Opcode::IntToPtr,
+            Op::ConvertUToPtr => match self.addressed_variable(value) {
+                Some(variable) if variable.ty() == step.ty => return Ok(variable),
+                _ => Opcode::IntToPtr,
+            },
             _ if value.ty() == step.ty && step.ty.space().is_some() => return Ok(value),
             _ => Opcode::AddrSpaceCast,
         };
         self.cast(step, opcode, value, step.ty)
+    }
+
+    /// The private variable whose whole address a number is. A table can hold such an address only
+    /// by way of a number, and `@llvm.used` must list the variable itself.
+    fn addressed_variable(&self, number: Value<'c>) -> Option<Value<'c>> {
+        let is_address = number.is(Opcode::PtrToInt) && number.ty() == self.module.size_type();
+        let variable = is_address.then(|| number.operand(0))?.as_global()?;
+        (variable.space() == ir::space::PRIVATE).then_some(*variable)
     }
 
     pub(super) fn bitcast(&mut self, step: &Step<'m, 'c>) -> Result<Value<'c>> {
