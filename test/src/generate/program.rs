@@ -17,9 +17,12 @@ const LENGTHS: &[u32] = &[1, 2, 2, 3, 4, 4, 5, 6, 7, 8, 12, 16, 17, 32];
 
 pub struct Program {
     pub rng: Rng,
-    seed: u64,
+    /// The name of its function, with the `@`.
+    pub symbol: String,
     /// The globals and functions that the program uses.
     definitions: String,
+    /// Its variables at program scope: the type of each address, and its name.
+    variables: Vec<(String, String)>,
     blocks: Vec<String>,
     pub label: String,
     /// What starts each new line.
@@ -31,11 +34,12 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(symbol: String, seed: u64) -> Self {
         let mut program = Self {
             rng: Rng::with_seed(seed),
-            seed,
+            symbol,
             definitions: String::new(),
+            variables: Vec::new(),
             blocks: Vec::new(),
             label: String::new(),
             prefix: "",
@@ -69,11 +73,13 @@ impl Program {
     pub fn text(mut self) -> String {
         self.line("ret void");
         self.rng.shuffle(&mut self.blocks[1..]);
+        let variables = self.variables().replace('@', "%");
         let definitions = self.definitions;
-        let seed = self.seed;
+        let symbol = self.symbol;
         let blocks = self.blocks.concat();
         format!(
-            "{definitions}define void @p{seed}({GLOBAL} %out, {GLOBAL} %in) noinline {{\n{blocks}}}\n\n"
+            "{definitions}define void {symbol}({GLOBAL} %out, {GLOBAL} %in, i64 %id{variables}) \
+             convergent noinline {{\n{blocks}}}\n\n"
         )
     }
 
@@ -85,6 +91,11 @@ impl Program {
 
     pub fn one_in(&mut self, odds: u32) -> bool {
         self.rng.u32(..odds) == 0
+    }
+
+    /// An attribute that keeps a function apart, or none.
+    pub fn inlining(&mut self) -> &'static str {
+        self.pick(&["noinline", ""])
     }
 
     pub fn width(&mut self) -> u32 {
@@ -140,11 +151,41 @@ impl Program {
         self.label = label.into();
     }
 
+    /// Adds a block that runs only if a condition holds.
+    pub fn when(&mut self, condition: &Value, fill: impl FnOnce(&mut Self)) {
+        let [then, join] = ["then", "join"].map(|name| self.name(name));
+        self.line(format!("br {condition}, label %{then}, label %{join}"));
+        self.enter(&then);
+        fill(self);
+        self.line(format!("br label %{join}"));
+        self.enter(&join);
+    }
+
     /// Adds a global or a function, which `text` writes given its name.
     pub fn define(&mut self, text: impl FnOnce(&str) -> String) -> String {
-        let name = self.name(&format!("@p{}.", self.seed));
+        let name = self.name(&format!("{}.", self.symbol));
         self.definitions += &(text(&name) + "\n");
         name
+    }
+
+    /// Adds a variable at program scope, and returns its name and the parameter that holds its
+    /// address. Without its optimiser, PoCL 7.1 cannot link a function that names a variable,
+    /// unless that is a kernel.
+    pub fn variable(&mut self, space: u32, initial: impl Display) -> [String; 2] {
+        let name =
+            self.define(|name| format!("{name} = internal addrspace({space}) global {initial}"));
+        self.variables.push((format!("ptr addrspace({space})"), name.clone()));
+        let parameter = name.replace('@', "%");
+        [name, parameter]
+    }
+
+    /// The last arguments of a call of this program.
+    pub fn variables(&self) -> String {
+        self.variables
+            .iter()
+            .map(|(ty, name)| format!(", {ty} {name}"))
+            .collect::<Vec<_>>()
+            .concat()
     }
 
     /// Adds an instruction, and returns its register.
@@ -280,11 +321,16 @@ impl Program {
     /// Stores a result to the output, and offers it to later statements.
     pub fn keep(&mut self, value: Value) {
         let value = self.settled(value);
-        let whole = self.resize("zext", &value, in_whole_bytes(value.ty));
+        self.output(&value);
+        self.results.push(value);
+    }
+
+    /// Stores a value that is no NaN to the output.
+    pub fn output(&mut self, value: &Value) {
+        let whole = self.resize("zext", value, in_whole_bytes(value.ty));
         let offset = self.reserve(whole.ty.total_bits() / 8);
         let address = self.address("%out", offset);
         self.store(&whole, &format!("{address}, align 16"));
-        self.results.push(value);
     }
 }
 

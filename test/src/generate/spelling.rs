@@ -1,5 +1,6 @@
 //! Instructions that `lli` gets wrong on x86, which it is therefore given in a simpler spelling:
-//! whatever packs lanes that share bytes, wide funnel shifts, and `minimumnum` of a NaN.
+//! whatever packs lanes that share bytes, wide funnel shifts, `minimumnum` of a NaN, and the
+//! `freeze` of a wide `undef`.
 
 use super::program::Program;
 use super::types::{Type, Value, int};
