@@ -1,6 +1,6 @@
 use llvm_spirv_passes::*;
 
-use crate::{after_plain, assert_has};
+use crate::{after, after_plain, assert_has};
 
 #[test]
 fn what_only_unused_functions_call_goes_with_them() {
@@ -54,7 +54,7 @@ fn an_alias_gives_way_to_its_target() {
     let source = "define void @target() { ret void }
                   @other = alias void (), ptr @target
                   define void @f() { call void @other() ret void }";
-    assert_has(&after_plain(source, resolve_aliases), "call void @target()");
+    assert_has(&after(source, resolve_aliases).unwrap(), "call void @target()");
 }
 
 #[test]
