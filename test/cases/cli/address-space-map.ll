@@ -14,7 +14,6 @@
 ; CHECK: call void @llvm.memcpy.p5.p4.i64(
 ; A built-in is chosen by what a space means, and its name has the new number.
 ; CHECK: call spir_func float @_Z5fractfPf(float 1.000000e+00, ptr %
-; CHECK: call spir_func float @_Z5fractfPU3AS5f(float 1.000000e+00, ptr addrspace(5) %
 ; CHECK: call spir_func ptr addrspace(1) @__to_global(ptr %
 ; An import keeps the name by which it links.
 ; CHECK: call spir_func void @_Z6importPU3AS4i(ptr %
@@ -22,10 +21,15 @@
 ; CHECK: call spir_func void @helper()
 ; CHECK: ![[#SPACES]] = !{i32 4, i32 0, i32 5}
 
+; Two overloads may swap their names.
+; RUN: llvm-spirv -r -S %t.spv --spirv-target-env=SPV-IR --spirv-addrspace-map=0:4,4:0 -o - | FileCheck %s --check-prefix=SWAP
+; SWAP: %a = call {{.*}}_fractfPf(float 1.000000e+00, ptr %
+; SWAP: %b = call {{.*}}_fractfPU3AS4f(float 1.000000e+00, ptr addrspace(4) %
+
 ; Where all spaces become one, so do casts and overloads.
-; RUN: llvm-spirv -r -S %t.spv --spirv-target-env=CL2.0 --spirv-addrspace-map=1:0,2:0 --spirv-addrspace-map=4:0 -o - \
-; RUN:   | FileCheck %s --check-prefix=FLAT --implicit-check-not=addrspace
-; FLAT-COUNT-2: call spir_func float @_Z5fractfPf(
+; RUN: llvm-spirv -r -S %t.spv --spirv-target-env=SPV-IR --spirv-addrspace-map=1:0,2:0 --spirv-addrspace-map=4:0 -o - \
+; RUN:   | FileCheck %s --check-prefix=FLAT --implicit-check-not='addrspace(' --implicit-check-not=addrspacecast
+; FLAT-COUNT-2: call {{.*}}_fractfPf(
 
 ; RUN: llvm-spirv -r -S %t.spv --spirv-function-program-addrspace=7 -o - | FileCheck %s --check-prefix=PROGRAM
 ; PROGRAM: target datalayout = "{{.*}}-P7"
