@@ -62,6 +62,12 @@ impl<'c> Value<'c> {
         unsafe { LLVMSetLinkage(self.symbol(), linkage.into()) }
     }
 
+    /// Takes back the `dso_local` that local linkage implied. Call it once the linkage is not local.
+    pub fn clear_dso_local(self) {
+        // SAFETY: `object` checks the class.
+        unsafe { shim::ir_clear_dso_local(self.object()) }
+    }
+
     pub fn is_declaration(self) -> bool {
         // SAFETY: `object` checks the class.
         unsafe { LLVMIsDeclaration(self.object()) != 0 }

@@ -38,6 +38,7 @@ mod module;
 mod opcode;
 mod properties;
 mod shim;
+mod spaces;
 mod types;
 mod value;
 

@@ -81,6 +81,3 @@ impl<'c> Module<'c> {
         types.into_iter().map(Type::wrap).collect()
     }
 }
-
-#[path = "spaces.rs"]
-mod spaces;

@@ -52,6 +52,7 @@ Value *ir_find_function(Module *M, const char *Name, size_t Length) {
 Value *ir_find_global(Module *M, const char *Name, size_t Length) {
   return M->getNamedGlobal(StringRef(Name, Length));
 }
+void ir_clear_dso_local(GlobalValue *G) { G->setDSOLocal(G->isImplicitDSOLocal()); }
 
 void ir_erase_named_metadata(NamedMDNode *N) { N->eraseFromParent(); }
 unsigned ir_named_metadata_count(NamedMDNode *N) { return N->getNumOperands(); }

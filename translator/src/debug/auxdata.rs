@@ -200,6 +200,7 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
 fn make_available_externally(object: Value<'_>) {
     if !object.is_declaration() {
         object.set_linkage(Linkage::AvailableExternally);
+        object.clear_dso_local();
     }
 }
 
