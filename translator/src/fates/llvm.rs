@@ -206,7 +206,8 @@ pub static METADATA: Table = table! { "kind of metadata";
     Translated, Neither, "`Nontemporal`": "nontemporal";
     Translated, Neither, "a loop control, for the properties that have one": "llvm.loop";
     Translated, Neither, "an execution mode":
-        "reqd_work_group_size, work_group_size_hint, vec_type_hint, intel_reqd_sub_group_size";
+        "reqd_work_group_size, work_group_size_hint, vec_type_hint, reqd_sub_group_size, \
+         intel_reqd_sub_group_size";
     Translated, Neither, "the decorations that it lists, where their target can have them":
         "spirv.Decorations, spirv.ParameterDecorations";
     Translated, Neither, "names, `Volatile` and `NoAlias` on a kernel's parameters":

@@ -112,7 +112,8 @@ pub const DECORATIONS: Table = Table {
             ImplementInRegisterMapINTEL ImplementInCSRINTEL;
         Hint, Neither, "it tunes caches": CacheControlLoadINTEL CacheControlStoreINTEL;
         Hint, Neither, "it describes the module to a runtime or a tool, and changes no instruction":
-            Binding DescriptorSet Location Block BufferBlock CounterBuffer UserTypeGOOGLE;
+            Binding DescriptorSet Location Block BufferBlock CounterBuffer UserTypeGOOGLE
+            UTFEncodedKHR;
         Refused, Restriction, "on `OpAsmINTEL`, the constraints must name what is clobbered":
             ClobberINTEL;
         Refused, Neither, "on a type, it asks for a layout that is not OpenCL's":
@@ -151,8 +152,10 @@ pub const EXECUTION_MODES: Table = Table {
             MaximumRegistersIdINTEL NamedMaximumRegistersINTEL;
         Translated, Restriction, "an entry in `!spirv.ExecutionMode`":
             SignedZeroInfNanPreserve SubgroupUniformControlFlowKHR MaximallyReconvergesKHR;
-        Hint, Promise, "it permits fast math, and an instruction without flags is the strictest":
-            FPFastMathDefault;
+        Translated, Restriction, "an entry in `!spirv.ExecutionMode`, and a guard on each division":
+            ArithmeticPoisonKHR;
+        Translated, Neither, "an entry in `!spirv.ExecutionMode`, flags on the kernel's own \
+            instructions, and no `!opencl.enable.FP_CONTRACT`": FPFastMathDefault;
         Hint, Neither, GRAPHICS:
             Invocations SpacingEqual SpacingFractionalEven SpacingFractionalOdd VertexOrderCw
             VertexOrderCcw PixelCenterInteger OriginUpperLeft OriginLowerLeft EarlyFragmentTests
@@ -245,7 +248,7 @@ pub const IMAGE_OPERANDS: Table = Table {
         Translated, Neither, "the sign in the image function's name": SIGN_EXTEND ZERO_EXTEND;
         Translated, Neither, "an argument of a SPIR-V call, since OpenCL C has no such function":
             BIAS CONST_OFFSET OFFSET CONST_OFFSETS OFFSETS MIN_LOD;
-        Hint, Neither, "it tunes caches": NONTEMPORAL;
+        Hint, Neither, "it tunes caches; the call gets `!spirv.nontemporal`": NONTEMPORAL;
         Translated, Restriction, "an argument of a SPIR-V call":
             MAKE_TEXEL_AVAILABLE MAKE_TEXEL_VISIBLE NON_PRIVATE_TEXEL VOLATILE_TEXEL;
     },
