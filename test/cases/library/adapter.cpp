@@ -81,6 +81,13 @@ int main(int, char **Arguments) {
   Friendly.setDesiredBIsRepresentation(BIsRepresentation::SPIRVFriendlyIR);
   read(Written, Friendly);
 
+  // CHECK: target datalayout = "{{.*}}-A5-P2"
+  // CHECK: define spir_kernel void @add(ptr addrspace(7) %sum) addrspace(2)
+  TranslatorOpts Mapped = Friendly;
+  Mapped.setAddrSpaceMap({5, 7, 2, 3, 4, 5, 6, 7, 8, 9});
+  Mapped.setFunctionProgramAddrSpace(2);
+  read(Written, Mapped);
+
   // CHECK: not read: {{.*}}SPV_EXT_shader_atomic_float_add
   read(Written, TranslatorOpts());
   // CHECK: not read: {{.*}}version
