@@ -103,8 +103,8 @@ impl<'c> Rewriter<'_, 'c> {
         ty: Type<'c>,
         args: &[Value<'c>],
     ) -> Option<Value<'c>> {
-        const MEMORY: u32 =
-            memory_semantics::WORKGROUP_MEMORY | memory_semantics::CROSS_WORKGROUP_MEMORY;
+        use memory_semantics::{CROSS_WORKGROUP_MEMORY, IMAGE_MEMORY, WORKGROUP_MEMORY};
+        const MEMORY: u32 = WORKGROUP_MEMORY | CROSS_WORKGROUP_MEMORY | IMAGE_MEMORY;
         if !op.is_atomic() {
             return None;
         }

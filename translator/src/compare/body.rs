@@ -14,8 +14,8 @@ use spirv::Decoration;
 
 use super::builtins::{self, makes_sampler, operation_of};
 use super::diff::Line;
-use super::hints;
-use super::spelling::{Spelling, keyword};
+use super::spelling::{Spelling, as_code, filled, keyword};
+use super::{hints, vendors};
 
 /// The blocks that can be reached, each before those that it dominates.
 pub fn reverse_post_order(function: Function<'_>) -> Vec<Block<'_>> {
@@ -46,6 +46,13 @@ pub fn decorations(value: Value<'_>) -> BTreeSet<String> {
         _ => None,
     };
     all.iter().flat_map(|all| all.operands().flatten()).filter_map(spell).collect()
+}
+
+/// Whether `!spirv.Decorations` says that nothing writes a variable.
+pub fn is_decorated_constant(variable: Value<'_>) -> bool {
+    let all = variable.metadata("spirv.Decorations");
+    let mut nodes = all.iter().flat_map(|all| all.operands().flatten());
+    nodes.any(|node| node.int_at(0) == Some(Decoration::Constant.0))
 }
 
 pub fn list<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<Line> {
@@ -163,6 +170,10 @@ impl<'c> BodyLister<'_, '_, 'c> {
     }
 
     fn add(&mut self, instruction: Value<'c>) {
+        if let Some(bits) = builtins::sampler_bits(instruction) {
+            self.names.insert(instruction, self.spelling.sampler(bits).into());
+            return;
+        }
         let mut line = Line { text: String::new(), promises: hints::promises(instruction) };
         let text = self.instruction(instruction, &mut line.promises);
         if is_fixed(instruction) {
@@ -181,7 +192,9 @@ impl<'c> BodyLister<'_, '_, 'c> {
     fn operand(&mut self, value: Value<'c>) -> String {
         match self.names.get(&value) {
             Some(name) => name.to_string(),
-            None if value.is_global_object() => self.spelling.constant(value).to_string(),
+            None if value.is_global_object() || as_code(value).is_some() => {
+                self.spelling.constant(value).to_string()
+            }
             None => self.spelling.typed_constant(value),
         }
     }
@@ -211,7 +224,9 @@ impl<'c> BodyLister<'_, '_, 'c> {
             Call => vec![self.call(inst, &mut modifiers, promises)],
             GetElementPtr => self.address(inst),
             Alloca => vec![self.size(inst), format!("align {}", inst.alignment())],
-            Load | Store | AtomicRMW | AtomicCmpXchg | Fence => self.access(inst, &mut words),
+            Load | Store | AtomicRMW | AtomicCmpXchg | Fence => {
+                self.access(inst, &mut words, promises)
+            }
             ExtractElement => vec![self.operand(inst.operand(0)), self.index(inst.operand(1))],
             InsertElement => {
                 [self.operands(inst.operands().take(2)), vec![self.index(inst.operand(2))]].concat()
@@ -234,9 +249,9 @@ impl<'c> BodyLister<'_, '_, 'c> {
     }
 
     fn size(&mut self, alloca: Value<'c>) -> String {
-        let each = self.spelling.module.size_of(alloca.allocated_type());
+        let each = self.spelling.size_of(filled(alloca.allocated_type()));
         match alloca.operand(0).as_int() {
-            Some(count) => format!("{} bytes", u128::from(count) * u128::from(each)),
+            Some(count) => format!("{} bytes", u128::from(count.max(1)) * u128::from(each)),
             None => format!("{} * {each} bytes", self.operand(alloca.operand(0))),
         }
     }
@@ -258,11 +273,17 @@ impl<'c> BodyLister<'_, '_, 'c> {
         parts
     }
 
-    fn access(&mut self, inst: Value<'c>, words: &mut Vec<String>) -> Vec<String> {
+    fn access(
+        &mut self,
+        inst: Value<'c>,
+        words: &mut Vec<String>,
+        promises: &mut Vec<String>,
+    ) -> Vec<String> {
         let mut parts = self.operands(inst.operands());
         if !inst.is(Opcode::Fence) {
-            if inst.is_volatile() {
-                words.push("volatile".to_owned());
+            // All accesses through a parameter that is `Volatile` come back as volatile ones.
+            if !inst.is_volatile() {
+                promises.push("non-volatile".to_owned());
             }
             parts.push(format!("align {}", inst.alignment()));
         }
@@ -316,6 +337,8 @@ impl<'c> BodyLister<'_, '_, 'c> {
         let callee = if let Some(operation) = operation_of(inst) {
             modifiers.extend(builtins::modifiers(inst, &mut args));
             format!("@{operation}")
+        } else if let Some(conversion) = vendors::small_conversion(inst) {
+            format!("@{conversion}")
         } else if makes_sampler(inst) {
             format!("@{SAMPLER_INITIALIZER}")
         } else if let Some(name) = intrinsic {

@@ -4,7 +4,7 @@
 use ir::{FloatPredicate, IntPredicate, Opcode, Value};
 use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 use passes::spirv_call::{Name, Operation, mangle, source_name};
-use spirv::{ClOp, FPRoundingMode, Op, image_operands};
+use spirv::{ClOp, Expected, FPRoundingMode, Op, image_operands};
 
 /// What a SPIR-V call does. Of two operations that count as the same, this is always the same one.
 pub fn operation_of(call: Value<'_>) -> Option<Operation> {
@@ -12,6 +12,7 @@ pub fn operation_of(call: Value<'_>) -> Option<Operation> {
         // A strong exchange is one of the behaviours of a weak one.
         Operation::Core(Op::AtomicCompareExchangeWeak) => Op::AtomicCompareExchange.into(),
         Operation::Core(Op::FmaKHR) => ClOp::fma.into(),
+        Operation::OpenCl(ClOp::popcount) => Op::BitCount.into(),
         operation => operation,
     })
 }
@@ -29,6 +30,7 @@ pub fn modifiers<'c>(call: Value<'c>, args: &mut Vec<Value<'c>>) -> Vec<String> 
     let mut modifiers = Vec::new();
     let Some(name) = Name::called_by(call) else { return modifiers };
     let Operation::Core(op) = name.operation else { return modifiers };
+    widen_literals(op, args);
     if name.saturated {
         modifiers.push("sat".to_owned());
     }
@@ -56,6 +58,28 @@ pub fn modifiers<'c>(call: Value<'c>, args: &mut Vec<Value<'c>>) -> Vec<String> 
         modifiers.push(format!("of {} bytes", size(element)));
     }
     modifiers
+}
+
+/// A literal operand is a word, whatever type the call gives it.
+fn widen_literals(op: Op, args: &mut [Value<'_>]) {
+    let mut expected = Expected::of(op, None);
+    for arg in args {
+        let kind = expected.next_kind();
+        if !kind.is_id()
+            && let Some(word) = arg.as_int().and_then(|number| u32::try_from(number).ok())
+        {
+            expected.saw(kind, word);
+            *arg = arg.cx().const_i32(word);
+        }
+    }
+}
+
+/// The bits of a sampler that is made from a constant. One that names no filter is `Nearest`.
+pub fn sampler_bits(call: Value<'_>) -> Option<u64> {
+    const NEAREST: u64 = 0x10;
+    const LINEAR: u64 = 0x20;
+    let bits = makes_sampler(call).then(|| call.args().next())??.as_int()?;
+    Some(if bits & LINEAR == 0 { bits | NEAREST } else { bits })
 }
 
 /// The size of a number or a vector as text, or else the type itself.

@@ -7,6 +7,7 @@ use spirv::{BuiltIn, ClOp, Op, Scope};
 
 use super::builtins::{self, Native};
 use super::rewrite::Rewriter;
+use super::vendors;
 
 /// The dimensions of an ND-range.
 const DIMENSIONS: u32 = 3;
@@ -14,16 +15,27 @@ const DIMENSIONS: u32 = 3;
 impl<'c> Rewriter<'_, 'c> {
     pub(super) fn rewrite_call(&mut self, call: Value<'c>) -> Option<Value<'c>> {
         let callee = call.called_function()?;
-        let args: Vec<_> = call.args().collect();
+        let mut args: Vec<_> = call.args().collect();
         if let Some(name) = callee.intrinsic_name() {
             return self.intrinsic(call, name, &args);
         }
-        let operation = builtins::operation_of(call)?;
+        if let Some(conversion) = vendors::small_conversion(call) {
+            return self.convert_small(call, conversion);
+        }
+        let Some(operation) = builtins::operation_of(call) else {
+            return self.bounded_operation(call, &callee.name(), &args);
+        };
+        if operation.core().is_some_and(Op::has_arbitrary_precision) {
+            args = self.loaded_numbers(callee, &args);
+        }
         if let Some(result) = callee.attribute(Slot::Param(0), "sret") {
             let value = self.call(operation, result.ty()?, &args[1..]);
             return Some(self.builder.store(value, args[0]));
         }
         let ty = call.ty();
+        if !call.args().eq(args.iter().copied()) {
+            return Some(self.call(operation, ty, &args));
+        }
         match operation {
             Operation::Variable(variable) => self.builtin_lane(variable, ty, *args.first()?),
             // A prefetch changes nothing but the caches, and is removed.
@@ -44,6 +56,7 @@ impl<'c> Rewriter<'_, 'c> {
                 }
                 self.expanded(op, ty, &args)
                     .or_else(|| self.group_operation(op, ty, &args))
+                    .or_else(|| self.matrix_operation(op, ty, &args))
                     .or_else(|| self.relaxed_atomic(op, ty, &args))
                     .or_else(|| self.with_conditions(op, ty, args))
             }
@@ -131,7 +144,7 @@ impl<'c> Rewriter<'_, 'c> {
 
     /// A constant, a vector, or an aggregate that is built in memory as the reverse translation
     /// does.
-    fn composite(&self, ty: Type<'c>, members: &[Value<'c>]) -> Value<'c> {
+    pub(super) fn composite(&self, ty: Type<'c>, members: &[Value<'c>]) -> Value<'c> {
         if members.iter().all(|member| member.is_constant()) {
             return ty.const_aggregate(members);
         }
@@ -142,7 +155,10 @@ impl<'c> Rewriter<'_, 'c> {
         let whole = builder.temporary(ty);
         for (index, &member) in (0..).zip(members) {
             let path = [0, index].map(|step| ty.cx().const_i32(step));
-            builder.store(member, builder.gep(ty, whole, &path, true));
+            let store = builder.store(member, builder.gep(ty, whole, &path, true));
+            if ty.is_packed() {
+                store.aligned(1);
+            }
         }
         builder.load(ty, whole)
     }

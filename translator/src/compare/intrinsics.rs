@@ -1,8 +1,8 @@
 //! The rules that rewrite calls of intrinsics.
 
-use ir::{FastMath, Opcode, Value};
+use ir::{FastMath, IntPredicate, Opcode, Type, Value};
 use passes::spirv_call::{Call, Operation};
-use spirv::{ClOp, FPRoundingMode, Op};
+use spirv::{ClOp, Decoration, Extension, FPRoundingMode, Op};
 
 use super::builtins;
 use super::rewrite::Rewriter;
@@ -80,6 +80,18 @@ impl<'c> Rewriter<'_, 'c> {
             _ if is_hint(name) => Some(args.first().copied().unwrap_or(call)),
             "is.constant" => Some(ty.const_int(args[0].is_constant().into())),
             "memcpy" | "memcpy.inline" => self.memset(call, args),
+            "scmp" => Some(self.three_ways(ty, args, IntPredicate::Sle, IntPredicate::Slt)),
+            "ucmp" => Some(self.three_ways(ty, args, IntPredicate::Ule, IntPredicate::Ult)),
+            name @ ("fdiv" | "sqrt") if let Some(mode) = self.stated_rounding(args) => {
+                let operands = if name == "fdiv" { &args[..2] } else { &args[..1] };
+                self.builder.set_folding(false);
+                let inst = self.operation(call, name, operands);
+                self.builder.set_folding(true);
+                let cx = call.cx();
+                let decoration = cx.int_node(&[Decoration::FPRoundingMode.0, mode.0]);
+                inst?.set_metadata("spirv.Decorations", cx.node(&[decoration]));
+                Some(inst?.set_fast_math(fast))
+            }
             "fmuladd" if !self.options.fmuladd_as_mad || constrained.is_some() => {
                 let product =
                     self.builder.binary(Opcode::FMul, args[0], args[1]).set_fast_math(fast);
@@ -89,8 +101,32 @@ impl<'c> Rewriter<'_, 'c> {
         }
     }
 
+    fn three_ways(
+        &self,
+        ty: Type<'c>,
+        sides: &[Value<'c>],
+        at_most: IntPredicate,
+        less: IntPredicate,
+    ) -> Value<'c> {
+        let builder = &self.builder;
+        let [at_most, less] = [at_most, less].map(|test| builder.icmp(test, sides[0], sides[1]));
+        builder.select(at_most, builder.resize(less, ty, true), ty.const_int(1))
+    }
+
+    /// The rounding that SPIR-V must state of a constrained division or root. Only an extension
+    /// states the default one.
+    fn stated_rounding(&self, args: &[Value<'c>]) -> Option<FPRoundingMode> {
+        let states_all = self.options.extensions.contains(Extension::INTEL_rounded_divide_sqrt);
+        rounding(args).filter(|&mode| states_all || mode != FPRoundingMode::RTE)
+    }
+
     /// The SPIR-V call or the LLVM instruction for an intrinsic that computes something.
-    fn operation(&self, call: Value<'c>, name: &str, args: &[Value<'c>]) -> Option<Value<'c>> {
+    pub(super) fn operation(
+        &self,
+        call: Value<'c>,
+        name: &str,
+        args: &[Value<'c>],
+    ) -> Option<Value<'c>> {
         let operation = operation_for(name)?;
         let ty = call.ty();
         let mut operands = args.to_vec();

@@ -1,10 +1,11 @@
 //! A module as a listing: a section for each function and variable that matters.
 
 use ir::{Function, Global, Module, Slot, Value, ValueKind, space};
+use passes::spirv_call::Name;
 use rustc_hash::FxHashSet;
 
 use super::diff::{Line, Listing};
-use super::spelling::{Shared, Spelling, is_visible};
+use super::spelling::{Shared, Spelling, filled, is_sampler, is_visible};
 use super::{body, formulas, hints};
 use crate::tables::metadata::SUBGROUP_SIZE;
 
@@ -21,8 +22,8 @@ const MEMBERS_PER_LINE: usize = 8;
 pub struct Listings {
     pub before: Listing,
     pub after: Listing,
-    /// Whether the original has pointers in place of images, samplers and other handles, as old
-    /// IR does. Then both listings do.
+    /// Whether the original has pointers or integers in place of some kinds of handle, as old IR
+    /// does. Then both listings do.
     pub hides_handles: bool,
 }
 
@@ -31,10 +32,24 @@ pub fn list_both(before: &Module<'_>, after: &Module<'_>, may_be_old: bool) -> L
     let common = symbols(after).map(Value::name_bytes).filter(|name| earlier.contains(name));
     let mut shared = Shared::default();
     shared.names = common.map(<[u8]>::to_vec).collect();
+    shared.samplers_as_integers = may_be_old && has_integer_samplers(before, after);
     let before = list(Spelling::new(before, &mut shared));
-    shared.handles_as_pointers = may_be_old && !shared.has_handles;
+    shared.handles_as_pointers = may_be_old;
     let after = list(Spelling::new(after, &mut shared));
-    Listings { before, after, hides_handles: shared.handles_as_pointers && shared.has_handles }
+    Listings { before, after, hides_handles: shared.hides_handles }
+}
+
+/// Whether a parameter that is an integer comes back as a sampler, or an integer is used as one.
+fn has_integer_samplers(before: &Module<'_>, after: &Module<'_>) -> bool {
+    before.functions().any(|function| {
+        let operation = Name::of(function).map(|name| name.operation);
+        if operation == Some(spirv::Op::SampledImage.into()) {
+            return function.param(1).is_some_and(|sampler| sampler.ty().is_int());
+        }
+        let Some(later) = after.function(&function.name()) else { return false };
+        let mut pairs = function.params().zip(later.params());
+        pairs.any(|(old, new)| old.ty().is_int() && is_sampler(new.ty()))
+    })
 }
 
 fn symbols<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> + use<'c> {
@@ -147,7 +162,7 @@ fn variable<'c>(spelling: &mut Spelling<'_, 'c>, global: Global<'c>) -> Vec<Line
     let text = format!(
         "{} variable {}, addrspace({}), align {alignment}{}",
         linkage(*global),
-        spelling.ty(ty),
+        spelling.ty(filled(ty)),
         global.space(),
         body::decorations(*global)
             .iter()
@@ -156,7 +171,10 @@ fn variable<'c>(spelling: &mut Spelling<'_, 'c>, global: Global<'c>) -> Vec<Line
     );
     // Nothing can write to the constant address space, whether or not the variable says so.
     let mut promises = Vec::new();
-    if global.is_read_only() || global.space() == space::CONSTANT {
+    if global.is_read_only()
+        || global.space() == space::CONSTANT
+        || body::is_decorated_constant(*global)
+    {
         promises.push("constant".to_owned());
     }
     let contents = match global.initializer().filter(|_| !is_import(*global)) {

@@ -13,8 +13,10 @@ mod atomics;
 mod body;
 mod builtins;
 mod calls;
+mod contraction;
 mod decorations;
 mod diff;
+mod doubts;
 mod formulas;
 mod groups;
 mod hints;
@@ -24,9 +26,11 @@ mod modes;
 mod pointers;
 mod properties;
 mod rewrite;
+mod spaces;
 mod spelling;
 mod temporaries;
 mod trusted;
+mod vendors;
 
 pub use diff::Difference;
 use error::{Error, Kind, Result};
@@ -93,6 +97,7 @@ pub fn llvm_round_trip(
     }
     let hints = HintCounts::of(module);
     let properties = Properties::of_original(module);
+    let freeze_doubt = against.and_then(|_| doubts::of_freezes(module));
     let mut tally = Tally::new(module);
     let mut forward = forward.clone();
     let ours = loop {
@@ -104,7 +109,9 @@ pub fn llvm_round_trip(
         }
     };
     let original = Original { module, spirv: &ours, is_llvm: true, hints, properties };
-    original.compare(against.unwrap_or(&ours), &forward, reverse, tally)
+    let mut comparison = original.compare(against.unwrap_or(&ours), &forward, reverse, tally)?;
+    comparison.doubts.extend(freeze_doubt.filter(|_| !comparison.differences.is_empty()));
+    Ok(comparison)
 }
 
 fn refuse_live_properties(module: &ir::Module<'_>) -> Result<()> {
@@ -256,10 +263,12 @@ impl Original<'_, '_> {
         canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted, &mut |_| {})?;
         let Listings { mut before, mut after, hides_handles } =
             listing::list_both(self.module, &raised, self.is_llvm);
-        before.extend(modes::list(self.spirv)?);
-        after.extend(modes::list(result)?);
+        before.extend(modes::list(self.spirv, |_| true)?);
+        let contractible = contraction::affected_functions(result);
+        after.extend(modes::list(result, |kernel| contractible.contains(&kernel))?);
         let functions = self.module.functions().filter(|f| !f.is_declaration()).count();
         let mut differences = diff::differences(&before, &after);
+        doubts.extend(doubts::of_lost_calls(&differences, &after, result));
         // Old IR has a plain `ptr` for an image or a sampler, so the listings cannot tell two
         // handles apart. Our own SPIR-V for it can, so that is compared with the result as well.
         if differences.is_empty() && hides_handles && result != self.spirv {
@@ -285,6 +294,7 @@ fn canonicalize(
 ) -> Result<()> {
     module.strip_debug_info();
     crate::internal::regularize_observed(module, options, after)?;
+    spaces::merge(module, omitted);
     rewrite::rewrite(module, options, omitted);
     Ok(())
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use error::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{ExecutionMode as Mode, Id, Index, Module, Op};
 
 use super::diff::{Line, Listing};
@@ -20,14 +20,18 @@ const UNLISTED: [Mode; 6] = [
     Mode::SubgroupSize,
 ];
 
-pub fn list(module: &Module) -> Result<Listing> {
+/// `can_contract` says whether the lack of `ContractionOff` promises anything of a function.
+pub fn list(module: &Module, can_contract: impl Fn(u32) -> bool) -> Result<Listing> {
     let mut listing = Listing::new();
     let mut facts = facts(&Index::new(module)?);
+    let wrappers = wrappers(module);
     for entry in module.head().filter(|inst| inst.op() == Op::EntryPoint) {
         let &[model, function, ref name @ ..] = entry.operands() else { continue };
+        let wrapped = wrappers.get(&function).and_then(|callee| facts.remove(callee));
         let mut facts = facts.remove(&function).unwrap_or_default();
+        facts.extend(wrapped.into_iter().flatten());
         // Contraction is a promise: a module may gain `ContractionOff`, but not lose it.
-        let contracts = !facts.remove(&Mode::ContractionOff.to_string());
+        let contracts = !facts.remove(&Mode::ContractionOff.to_string()) && can_contract(function);
         let first = Line {
             text: format!("entry point {}", spirv::ExecutionModel(model)),
             promises: if contracts { vec!["contraction".to_owned()] } else { Vec::new() },
@@ -42,6 +46,34 @@ pub fn list(module: &Module) -> Result<Listing> {
     let lines = constants.iter().map(|(id, width)| format!("id {id}: {width} bits").into());
     listing.insert("specialisation constants".to_owned(), lines.collect());
     Ok(listing)
+}
+
+/// The functions that only call another, which is no entry point, and their callees. A query may
+/// name either.
+fn wrappers(module: &Module) -> FxHashMap<u32, u32> {
+    let entries = module.head().filter(|inst| inst.op() == Op::EntryPoint);
+    let entries: FxHashSet<_> = entries.filter_map(|inst| inst.operand(1)).collect();
+    let mut wrappers = FxHashMap::default();
+    let mut function = 0;
+    let mut body = Vec::new();
+    for inst in module.instructions() {
+        match inst.op() {
+            Op::Function => {
+                function = inst.result().map_or(0, |id| id.0);
+                body.clear();
+            }
+            Op::FunctionEnd => {
+                if let [(Op::FunctionCall, Some(callee))] = body[..]
+                    && !entries.contains(&callee)
+                {
+                    wrappers.insert(function, callee);
+                }
+            }
+            Op::FunctionParameter | Op::Label | Op::Return | Op::Line | Op::NoLine => {}
+            op => body.push((op, inst.operand(0))),
+        }
+    }
+    wrappers
 }
 
 /// The words of a constant, or of its default.

@@ -6,25 +6,31 @@ use ir::{Builder, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, 
 use passes::spirv_call::{Declarations, Operation};
 use passes::{Cascade, erase_dead_instructions};
 use rustc_hash::FxHashSet;
-use spirv::Op;
+use spirv::{Capability, Op, Version};
 
 use super::body::reverse_post_order;
 use super::builtins::operation_of;
 use crate::ToSpirv;
 
-/// Which of `llvm.assume` and `llvm.lifetime.*` the SPIR-V module leaves out altogether. A
-/// translation may do that, so such calls are removed from both sides. If the module has any of a
-/// kind, they are compared like other calls.
+/// What the SPIR-V module does without altogether. A translation may do that, so both sides then
+/// do without it. If the module has any of a kind, they are compared like all else.
 #[derive(Clone, Copy)]
 pub struct Omitted {
     pub assumptions: bool,
     pub lifetimes: bool,
+    /// The address spaces of the device and the host.
+    pub usm_spaces: bool,
+    /// `select` of a whole struct or array.
+    pub aggregate_selects: bool,
 }
 
 impl From<&spirv::Module> for Omitted {
     fn from(module: &spirv::Module) -> Self {
         let lacks = |ops: &[Op]| !module.instructions().any(|inst| ops.contains(&inst.op()));
+        let usm = [Capability::USMStorageClassesINTEL.0];
         Self {
+            usm_spaces: !module.head().any(|it| it.op() == Op::Capability && it.operands() == usm),
+            aggregate_selects: module.version() < Version::V1_4,
             assumptions: lacks(&[Op::AssumeTrueKHR]),
             lifetimes: lacks(&[Op::LifetimeStart, Op::LifetimeStop]),
         }
@@ -43,12 +49,25 @@ pub fn rewrite(module: &Module<'_>, options: &ToSpirv, omitted: Omitted) {
     let functions: Vec<_> =
         module.functions().filter(|function| !function.is_declaration()).collect();
     for function in functions {
+        prepare(function);
         function.simplify_loops();
         // What one rule writes, another may have to rewrite.
         for _ in 0..MAX_ROUNDS {
             if !rewriter.round(function) {
                 break;
             }
+        }
+    }
+}
+
+/// Afterwards each variable is private, and no cast does nothing. Such a cast would make two values
+/// of one, and the simplified loops would have a phi for them.
+fn prepare(function: Function<'_>) {
+    for inst in reverse_post_order(function).into_iter().flat_map(|block| block.instructions()) {
+        if inst.is(Opcode::Alloca) {
+            super::spaces::make_private(inst);
+        } else if inst.is(Opcode::BitCast) && inst.operand(0).ty() == inst.ty() {
+            inst.replace(inst.operand(0));
         }
     }
 }
@@ -77,8 +96,8 @@ impl<'c> Rewriter<'_, 'c> {
         for inst in reverse_post_order(function).into_iter().flat_map(|block| block.instructions())
         {
             self.builder.go_before(inst);
-            has_changed |= access_directly(inst);
-            if let Some(replacement) = self.replacement(inst) {
+            has_changed |= access_directly(inst) | forget_overwritten_lanes(inst);
+            if let Some(replacement) = self.replacement_with_scopes(inst) {
                 // The operands of a removed `llvm.assume` or the like stay, as they do in SPIR-V.
                 let operands = inst.operands().filter(|_| !inst.ty().is_void()).collect();
                 inst.replace(replacement);
@@ -94,6 +113,27 @@ impl<'c> Rewriter<'_, 'c> {
         super::temporaries::remove(function) || has_changed
     }
 
+    /// Gives the alias scopes of an access to those that replace it.
+    fn replacement_with_scopes(&mut self, inst: Value<'c>) -> Option<Value<'c>> {
+        // The rule for an intrinsic may erase the instruction before it.
+        let is_intrinsic = inst.called_function().and_then(Function::intrinsic_name).is_some();
+        if is_intrinsic || !inst.has_attachments() {
+            return self.replacement(inst);
+        }
+        let earlier = inst.previous();
+        let replacement = self.replacement(inst)?;
+        let written = std::iter::successors(inst.previous(), |it| it.previous());
+        let accesses = written
+            .take_while(|&it| Some(it) != earlier)
+            .filter(|it| matches!(it.opcode(), Some(Opcode::Call | Opcode::Load | Opcode::Store)));
+        for access in accesses {
+            for kind in ["alias.scope", "noalias"].map(|name| inst.cx().metadata_kind(name)) {
+                access.attach(kind, inst.attachment(kind));
+            }
+        }
+        Some(replacement)
+    }
+
     /// The value that replaces an instruction, if a rule applies. An instruction without a result
     /// is simply erased then, whatever the value.
     fn replacement(&mut self, inst: Value<'c>) -> Option<Value<'c>> {
@@ -103,7 +143,11 @@ impl<'c> Rewriter<'_, 'c> {
             Call => return self.rewrite_call(inst),
             Load => return self.builtin_load(inst).or_else(|| self.atomic(inst, opcode)),
             Store | Fence | AtomicRMW | AtomicCmpXchg => return self.atomic(inst, opcode),
-            Phi | Alloca => return None,
+            Phi => {
+                let first = inst.operands().next().filter(|&first| first != inst)?;
+                return inst.operands().all(|value| value == first).then_some(first);
+            }
+            Alloca => return None,
             _ => {}
         }
         if inst.operands().all(Value::is_constant)
@@ -131,7 +175,7 @@ impl<'c> Rewriter<'_, 'c> {
     }
 
     /// Folds a constant condition, and turns `select i1 %c, i32 1, i32 0` back into the `zext` that
-    /// SPIR-V lacks; with -1, into the `sext`.
+    /// SPIR-V lacks; with -1, into the `sext`. A vector gets a condition for each lane, as before 1.4.
     fn select(&self, inst: Value<'c>) -> Option<Value<'c>> {
         let condition = inst.operand(0);
         let yes = inst.operand(1);
@@ -140,10 +184,31 @@ impl<'c> Rewriter<'_, 'c> {
         if let Some(bit) = condition.as_int() {
             return Some(if bit != 0 { yes } else { no });
         }
+        let has_lanes_to_spread = ty.is_vector() && !condition.ty().is_vector();
+        if has_lanes_to_spread || (ty.is_aggregate() && self.omitted.aggregate_selects) {
+            return Some(self.select_members(condition, yes, no));
+        }
         let is_cast = ty.scalar().is_int() && no.is_zero() && condition.ty().lanes() == ty.lanes();
         let is_signed = is_cast && yes == ty.all_ones();
         (is_signed || (is_cast && yes == ty.const_int(1)))
             .then(|| self.builder.resize(condition, ty, is_signed))
+    }
+
+    fn select_members(&self, condition: Value<'c>, yes: Value<'c>, no: Value<'c>) -> Value<'c> {
+        let builder = &self.builder;
+        let ty = yes.ty();
+        if let Some(lanes) = ty.lanes() {
+            return builder.select(builder.vector(&vec![condition; lanes as usize]), yes, no);
+        }
+        if !ty.is_aggregate() {
+            return builder.select(condition, yes, no);
+        }
+        let mut members = Vec::new();
+        for index in 0..ty.len() as u32 {
+            let [yes, no] = [yes, no].map(|side| builder.extract_value(side, &[index]));
+            members.push(self.select_members(condition, yes, no));
+        }
+        self.composite(ty, &members)
     }
 
     fn compare(&self, inst: Value<'c>) -> Option<Value<'c>> {
@@ -245,6 +310,7 @@ fn access_directly(inst: Value<'_>) -> bool {
     let position = match inst.opcode() {
         Some(Opcode::Store) => 1,
         Some(Opcode::Load) => 0,
+        Some(Opcode::Call) if marks_lifetime(inst) => inst.args().len() as u32 - 1,
         Some(Opcode::Call) => match operation_of(inst) {
             Some(Operation::Core(op)) if op.is_atomic() => 0,
             Some(Operation::Core(Op::GroupWaitEvents)) if inst.args().len() == 3 => 2,
@@ -259,6 +325,33 @@ fn access_directly(inst: Value<'_>) -> bool {
         erase_unused(vec![cast], inst);
     }
     is_cast
+}
+
+fn marks_lifetime(call: Value<'_>) -> bool {
+    let name = call.called_function().and_then(Function::intrinsic_name);
+    matches!(name, Some("lifetime.start" | "lifetime.end"))
+}
+
+/// Makes a chain of `insertelement` that sets every lane start from `undef`.
+fn forget_overwritten_lanes(last: Value<'_>) -> bool {
+    let mut lanes = FxHashSet::default();
+    let mut step = last;
+    for _ in 0..MAX_STEPS {
+        if !step.is(Opcode::InsertElement) {
+            break;
+        }
+        let start = step.operand(0);
+        lanes.extend(step.operand(2).as_int().filter(|&lane| lane < last.ty().len()));
+        if lanes.len() as u64 == last.ty().len() && start.is_constant() && !start.is_undef() {
+            step.set_operand(0, start.ty().undef());
+            return true;
+        }
+        if !start.is_instruction() || start.only_user() != Some(step) {
+            break;
+        }
+        step = start;
+    }
+    false
 }
 
 /// Erases the casts and insertions that a rule has looked through. They would otherwise be listed

@@ -16,10 +16,14 @@ const MAX_INLINE: usize = 100;
 pub struct Shared {
     /// The names that both sides have. Internal symbols with other names are numbered.
     pub names: FxHashSet<Vec<u8>>,
-    /// Whether a type such as `target("spirv.Image")` has been spelled.
-    pub has_handles: bool,
-    /// Whether such types are spelled as the pointers that old IR has for them.
+    /// The kinds of handle, such as `spirv.Image`, that have been spelled as such.
+    stated_handles: FxHashSet<String>,
+    /// Whether any other kind is spelled as the pointer that old IR has for it.
     pub handles_as_pointers: bool,
+    /// Whether a sampler is spelled as the `i32` that SPIR 1.2 has for it.
+    pub samplers_as_integers: bool,
+    /// Whether a handle has been spelled in one of those ways.
+    pub hides_handles: bool,
     /// The number of each long text.
     numbers: FxHashMap<Rc<str>, usize>,
 }
@@ -48,6 +52,32 @@ pub fn symbol(name: &[u8]) -> String {
 pub fn is_visible(symbol: Value<'_>) -> bool {
     !symbol.linkage().is_local()
         || symbol.as_function().is_some_and(|function| function.is_kernel())
+}
+
+pub fn is_sampler(ty: Type<'_>) -> bool {
+    Handle::of_type(ty).is_some_and(|handle| handle.op == spirv::Op::TypeSampler)
+}
+
+/// The function that a constant is the address of, in whichever address space.
+pub fn as_code(value: Value<'_>) -> Option<Value<'_>> {
+    let is_address = value.kind() == ValueKind::Expression && value.ty().is_pointer();
+    is_address.then(|| value.strip_casts()).filter(|it| it.kind() == ValueKind::Function)
+}
+
+/// The type of a variable, with one element in an empty array at its end. SPIR-V has no empty
+/// array, and room after the end of a variable changes nothing.
+pub fn filled(ty: Type<'_>) -> Type<'_> {
+    match ty.kind() {
+        TypeKind::Array if ty.len() <= 1 => filled(ty.element()).array(1),
+        TypeKind::Struct if !ty.is_opaque_struct() => {
+            let mut fields: Vec<_> = ty.fields().collect();
+            if let Some(last) = fields.last_mut() {
+                *last = filled(*last);
+            }
+            ty.cx().literal_struct(&fields, ty.is_packed())
+        }
+        _ => ty,
+    }
 }
 
 impl<'a, 'c> Spelling<'a, 'c> {
@@ -99,12 +129,31 @@ impl<'a, 'c> Spelling<'a, 'c> {
     }
 
     fn handle(&mut self, ty: Type<'c>) -> String {
-        self.shared.has_handles = true;
-        if !self.shared.handles_as_pointers {
+        if self.is_integer_sampler(ty) {
+            self.shared.hides_handles = true;
+            return "i32".to_owned();
+        }
+        let kind = ty.name().into_owned();
+        if !self.shared.handles_as_pointers || self.shared.stated_handles.contains(&kind) {
+            self.shared.stated_handles.insert(kind);
             return ty.to_string();
         }
+        self.shared.hides_handles = true;
         let space = Handle::of_type(ty).map_or(space::PRIVATE, |handle| handle.space);
         ty.cx().pointer(space).to_string()
+    }
+
+    fn is_integer_sampler(&self, ty: Type<'c>) -> bool {
+        self.shared.samplers_as_integers && is_sampler(ty)
+    }
+
+    pub fn size_of(&self, ty: Type<'c>) -> u64 {
+        self.module.size_of(if self.is_integer_sampler(ty) { ty.cx().i32() } else { ty })
+    }
+
+    /// A constant sampler, with its type.
+    pub fn sampler(&self, bits: u64) -> String {
+        format!("{} {bits}", if self.shared.samplers_as_integers { "i32" } else { "sampler" })
     }
 
     fn types(&mut self, types: impl Iterator<Item = Type<'c>>) -> String {
@@ -169,7 +218,17 @@ impl<'a, 'c> Spelling<'a, 'c> {
         members.map(|member| self.constant(member)).collect()
     }
 
+    /// The `n` of `ptrtoint (inttoptr n)`, if neither cast changes its width.
+    fn address_of_number(&self, value: Value<'c>) -> Option<Value<'c>> {
+        let pointer = value.is(Opcode::PtrToInt).then(|| value.operand(0))?;
+        let number = pointer.is(Opcode::IntToPtr).then(|| pointer.operand(0))?;
+        (number.ty() == value.ty() && number.ty() == self.module.size_type()).then_some(number)
+    }
+
     fn expression(&mut self, value: Value<'c>) -> String {
+        if let Some(same) = as_code(value).or_else(|| self.address_of_number(value)) {
+            return self.constant(same).to_string();
+        }
         match self.module.constant_offset(value) {
             Some(0) => self.constant(value.operand(0)).to_string(),
             Some(offset) => format!("({} + {offset})", self.constant(value.operand(0))),

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::frames::{is_address_taken, is_indirect_call};
 use crate::legalize::regions::{Region, Regions, is_copy};
+use crate::spirv_call::Name;
 
 #[derive(Default)]
 pub struct Sources<'c> {
@@ -125,7 +126,9 @@ impl<'c> Search<'_, 'c> {
     }
 
     fn visit_call(&mut self, call: Value<'c>) {
-        if is_noundef(call, Slot::Result) {
+        // The runtime answers an enqueue or a query, whatever the block has captured.
+        let op = Name::called_by(call).and_then(|name| name.operation.core());
+        if is_noundef(call, Slot::Result) || op.is_some_and(|op| op.block_operands().is_some()) {
             return;
         }
         if is_indirect_call(call) {
