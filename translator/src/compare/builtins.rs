@@ -40,7 +40,9 @@ pub fn modifiers<'c>(call: Value<'c>, args: &mut Vec<Value<'c>>) -> Vec<String> 
     if let Some(mask) = op.image_mask_operand() {
         match op.texel_operand() {
             None => {
-                let is_unsigned = name.unsigned_result == Some(true);
+                let of_template =
+                    || Some(mangle::template_result(&call.callee().name())?.is_unsigned());
+                let is_unsigned = name.unsigned_result.or_else(of_template) == Some(true);
                 modifiers.extend(texel_extension(call, is_unsigned, args, mask));
             }
             Some(texel) if texel < args.len() => {

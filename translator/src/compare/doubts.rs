@@ -9,8 +9,9 @@ use spirv::Op;
 use super::Doubt;
 use super::diff::{Difference, Listing};
 
-/// The intrinsics that come back as themselves, so that the loss of one is certain.
-const RESTORED: [&str; 4] = ["llvm.mem", "llvm.lifetime.", "llvm.assume", "llvm.stack"];
+/// The intrinsics that stay in the canonical form because nothing else does the same.
+const IRREPLACEABLE: [&str; 5] =
+    ["llvm.experimental.constrained.", "llvm.mem", "llvm.lifetime.", "llvm.assume", "llvm.stack"];
 
 /// A doubt for each call that a place has lost, if `result` may hold it in another form.
 pub fn of_lost_calls(
@@ -27,7 +28,7 @@ pub fn of_lost_calls(
     let has_other_form = |name: &&str| match name.strip_prefix("__spirv_") {
         _ if kept.contains(name) => false,
         Some(name) => Op::from_name(name).is_some_and(|op| opcodes.contains(&op)),
-        None => name.starts_with("llvm.") && !RESTORED.iter().any(|it| name.starts_with(it)),
+        None => name.starts_with("llvm.") && !IRREPLACEABLE.iter().any(|it| name.starts_with(it)),
     };
     let mut doubts = Vec::new();
     for Difference { place, diff } in differences {

@@ -35,9 +35,22 @@ fn flags(instruction: Value<'_>) -> impl Iterator<Item = &'static str> {
     instruction.integer_flags().chain(others)
 }
 
+/// `nnan` and `ninf`, if a call's callee has `nofpclass` for them on its result and on each float.
+pub fn implied_flags(call: Value<'_>) -> impl Iterator<Item = &'static str> {
+    const CLASSES: [(u64, &str); 2] = [(0x3, "nnan"), (0x204, "ninf")];
+    let mut excluded = 0;
+    if let Some(callee) = call.called_function().filter(|callee| callee.is_declaration()) {
+        let of = |slot| callee.attribute(slot, "nofpclass").map_or(0, |found| found.int());
+        let floats = (0..).zip(callee.params()).filter(|(_, it)| it.ty().scalar().is_float());
+        excluded = floats.fold(of(Slot::Result), |all, (index, _)| all & of(Slot::Param(index)));
+    }
+    CLASSES.into_iter().filter(move |(bits, _)| excluded & bits == *bits).map(|(_, flag)| flag)
+}
+
 /// What an instruction lets an optimiser assume.
 pub fn promises(instruction: Value<'_>) -> Vec<String> {
-    let mut promises: Vec<_> = flags(instruction).map(str::to_owned).collect();
+    let mut promises: Vec<_> =
+        flags(instruction).chain(implied_flags(instruction)).map(str::to_owned).collect();
     if !instruction.has_attachments() {
         return promises;
     }

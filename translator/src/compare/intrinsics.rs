@@ -9,7 +9,8 @@ use super::rewrite::Rewriter;
 
 /// Whether an intrinsic only informs tools. If it has a result, that is its first argument.
 pub fn is_hint(name: &str) -> bool {
-    const HINTS: [&str; 8] = [
+    const HINTS: [&str; 9] = [
+        "debugtrap",
         "expect",
         "invariant.",
         "fake.use",

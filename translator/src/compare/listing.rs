@@ -1,20 +1,29 @@
 //! A module as a listing: a section for each function and variable that matters.
 
-use ir::{Function, Global, Module, Slot, Value, ValueKind, space};
+use ir::{Function, Global, Metadata, Module, Slot, Value, ValueKind, space};
 use passes::spirv_call::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::ExecutionMode as Mode;
 
 use super::diff::{Line, Listing};
 use super::spelling::{Shared, Spelling, filled, is_sampler, is_visible};
 use super::{body, formulas, hints};
-use crate::tables::metadata::SUBGROUP_SIZE;
+use crate::tables::metadata::{EXECUTION_MODES, SUBGROUP_SIZE};
 
-/// The attachments of a kernel that restrict how it is run, and how many numbers each has.
-const REQUIREMENTS: [(&str, u32); 2] =
-    [("reqd_work_group_size", 3), ("intel_reqd_sub_group_size", 1)];
+/// The attachments of a kernel that restrict how it is run, their execution modes, and how many
+/// numbers each has.
+const REQUIREMENTS: [(&str, Mode, u32); 2] = [
+    ("reqd_work_group_size", Mode::LocalSize, 3),
+    ("intel_reqd_sub_group_size", Mode::SubgroupSize, 1),
+];
+
+/// The nodes of `!spirv.ExecutionMode`, by their kernel and mode.
+type ListedModes<'c> = FxHashMap<(Value<'c>, u32), Metadata<'c>>;
 
 /// The attributes that change how an argument or a result is passed.
 const PASSING: [&str; 4] = ["byval", "sret", "signext", "zeroext"];
+
+const CONSTRUCTORS: &str = "llvm.global_ctors";
 
 const MEMBERS_PER_LINE: usize = 8;
 
@@ -33,10 +42,22 @@ pub fn list_both(before: &Module<'_>, after: &Module<'_>, may_be_old: bool) -> L
     let mut shared = Shared::default();
     shared.names = common.map(<[u8]>::to_vec).collect();
     shared.samplers_as_integers = may_be_old && has_integer_samplers(before, after);
+    let before_lacks_constructors = before.global(CONSTRUCTORS).is_none();
     let before = list(Spelling::new(before, &mut shared));
     shared.handles_as_pointers = may_be_old;
-    let after = list(Spelling::new(after, &mut shared));
+    let restates_modes = before_lacks_constructors && has_only_kernels_as_constructors(after);
+    let mut after = list(Spelling::new(after, &mut shared));
+    if restates_modes {
+        after.remove(&format!("@{CONSTRUCTORS}"));
+    }
     Listings { before, after, hides_handles: shared.hides_handles }
+}
+
+/// Such a list comes from the mode `Initializer`, which is compared on the SPIR-V.
+fn has_only_kernels_as_constructors(module: &Module<'_>) -> bool {
+    let list = module.global(CONSTRUCTORS).and_then(Global::initializer);
+    let callee = |entry: Value<'_>| Some(entry.member(1)?.strip_casts().as_function()?.is_kernel());
+    list.is_some_and(|list| list.operands().all(|entry| callee(entry) == Some(true)))
 }
 
 /// Whether a parameter that is an integer comes back as a sampler, or an integer is used as one.
@@ -71,6 +92,10 @@ fn list(mut spelling: Spelling<'_, '_>) -> Listing {
         spelling.constant(root);
     }
 
+    let nodes = spelling.module.named_metadata(EXECUTION_MODES).into_iter();
+    let modes: ListedModes<'_> = nodes
+        .filter_map(|node| Some(((node.operand(0)?.as_value()?, node.int_at(1)?), node)))
+        .collect();
     let mut listing = Listing::new();
     for alias in spelling.module.aliases().filter(|&alias| is_visible(alias)) {
         let line = format!("exported alias of {}", spelling.constant(alias.operand(0)));
@@ -78,7 +103,7 @@ fn list(mut spelling: Spelling<'_, '_>) -> Listing {
     }
     while let Some(symbol) = spelling.mentioned.pop_front() {
         let mut lines = match symbol.as_function() {
-            Some(function) => self::function(&mut spelling, function),
+            Some(function) => self::function(&mut spelling, function, &modes),
             None => {
                 symbol.as_global().map(|global| variable(&mut spelling, global)).unwrap_or_default()
             }
@@ -114,7 +139,11 @@ fn linkage(symbol: Value<'_>) -> &'static str {
     }
 }
 
-fn function<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<Line> {
+fn function<'c>(
+    spelling: &mut Spelling<'_, 'c>,
+    function: Function<'c>,
+    modes: &ListedModes<'c>,
+) -> Vec<Line> {
     let is_kernel = function.is_kernel() && !is_import(*function);
     let kind = if is_kernel { "kernel" } else { "function" };
     let result = spelling.ty(function.result_type());
@@ -127,10 +156,13 @@ fn function<'c>(spelling: &mut Spelling<'_, 'c>, function: Function<'c>) -> Vec<
         let promises = hints::parameter_promises(*function, index);
         lines.push(Line { text: format!("  %arg{index}: {ty}{passing}"), promises });
     }
-    for (name, count) in REQUIREMENTS {
+    for (name, mode, count) in REQUIREMENTS {
         let newer = function.metadata(SUBGROUP_SIZE).filter(|_| name.ends_with(SUBGROUP_SIZE));
-        if is_kernel && let Some(node) = newer.or_else(|| function.metadata(name)) {
-            let sizes: Vec<_> = (0..count).map(|index| node.int_at(index).unwrap_or(1)).collect();
+        let attached = newer.or_else(|| function.metadata(name)).map(|node| (node, 0));
+        let listed = modes.get(&(*function, mode.0)).map(|&node| (node, 2));
+        if is_kernel && let Some((node, first)) = attached.or(listed) {
+            let sizes: Vec<_> =
+                (0..count).map(|index| node.int_at(first + index).unwrap_or(1)).collect();
             lines.push(format!("  {name} {sizes:?}").into());
         }
     }

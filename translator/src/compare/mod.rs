@@ -96,7 +96,7 @@ pub fn llvm_round_trip(
         return Ok(Comparison::of_differences(difference.into_iter().collect()));
     }
     let hints = HintCounts::of(module);
-    let properties = Properties::of_original(module);
+    let properties = Properties::of(module);
     let freeze_doubt = against.and_then(|_| doubts::of_freezes(module));
     let mut tally = Tally::new(module);
     let mut forward = forward.clone();
@@ -160,7 +160,7 @@ pub fn spirv_round_trip(
         spirv: module,
         is_llvm: false,
         hints: HintCounts::of(&raised),
-        properties: Properties::of_original(&raised),
+        properties: Properties::of(&raised),
     };
     let mut comparison =
         original.compare(&again, &forward, &lossless(reverse), Tally::new(&raised))?;

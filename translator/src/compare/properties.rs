@@ -23,6 +23,9 @@ const RESTATED: [&str; 5] =
 const DERIVED: [&str; 8] =
     ["nounwind", "unnamed_addr", "dso_local", "constant", "align", "inbounds", "nusw", "tail"];
 
+/// The flags that make no poison, so that a `freeze` takes nothing from what they promise.
+const NEVER_POISON: [&str; 6] = ["nsz", "arcp", "contract", "afn", "reassoc", "fpmath"];
+
 /// A block that ends in `unreachable` promises that it is never entered, unless it stops first.
 const NEVER_ENTERED: &str = "unreachable";
 
@@ -36,13 +39,8 @@ struct Statements {
 pub struct Properties(BTreeMap<Vec<u8>, Statements>);
 
 impl Properties {
-    /// What the input of a round trip says.
-    pub fn of_original(module: &Module<'_>) -> Self {
-        Self::of(module, &frozen_values(module))
-    }
-
-    /// The promises of the instructions in `frozen` do not count.
-    fn of<'c>(module: &Module<'c>, frozen: &FxHashSet<Value<'c>>) -> Self {
+    pub fn of(module: &Module<'_>) -> Self {
+        let frozen = frozen_values(module);
         let symbols = module.globals().map(|it| *it).chain(module.functions().map(|it| *it));
         let definitions = symbols.filter(|it| !it.is_declaration() && !it.name_bytes().is_empty());
         let mut all: BTreeMap<_, _> =
@@ -51,26 +49,31 @@ impl Properties {
             let Some(holder) = property.holder.filter(|_| counts(&property)) else { return };
             let owner = if holder.is_instruction() { *holder.function() } else { holder };
             let Some(statements) = all.get_mut(owner.name_bytes()) else { return };
+            let is_frozen = frozen.contains(&holder) && !NEVER_POISON.contains(&property.name);
+            // Two spellings of the bound on an operation's error.
+            let name =
+                if property.name == "fpbuiltin-max-error" { "fpmath" } else { property.name };
             let set = match property.row().effect {
                 Effect::Restriction => &mut statements.restrictions,
-                Effect::Promise if !frozen.contains(&holder) => &mut statements.promises,
+                Effect::Promise if !is_frozen => &mut statements.promises,
                 _ => return,
             };
-            if !set.contains(property.name) {
-                set.insert(property.name.to_owned());
+            if !set.contains(name) {
+                set.insert(name.to_owned());
             }
         });
-        for function in module.functions().filter(|&it| has_block_never_entered(it)) {
-            if let Some(statements) = all.get_mut(function.name_bytes()) {
-                statements.promises.insert(NEVER_ENTERED.to_owned());
-            }
+        for function in module.functions() {
+            let Some(statements) = all.get_mut(function.name_bytes()) else { continue };
+            let implied = function.instructions().flat_map(super::hints::implied_flags);
+            let never_entered = has_block_never_entered(function).then_some(NEVER_ENTERED);
+            statements.promises.extend(implied.chain(never_entered).map(str::to_owned));
         }
         Self(all)
     }
 
     /// The restrictions that `result` has lost, and the promises that it has gained.
     pub fn differences(&self, result: &Module<'_>) -> Vec<Difference> {
-        let later = Self::of(result, &FxHashSet::default());
+        let later = Self::of(result);
         // A pass may move code to a function of its own.
         let added = later.0.iter().filter(|(name, _)| !self.0.contains_key(*name));
         let moved: BTreeSet<_> = added.flat_map(|(_, it)| &it.restrictions).collect();
@@ -106,7 +109,9 @@ fn is_met(restriction: &str, module: &Module<'_>, name: &[u8]) -> bool {
             .is_none_or(|variable| !variable.is_read_only() && !variable.linkage().is_local()),
         "convergent" | "noduplicate" => module.function(&name).is_none_or(|function| {
             let mut callees = function.instructions().filter_map(Value::called_function);
-            is_convergent(function) || !callees.any(is_convergent)
+            // The attribute restricts only callers.
+            let is_only_entered = function.is_kernel() && function.calls().is_empty();
+            is_only_entered || is_convergent(function) || !callees.any(is_convergent)
         }),
         _ => false,
     }

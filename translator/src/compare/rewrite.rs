@@ -66,10 +66,31 @@ fn prepare(function: Function<'_>) {
     for inst in reverse_post_order(function).into_iter().flat_map(|block| block.instructions()) {
         if inst.is(Opcode::Alloca) {
             super::spaces::make_private(inst);
+            inst.set_operand(0, unwidened(inst.operand(0)));
+        } else if is_sampled_image_as_pointer(inst) {
+            inst.set_type(inst.cx().pointer(ir::space::GLOBAL));
         } else if inst.is(Opcode::BitCast) && inst.operand(0).ty() == inst.ty() {
             inst.replace(inst.operand(0));
         }
     }
+}
+
+/// A specialisation constant without its conversion to a wider unsigned number.
+fn unwidened(count: Value<'_>) -> Value<'_> {
+    let is_widening = operation_of(count) == Some(Op::SpecConstantOp.into())
+        && count.args().len() == 2
+        && count.operand(0).as_int() == Some(Op::UConvert.0.into())
+        && count.operand(1).ty().scalar_bits() < count.ty().scalar_bits();
+    if is_widening { count.operand(1) } else { count }
+}
+
+/// Old IR may declare this result in any address space.
+fn is_sampled_image_as_pointer(inst: Value<'_>) -> bool {
+    let only_samples =
+        |user: &Value<'_>| operation_of(*user) == Some(Op::ImageSampleExplicitLod.into());
+    inst.ty().is_pointer()
+        && operation_of(inst) == Some(Op::SampledImage.into())
+        && inst.users().iter().all(only_samples)
 }
 
 /// The longest chain of rules, each of which rewrites what the one before it wrote.
@@ -305,7 +326,7 @@ impl<'c> Rewriter<'_, 'c> {
     }
 }
 
-/// Makes an access through a cast to the generic address space use the pointer itself.
+/// Makes an access through a cast to the generic address space, or of an `alloca`, use the pointer itself.
 fn access_directly(inst: Value<'_>) -> bool {
     let position = match inst.opcode() {
         Some(Opcode::Store) => 1,
@@ -319,7 +340,8 @@ fn access_directly(inst: Value<'_>) -> bool {
         _ => return false,
     };
     let cast = inst.operand(position);
-    let is_cast = cast.is(Opcode::AddrSpaceCast) && cast.ty().space() == Some(ir::space::GENERIC);
+    let is_cast = cast.is(Opcode::AddrSpaceCast)
+        && (cast.ty().space() == Some(ir::space::GENERIC) || cast.operand(0).is(Opcode::Alloca));
     if is_cast {
         inst.set_operand(position, cast.operand(0));
         erase_unused(vec![cast], inst);

@@ -26,16 +26,13 @@ pub fn merge(module: &Module<'_>, omitted: Omitted) {
     }
 }
 
-/// Makes an `alloca` in the generic space a private one and a cast.
+/// Makes an `alloca` in another space a private one, and a cast to that space.
 pub fn make_private(alloca: Value<'_>) {
-    let generic = alloca.ty();
-    let Some(next) = alloca.next().filter(|_| generic.space() == Some(space::GENERIC)) else {
-        return;
-    };
     let private = alloca.cx().pointer(space::PRIVATE);
+    let Some(next) = alloca.next().filter(|_| alloca.ty() != private) else { return };
     let builder = Builder::before(next);
     builder.set_folding(false);
-    let cast = builder.cast(Opcode::AddrSpaceCast, private.undef(), generic);
+    let cast = builder.cast(Opcode::AddrSpaceCast, private.undef(), alloca.ty());
     alloca.replace_uses(cast);
     alloca.set_type(private);
     cast.set_operand(0, alloca);

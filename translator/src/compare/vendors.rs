@@ -42,6 +42,24 @@ fn cast_for(conversion: Conversion) -> Option<Opcode> {
     }
 }
 
+/// Writes an access, if its memory operands are no more than `Volatile` and `Aligned`.
+fn with_memory_operands<'c>(
+    operands: &[Value<'c>],
+    write: impl FnOnce() -> Value<'c>,
+) -> Option<Value<'c>> {
+    use spirv::memory_access::{ALIGNED, VOLATILE};
+    let words: Option<Vec<_>> =
+        operands.iter().map(|it| u32::try_from(it.as_int()?).ok()).collect();
+    match words?[..] {
+        [] => Some(write()),
+        [mask] if mask & !VOLATILE == 0 => Some(write().set_volatile(mask != 0)),
+        [mask, bytes] if mask & !VOLATILE == ALIGNED && bytes.is_power_of_two() => {
+            Some(write().set_volatile(mask != ALIGNED).aligned(bytes))
+        }
+        _ => None,
+    }
+}
+
 impl<'c> Rewriter<'_, 'c> {
     /// Unpacks the operand and the result of a conversion, and makes it a cast if LLVM has one.
     pub(super) fn convert_small(
@@ -98,7 +116,7 @@ impl<'c> Rewriter<'_, 'c> {
         self.operation(call, name, args).map(|inst| inst.set_fast_math(call.fast_math()))
     }
 
-    /// The instructions that front ends call for the sake of cooperative matrices.
+    /// The instructions that front ends write as calls for the sake of cooperative matrices.
     pub(super) fn matrix_operation(
         &self,
         op: Op,
@@ -110,11 +128,15 @@ impl<'c> Rewriter<'_, 'c> {
             (Op::CooperativeMatrixLengthKHR, &[matrix]) if !matrix.is_zero() => {
                 Some(self.call(op, ty, &[matrix.ty().zero()]))
             }
-            (Op::Load, &[pointer]) if pointer.ty().is_pointer() && ty.is_sized() => {
-                Some(self.builder.load(ty, pointer))
+            (Op::Load, &[pointer, ref memory @ ..])
+                if pointer.ty().is_pointer() && ty.is_sized() =>
+            {
+                with_memory_operands(memory, || self.builder.load(ty, pointer))
             }
-            (Op::Store, &[pointer, value]) if pointer.ty().is_pointer() && ty.is_void() => {
-                Some(self.builder.store(value, pointer))
+            (Op::Store, &[pointer, value, ref memory @ ..])
+                if pointer.ty().is_pointer() && ty.is_void() =>
+            {
+                with_memory_operands(memory, || self.builder.store(value, pointer))
             }
             _ => None,
         }
