@@ -14,13 +14,18 @@ pub fn plain_type(p: &mut Program) -> Type {
 /// A function exchanges the contents of one of two variables, whose addresses may be in a third.
 fn globals(p: &mut Program) {
     let ty = plain_type(p);
-    let [[first_name, first], [second_name, second]] = [(); 2].map(|()| {
+    let [first, second] = [(); 2].map(|()| {
         let initial = if p.one_in(4) { ty.zero() } else { p.constant(ty) };
         p.variable(1, initial)
     });
     let cell = if p.rng.bool() {
-        let addresses = format!("[2 x {GLOBAL}] [{GLOBAL} {first_name}, {GLOBAL} {second_name}]");
-        let [_, table] = p.variable(1, addresses);
+        // The table is filled here, as PoCL 7.1 loses some addresses in initialisers.
+        let table = p.variable(1, format!("[2 x {GLOBAL}] zeroinitializer"));
+        for (index, variable) in [&first, &second].into_iter().enumerate() {
+            let entry =
+                p.register(format!("getelementptr {GLOBAL}, {GLOBAL} {table}, i32 {index}"));
+            p.line(format!("store {GLOBAL} {variable}, {GLOBAL} {entry}"));
+        }
         let index = p.index(2);
         let entry = p.register(format!("getelementptr {GLOBAL}, {GLOBAL} {table}, {index}"));
         p.register(format!("load {GLOBAL}, {GLOBAL} {entry}"))

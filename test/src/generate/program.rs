@@ -168,15 +168,15 @@ impl Program {
         name
     }
 
-    /// Adds a variable at program scope, and returns its name and the parameter that holds its
+    /// Adds a variable at program scope, and returns the parameter that holds its
     /// address. Without its optimiser, PoCL 7.1 cannot link a function that names a variable,
-    /// unless that is a kernel.
-    pub fn variable(&mut self, space: u32, initial: impl Display) -> [String; 2] {
-        let name =
-            self.define(|name| format!("{name} = internal addrspace({space}) global {initial}"));
+    /// unless that is a kernel. It aligns only the variables that state an alignment.
+    pub fn variable(&mut self, space: u32, initial: impl Display) -> String {
+        let name = self.define(|name| {
+            format!("{name} = internal addrspace({space}) global {initial}, align 128")
+        });
         self.variables.push((format!("ptr addrspace({space})"), name.clone()));
-        let parameter = name.replace('@', "%");
-        [name, parameter]
+        name.replace('@', "%")
     }
 
     /// The last arguments of a call of this program.

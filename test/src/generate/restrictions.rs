@@ -106,7 +106,7 @@ good:
 /// the call into both arms, where the work-items no longer meet.
 pub fn exchange(p: &mut Program) {
     let ty = plain_type(p);
-    let [_, cells] = p.variable(3, format!("[{GROUP_SIZE} x {ty}] undef"));
+    let cells = p.variable(3, format!("[{GROUP_SIZE} x {ty}] undef"));
     let mut wait = format!("call spir_func void {BARRIER}(i32 1)");
     for _ in 0..p.rng.u8(1..4) {
         let inlining = p.inlining();
