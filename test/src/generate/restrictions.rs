@@ -60,7 +60,8 @@ fn frozen_poison(p: &mut Program) {
 }}"
         )
     });
-    let mixed = p.op(ty, format!("call {ty} {mix}({value}, {frozen})"));
+    let call = format!("call {ty} {mix}({value}, {frozen})");
+    let mixed = p.spelled_op(ty, call, |p| p.binary("xor", &value, &frozen));
     let result = p.binary("xor", &mixed, &frozen);
     p.keep(result);
 }
@@ -96,7 +97,11 @@ good:
     }
     let index = p.below(I32, 3);
     let value = p.value(ty);
-    let result = p.op(ty, format!("call {ty} {callee}({index}, {value})"));
+    let call = format!("call {ty} {callee}({index}, {value})");
+    let result = p.spelled_op(ty, call.clone(), |p| {
+        p.line(call);
+        value
+    });
     p.keep(result);
     p.keep(I8.literal("%first"));
 }

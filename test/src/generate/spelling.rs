@@ -1,5 +1,5 @@
 //! Instructions that `lli` gets wrong on x86, which it is therefore given in a simpler spelling:
-//! whatever packs lanes that share bytes, wide funnel shifts, `minimumnum` of a NaN, and the
+//! whatever packs or passes lanes of odd widths, wide funnel shifts, `minimumnum` of a NaN, and the
 //! `freeze` of a wide `undef`.
 
 use super::program::Program;
@@ -18,6 +18,10 @@ pub fn for_lli(code: &str) -> String {
 
 fn shares_bytes(ty: Type) -> bool {
     ty.lanes.is_some() && !ty.bits.is_multiple_of(8)
+}
+
+fn has_odd_lanes(ty: Type) -> bool {
+    shares_bytes(ty) || ty.lanes.is_some() && !ty.bits.is_power_of_two()
 }
 
 impl Program {
@@ -81,7 +85,7 @@ impl Program {
     fn pack(&mut self, value: &Value) -> Value {
         let ty = value.ty;
         let whole = int(value.ty.total_bits());
-        if !shares_bytes(ty) {
+        if !has_odd_lanes(ty) {
             return self.cast("bitcast", value, whole);
         }
         (0..ty.count()).fold(whole.zero(), |all, index| {
@@ -93,7 +97,7 @@ impl Program {
     }
 
     fn unpack(&mut self, bits: &Value, ty: Type) -> Value {
-        if !shares_bytes(ty) {
+        if !has_odd_lanes(ty) {
             return self.cast("bitcast", bits, ty);
         }
         (0..ty.count()).fold(ty.zero(), |all, index| {
