@@ -336,6 +336,9 @@ impl<'c> BodyLister<'_, '_, 'c> {
         let intrinsic = inst.called_function().and_then(|callee| callee.intrinsic_name());
         let callee = if let Some(operation) = operation_of(inst) {
             modifiers.extend(builtins::modifiers(inst, &mut args));
+            if self.spelling.hides_texel_signs() {
+                modifiers.retain(|word| !builtins::TEXEL_SIGNS.contains(&word.as_str()));
+            }
             format!("@{operation}")
         } else if let Some(conversion) = vendors::small_conversion(inst) {
             format!("@{conversion}")

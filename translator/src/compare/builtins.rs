@@ -6,6 +6,9 @@ use passes::spirv_call::handle::SAMPLER_INITIALIZER;
 use passes::spirv_call::{Name, Operation, mangle, source_name};
 use spirv::{ClOp, Expected, FPRoundingMode, Op, image_operands};
 
+/// The modifiers for signed texels, and for unsigned ones.
+pub const TEXEL_SIGNS: [&str; 2] = ["SignExtend", "ZeroExtend"];
+
 /// What a SPIR-V call does. Of two operations that count as the same, this is always the same one.
 pub fn operation_of(call: Value<'_>) -> Option<Operation> {
     Some(match Name::called_by(call)?.operation {
@@ -116,7 +119,7 @@ fn texel_extension<'c>(
         rest => args[position] = texel.cx().const_i32(rest),
     }
     let is_unsigned = mask & ZERO_EXTEND != 0 || (is_named_unsigned && mask & SIGN_EXTEND == 0);
-    let word = if is_unsigned { "ZeroExtend" } else { "SignExtend" };
+    let word = TEXEL_SIGNS[usize::from(is_unsigned)];
     // Samples are read as their image's format says.
     (texel.ty().scalar().is_int() && mask & SAMPLE == 0).then(|| word.to_owned())
 }

@@ -16,7 +16,7 @@ use crate::fates::{Effect, Fate};
 
 /// The listings show these, as types, as names or as what an instruction does. Two modules may say
 /// the same with one of them and without.
-const LISTED: [Decoration; 13] = [
+const LISTED: [Decoration; 14] = [
     Decoration::LinkageAttributes,
     Decoration::FuncParamAttr,
     Decoration::BuiltIn,
@@ -24,6 +24,7 @@ const LISTED: [Decoration; 13] = [
     Decoration::SpecId,
     Decoration::ConditionalINTEL,
     Decoration::SaturatedConversion,
+    Decoration::SaturatedToLargestFloat8NormalConversionEXT,
     Decoration::FPRoundingMode,
     Decoration::Offset,
     Decoration::ArrayStride,
@@ -68,6 +69,11 @@ pub fn differences(
     let mut places: Vec<_> = old.keys().chain(new.keys()).cloned().collect();
     places.sort_unstable();
     places.dedup();
+    // The annotation of a struct's member comes back on each access to that member.
+    let of_types = old.get(UNNAMED).cloned().unwrap_or_default();
+    let has_moved = |text: &str| {
+        text.strip_suffix(IN_BODY).is_some_and(|text| of_types.contains_key(text.trim_end()))
+    };
     let mut differences = Vec::new();
     for place in places {
         let [old, new] = [&mut old, &mut new].map(|side| side.remove(&place).unwrap_or_default());
@@ -81,7 +87,7 @@ pub fn differences(
             match effect {
                 // A kernel's wrapper repeats its parameters, so only a body's promises are counted.
                 Effect::Promise => earlier == 0 || (count > earlier && text.ends_with(IN_BODY)),
-                Effect::Neither => earlier == 0 && scope == Scope::All,
+                Effect::Neither => earlier == 0 && scope == Scope::All && !has_moved(text),
                 Effect::Restriction => false,
             }
         });
@@ -143,6 +149,9 @@ fn statements<'n>(
             all.entry(place).or_default().entry(text).or_insert((effect, 0)).1 += 1;
         };
 
+        if name.is_some() && function.is_none() && starts_undefined(index, inst, &decorations) {
+            add("undefined contents", Effect::Promise);
+        }
         for &decorating in inst.result().and_then(|id| decorations.get(&id)).into_iter().flatten() {
             let (decoration, operands) = spell(index, decorating);
             let Some(row) = DECORATIONS.row(decoration.0) else { continue };
@@ -173,6 +182,29 @@ fn statements<'n>(
         }
     }
     all
+}
+
+/// Whether an instruction defines a variable with no contents, which `-r` may read as zero.
+fn starts_undefined(
+    index: &Index<'_>,
+    inst: Inst<'_>,
+    decorations: &FxHashMap<Id, Vec<Inst<'_>>>,
+) -> bool {
+    let initializer = match inst.op() {
+        Op::Variable => inst.operand(1),
+        Op::UntypedVariableKHR => inst.operand(2),
+        _ => return false,
+    };
+    let is_defined_elsewhere = |it: &Inst<'_>| match it.operands() {
+        &[_, decoration, .., last] if Decoration(decoration) == Decoration::LinkageAttributes => {
+            last == spirv::LinkageType::Import.0
+        }
+        operands => operands.get(1) == Some(&Decoration::BuiltIn.0),
+    };
+    let mut own = inst.result().and_then(|id| decorations.get(&id)).into_iter().flatten();
+    inst.operand(0) != Some(spirv::StorageClass::Workgroup.0)
+        && initializer.and_then(|id| index.def(Id(id))).is_none_or(|it| it.op() == Op::Undef)
+        && !own.any(is_defined_elsewhere)
 }
 
 fn is_unheld_promise(row: &Row) -> bool {

@@ -36,10 +36,16 @@ pub struct Listings {
     pub hides_handles: bool,
 }
 
-pub fn list_both(before: &Module<'_>, after: &Module<'_>, may_be_old: bool) -> Listings {
+pub fn list_both(
+    before: &Module<'_>,
+    after: &Module<'_>,
+    may_be_old: bool,
+    hides_texel_signs: bool,
+) -> Listings {
     let earlier: FxHashSet<_> = symbols(before).map(Value::name_bytes).collect();
     let common = symbols(after).map(Value::name_bytes).filter(|name| earlier.contains(name));
     let mut shared = Shared::default();
+    shared.hides_texel_signs = hides_texel_signs;
     shared.names = common.map(<[u8]>::to_vec).collect();
     shared.samplers_as_integers = may_be_old && has_integer_samplers(before, after);
     let before_lacks_constructors = before.global(CONSTRUCTORS).is_none();

@@ -261,8 +261,10 @@ impl Original<'_, '_> {
         let before_passes = self.properties.differences(&raised);
         let lost_hints = self.hints.lost_in(&HintCounts::of(&raised));
         canonicalize(&raised, &ToSpirv { triple: None, ..forward.clone() }, omitted, &mut |_| {})?;
+        // OpenCL C has a function for each sign, and the wrong one is undefined.
+        let hides_signs = omitted.texel_signs && reverse.environment == Environment::SpirvIr;
         let Listings { mut before, mut after, hides_handles } =
-            listing::list_both(self.module, &raised, self.is_llvm);
+            listing::list_both(self.module, &raised, self.is_llvm, hides_signs);
         before.extend(modes::list(self.spirv, |_| true)?);
         let contractible = contraction::affected_functions(result);
         after.extend(modes::list(result, |kernel| contractible.contains(&kernel))?);

@@ -22,6 +22,8 @@ pub struct Omitted {
     pub usm_spaces: bool,
     /// `select` of a whole struct or array.
     pub aggregate_selects: bool,
+    /// Whether an integer texel is signed. The format of the image then says it.
+    pub texel_signs: bool,
 }
 
 impl From<&spirv::Module> for Omitted {
@@ -30,6 +32,7 @@ impl From<&spirv::Module> for Omitted {
         let usm = [Capability::USMStorageClassesINTEL.0];
         Self {
             usm_spaces: !module.head().any(|it| it.op() == Op::Capability && it.operands() == usm),
+            texel_signs: module.version() < Version::V1_4,
             aggregate_selects: module.version() < Version::V1_4,
             assumptions: lacks(&[Op::AssumeTrueKHR]),
             lifetimes: lacks(&[Op::LifetimeStart, Op::LifetimeStop]),
@@ -171,7 +174,10 @@ impl<'c> Rewriter<'_, 'c> {
             Alloca => return None,
             _ => {}
         }
+        // Legalisation hides a constant count so that each run of its `alloca` gives new memory.
+        let is_count = || inst.users().iter().any(|user| user.is(Alloca));
         if inst.operands().all(Value::is_constant)
+            && !is_count()
             && let Some(constant) = inst.folded()
         {
             return Some(constant);

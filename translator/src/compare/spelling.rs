@@ -24,6 +24,8 @@ pub struct Shared {
     pub samplers_as_integers: bool,
     /// Whether a handle has been spelled in one of those ways.
     pub hides_handles: bool,
+    /// Whether image instructions are listed without the sign of their texels.
+    pub hides_texel_signs: bool,
     /// The number of each long text.
     numbers: FxHashMap<Rc<str>, usize>,
 }
@@ -145,6 +147,10 @@ impl<'a, 'c> Spelling<'a, 'c> {
 
     fn is_integer_sampler(&self, ty: Type<'c>) -> bool {
         self.shared.samplers_as_integers && is_sampler(ty)
+    }
+
+    pub fn hides_texel_signs(&self) -> bool {
+        self.shared.hides_texel_signs
     }
 
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
