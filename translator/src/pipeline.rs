@@ -45,6 +45,7 @@ macro_rules! passes {
 pub const PASSES: &[Pass] = passes! {
     "retain-declarations" => |module, _| crate::debug::lower::retain_declarations(module),
     "set-target" => |module, config| {
+        forward::passes::check_intrinsic_types(module, config.addressing)?;
         forward::passes::set_target(module, config.options.triple.as_deref(), config.addressing)
     },
     "resolve-aliases" => |module, _| passes::resolve_aliases(module)?,

@@ -112,7 +112,10 @@ impl<'c> Emitter<'_, 'c> {
                     _ => scalar(value),
                 }
             }
-            ValueKind::Null => (Op::ConstantNull, Words::new()),
+            ValueKind::Null if self.types.has_null(type_id) => (Op::ConstantNull, Words::new()),
+            ValueKind::Null if value.ty().is_aggregate() => return self.composite(value, ty),
+            // A null image, sampler or pipe can be copied but never used, so any value will do.
+            ValueKind::Null => (Op::Undef, Words::new()),
             // An instruction is still without an id only in a block that is never reached.
             ValueKind::Undef | ValueKind::Instruction => (self.undefined_op(value), Words::new()),
             ValueKind::Aggregate | ValueKind::Data => return self.composite(value, ty),

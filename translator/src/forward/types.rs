@@ -3,7 +3,7 @@
 use error::{Error, Kind, Result};
 use ir::{Type, TypeKind};
 use passes::spirv_call::handle::{self, Handle, Parameters};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Extension, FPEncoding, Id, Op, StorageClass};
 
 use super::infer::{Shape, Ty};
@@ -19,6 +19,8 @@ pub struct Types {
     interned: FxHashMap<Words, Id>,
     /// The width and the id of each `OpTypeFloat`.
     floats: Vec<(u32, Id)>,
+    /// The handles that have no `OpConstantNull`, and the aggregates that hold one.
+    without_null: FxHashSet<u32>,
 }
 
 impl Types {
@@ -32,6 +34,16 @@ impl Types {
             self.ids.resize(ty.index() + 1, None);
         }
         self.ids[ty.index()] = Some(id);
+    }
+
+    pub fn has_null(&self, ty: Id) -> bool {
+        !self.without_null.contains(&ty.0)
+    }
+
+    fn note_members(&mut self, aggregate: Id, members: &[u32]) {
+        if members.iter().any(|member| self.without_null.contains(member)) {
+            self.without_null.insert(aggregate.0);
+        }
     }
 
     /// The width and the id of each type of float, narrowest first.
@@ -158,7 +170,9 @@ impl<'c> Emitter<'_, 'c> {
         // SPIR-V has no empty array. Legalisation leaves one only where its size is not observed.
         let length = self.plain_constant(self.module.size_type().const_int(length.max(1)))?;
         let element = self.type_id(element)?;
-        Ok(self.intern(Op::TypeArray, &words![element, length]))
+        let id = self.intern(Op::TypeArray, &words![element, length]);
+        self.types.note_members(id, &[element.0]);
+        Ok(id)
     }
 
     fn declare_plain(&mut self, ty: Type<'c>) -> Result<Id> {
@@ -219,6 +233,7 @@ impl<'c> Emitter<'_, 'c> {
         }
         let fields: Words =
             ty.fields().map(|ty| Ok(self.plain_id(ty)?.0)).collect::<Result<_>>()?;
+        self.types.note_members(id, &fields);
         self.builder.add(Op::TypeStruct, &with_result(None, id, &fields));
         Ok(id)
     }
@@ -249,6 +264,10 @@ impl<'c> Emitter<'_, 'c> {
             }
             _ => return Err(unknown()),
         }
-        Ok(self.intern(handle.op, &operands))
+        let id = self.intern(handle.op, &operands);
+        if !handle.op.is_type_with_null() {
+            self.types.without_null.insert(id.0);
+        }
+        Ok(id)
     }
 }

@@ -49,6 +49,16 @@ families! { Op:
     /// Whether the instruction converts between signed and unsigned integers, and saturates.
     is_saturating_conversion { SatConvertSToU SatConvertUToS }
 
+    /// Whether an `OpSpecConstantOp` of a kernel may have the operation.
+    is_constant_operation {
+        SNegate Not IAdd ISub IMul UDiv SDiv UMod SRem SMod ShiftRightLogical ShiftRightArithmetic
+        ShiftLeftLogical BitwiseOr BitwiseXor BitwiseAnd VectorShuffle CompositeExtract
+        CompositeInsert Select QuantizeToF16 ConvertPtrToU ConvertUToPtr GenericCastToPtr
+        PtrCastToGeneric PtrCastToCrossWorkgroupINTEL CrossWorkgroupCastToPtrINTEL Bitcast FNegate
+        CooperativeMatrixLengthKHR ..is_conversion ..is_logical ..is_integer_comparison
+        ..is_float_binary ..is_access_chain ..is_untyped_access_chain
+    }
+
     /// Whether a rounding mode on the instruction becomes a suffix of its call's name.
     names_rounding_mode { QuantizeToF16 ConvertPtrToU ..is_conversion ..is_saturating_conversion }
 
@@ -130,6 +140,13 @@ families! { Op:
 families! { Op:
     /// Whether the instruction declares a pointer type, typed or untyped.
     is_pointer_type { TypePointer TypeUntypedPointerKHR }
+
+    /// Whether the instruction declares a type that has an `OpConstantNull`. An array or a struct
+    /// has one if its members do.
+    is_type_with_null {
+        TypeBool TypeInt TypeFloat TypeVector TypeCooperativeMatrixKHR TypeEvent TypeDeviceEvent
+        TypeReserveId TypeQueue ..is_pointer_type
+    }
 
     /// Whether the instruction indexes a typed pointer.
     is_access_chain { AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain }

@@ -1,12 +1,12 @@
-//! What a module says before its types: entry points, modes and decorations.
+//! What a module says before its types: entry points and decorations.
 
 use error::Result;
 use rustc_hash::FxHashSet;
 
 use super::Validator;
 use crate::{
-    AddressingModel, Capability, ClOp, Decoration, ExecutionMode, Id, Inst, LinkageType,
-    MemoryModel, Op, StorageClass, Version, string_bytes,
+    AddressingModel, Capability, ClOp, Decoration, Id, Inst, LinkageType, Op, StorageClass,
+    Version, string_bytes,
 };
 
 #[derive(Default)]
@@ -29,11 +29,8 @@ impl Annotations {
 impl<'m> Validator<'m> {
     pub(super) fn annotation(&mut self, inst: Inst<'m>) -> Result<()> {
         match (inst.op(), inst.operands()) {
-            (Op::MemoryModel, &[addressing, memory]) => {
-                ensure!(memory != MemoryModel::Vulkan.0, "a kernel cannot have Vulkan's model");
-                if addressing == AddressingModel::Physical32.0 {
-                    self.address_width = 32;
-                }
+            (Op::MemoryModel, &[addressing, _]) if addressing == AddressingModel::Physical32.0 => {
+                self.address_width = 32;
             }
             (Op::EntryPoint, [_, function, name @ ..]) => {
                 let is_new = self.annotations.entry_names.insert(string_bytes(name).0);
@@ -41,9 +38,7 @@ impl<'m> Validator<'m> {
                 ensure!(self.types.of(*function).op == Op::TypeVoid, "a kernel must return void");
                 self.annotations.entry_points.insert(*function);
             }
-            (Op::ExecutionMode, [_, mode, sizes @ ..]) if *mode == ExecutionMode::LocalSize.0 => {
-                ensure!(!sizes.contains(&0), "a work-group cannot be empty");
-            }
+
             (Op::Decorate, [target, kind, parameters @ ..]) if *kind != Decoration::Alignment.0 => {
                 let Some(target) = self.index.def(Id(*target)) else { return Ok(()) };
                 self.decoration(target, Decoration(*kind), parameters)?;
@@ -69,6 +64,7 @@ impl<'m> Validator<'m> {
             }
             Decoration::BuiltIn => is_variable || self.is_constant(id),
             Decoration::Constant => is_variable,
+            Decoration::CPacked => op == Op::TypeStruct,
             Decoration::Restrict
             | Decoration::Aliased
             | Decoration::Volatile

@@ -48,6 +48,17 @@ const OF_KERNELS: &[C] = &[
 ];
 
 impl Validator<'_> {
+    /// Checks that a kernel may have an opcode or an enumerant, which the declared capabilities do
+    /// not always show: the builder declares none for what it does not know.
+    #[inline]
+    pub(super) fn enabled(&self, entry: &Entry) -> Result<()> {
+        let Some(first) = entry.capabilities.first() else { return Ok(()) };
+        let is_enabled =
+            entry.capabilities.iter().any(|&it| self.declares(it) || suits_kernels(it));
+        ensure!(is_enabled, "a kernel cannot have the capability {first}");
+        Ok(())
+    }
+
     pub(super) fn capabilities(&self) -> Result<()> {
         let Some(&declared) = self.capabilities.iter().find(|&&it| !suits_kernels(it)) else {
             return Ok(());

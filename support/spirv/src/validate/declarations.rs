@@ -42,6 +42,7 @@ impl<'m> Validator<'m> {
                 self.constant_members(inst.op(), ty, members)?;
             }
             (Op::SpecConstantOp, [op, operands @ ..]) => {
+                ensure!(Op(*op).is_constant_operation(), "SPIR-V computes no constant that way");
                 self.computation(Operation { op: Op(*op), result: ty, operands })?;
             }
             _ => {}

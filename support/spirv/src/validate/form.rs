@@ -63,7 +63,10 @@ impl<'m> Validator<'m> {
             _ => kind.entries().is_empty() || kind.entry(value).is_some(),
         };
         ensure!(is_known, "{value} is no {kind:?}");
-        Ok(())
+        if kind == OperandKind::Capability {
+            return Ok(());
+        }
+        kind.parts(value).try_for_each(|entry| self.enabled(entry))
     }
 
     #[inline]

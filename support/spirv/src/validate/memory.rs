@@ -98,6 +98,7 @@ impl<'m> Validator<'m> {
             }
             // `SPV_INTEL_masked_gather_scatter` allows chains on vectors of pointers.
             _ if result.op == Op::TypeVector
+                && result.component_op.is_pointer_type()
                 && (op.is_access_chain() || op.is_untyped_access_chain()) =>
             {
                 Ok(())

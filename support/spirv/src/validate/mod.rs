@@ -50,7 +50,7 @@ use std::fmt;
 
 use error::{Error, Kind, Result};
 
-use crate::{Capability, ClOp, Id, Index, Inst, InstructionSet, Module, Op, Section};
+use crate::{Capability, ClOp, Id, Index, Inst, InstructionSet, Module, Op, OperandKind, Section};
 use types::{Type, Types};
 
 impl Module {
@@ -127,8 +127,9 @@ impl<'m> Validator<'m> {
 
     /// Checks what an instruction and a constant expression have in common.
     fn computation(&self, operation: Operation<'m>) -> Result<()> {
-        let is_for_shaders = operation.op.is_graphics() && operation.op != Op::QuantizeToF16;
-        ensure!(!is_for_shaders, "only shaders have it");
+        if let Some(entry) = OperandKind::Op.entry(operation.op.0) {
+            self.enabled(entry)?;
+        }
         self.signature(operation, signatures::of(operation.op))?;
         self.memory(operation)?;
         self.composite(operation)?;

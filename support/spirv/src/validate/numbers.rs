@@ -4,7 +4,7 @@ use error::Result;
 
 use super::types::Type;
 use super::{Operation, Validator};
-use crate::{GroupOperation, Op, Version};
+use crate::{Capability, GroupOperation, Op, Version};
 
 impl<'m> Validator<'m> {
     #[inline]
@@ -23,6 +23,12 @@ impl<'m> Validator<'m> {
             (_, &[_, kind, _]) if op.is_non_uniform_arithmetic() => ensure!(
                 kind != GroupOperation::ClusteredReduce.0,
                 "a clustered reduction needs the size of a cluster"
+            ),
+            _ if result.op == Op::TypeVector && op.is_atomic() => ensure!(
+                self.declares(Capability::AtomicFloat16VectorNV)
+                    && (result.component_op, result.width) == (Op::TypeFloat, 16)
+                    && matches!(result.lanes, 2 | 4),
+                "the result must be a scalar, or with SPV_NV_shader_atomic_fp16_vector 2 or 4 halves"
             ),
             (_, &[vector, ..]) if op.is_dot_product() => {
                 let vector = self.types.of(vector);

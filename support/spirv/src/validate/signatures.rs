@@ -105,6 +105,8 @@ signatures! {
         Store => [Any, POINTER, PointeeOf(1)];
         CopyMemory => [Any, POINTER, POINTER];
         CopyMemorySized => [Any, POINTER, POINTER, INT];
+        PredicatedLoadINTEL => [NUMBERS, All(&[POINTER, PointsTo(&SAME)]), BOOL, SAME];
+        PredicatedStoreINTEL => [Any, POINTER, All(&[NUMBERS, PointeeOf(1)]), BOOL];
         LifetimeStart LifetimeStop => [Any, Pointer(&[Class::Function])];
         CooperativeMatrixLoadKHR => [MATRIX, POINTER, All(&[INT32, Constant]), INT];
         CooperativeMatrixStoreKHR => [Any, POINTER, MATRIX, All(&[INT32, Constant]), INT];
@@ -114,11 +116,12 @@ signatures! {
         // Atomics and barriers.
         AtomicLoad => [All(&[NUMBERS, SCALAR]), ATOMIC_RESULT, SCOPE, READS];
         AtomicStore => [Any, ATOMIC, SCOPE, WRITES, All(&[NUMBERS, SCALAR, PointeeOf(1)])];
-        AtomicExchange => [All(&[NUMBERS, SCALAR]), ATOMIC_RESULT, SCOPE, SEMANTICS, SAME];
+        AtomicExchange => [NUMBERS, ATOMIC_RESULT, SCOPE, SEMANTICS, SAME];
         ..is_compare_exchange => [INT, ATOMIC_RESULT, SCOPE, SEMANTICS, READS, SAME, SAME];
         AtomicIIncrement AtomicIDecrement AtomicIAdd AtomicISub AtomicSMin AtomicUMin AtomicSMax
         AtomicUMax AtomicAnd AtomicOr AtomicXor => [INT, ATOMIC_RESULT, SCOPE, SEMANTICS, SAME];
-        AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT => [FLOAT, ATOMIC_RESULT, SCOPE, SEMANTICS, SAME];
+        AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT
+            => [FLOATS, ATOMIC_RESULT, SCOPE, SEMANTICS, SAME];
         AtomicFlagTestAndSet => [BOOL, FLAG, SCOPE, SEMANTICS];
         AtomicFlagClear => [Any, FLAG, SCOPE, WRITES];
         ControlBarrier => [Any, SCOPE, SCOPE, SEMANTICS];

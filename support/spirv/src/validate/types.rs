@@ -87,9 +87,7 @@ impl<'m> Types<'m> {
         let has_null = match op {
             Op::TypeStruct => operands.iter().all(|&member| self.has_null(member)),
             Op::TypeArray => operands.first().is_some_and(|&element| self.has_null(element)),
-            Op::TypeBool | Op::TypeInt | Op::TypeFloat => true,
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => true,
-            _ => op.is_pointer_type(),
+            _ => op.is_type_with_null(),
         };
         let scalar =
             Type { id, op, operands, component: id, component_op: op, has_null, ..Type::NONE };
@@ -136,6 +134,7 @@ impl<'m> Types<'m> {
             (Some(class), Some(to)) => {
                 format!("{class} pointer to {}", self.describe_flat(self.named(to)))
             }
+            (Some(class), None) => format!("{class} pointer"),
             _ => self.describe_flat(ty),
         }
     }

@@ -194,8 +194,7 @@ impl Want {
         let component = |op: &Op| match *op {
             Op::TypeInt => "integer".to_owned(),
             Op::TypeFloat => "float".to_owned(),
-            Op::TypeBool => "boolean".to_owned(),
-            _ => "pointer".to_owned(),
+            _ => "boolean".to_owned(),
         };
         match self {
             Self::Any => String::new(),
@@ -204,6 +203,7 @@ impl Want {
                 format!("be a scalar {}", component(&op))
             }
             Is(op) => format!("be an Op{op}"),
+            Of([op, ..]) if op.is_pointer_type() => "be a pointer".to_owned(),
             Of(ops) => format!("be a scalar or vector of {}s", either(ops.iter().map(component))),
             Widths(widths) => format!("have components of {} bits", either(widths)),
             Lanes([1]) => "be a scalar".to_owned(),

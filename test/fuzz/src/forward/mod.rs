@@ -31,6 +31,7 @@ const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_function_pointers, "Invalid decoration operand: 6409"),
     (Extension::INTEL_masked_gather_scatter, "CastTo"),
     (Extension::INTEL_masked_gather_scatter, "AccessChain"),
+    (Extension::INTEL_masked_gather_scatter, "Expected a scalar or pointer type"),
     (Extension::INTEL_subgroup_matrix_multiply_accumulate, "invalid mask component"),
     (Extension::INTEL_task_sequence, "OpTaskSequenceCreate"),
     (Extension::INTEL_usm_storage_classes, "torage class"),
@@ -79,7 +80,11 @@ impl Case {
             Ok(Ok(module)) => judge(&module),
             Ok(Err(error)) if error.kind() == Kind::Internal => Outcome::Fault(error.to_string()),
             Ok(Err(error)) => Outcome::Refused(error),
-            Err(_) => Outcome::Fault("the translator panicked".to_owned()),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+                Outcome::Fault(format!("panic: {text}"))
+            }
         }
     }
 

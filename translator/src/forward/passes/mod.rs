@@ -2,6 +2,7 @@
 //!
 //! They are the only code in `forward` that changes a module.
 
+mod intrinsic_types;
 mod metadata;
 
 use ir::Module;
@@ -9,6 +10,7 @@ use spirv::{AddressingModel, Target};
 
 use super::loops::Hints;
 use crate::tables::target::architecture;
+pub use intrinsic_types::check_intrinsic_types;
 pub use metadata::{write_header_metadata, write_mode_metadata};
 
 /// Afterwards the module has a data layout, and the triple `replacement` if there is one.
