@@ -30,7 +30,9 @@ pub use builder::{Builder, Code};
 pub use enums::*;
 pub use extension::Extension;
 pub use extension_set::Extensions;
-pub use facts::{BlockOperands, MAX_MEMBERS, VECTOR_LENGTHS, enqueue_kernel, enqueue_marker};
+pub use facts::{
+    BlockOperands, MAX_MEMBERS, VECTOR_LENGTHS, enqueue_kernel, enqueue_marker, order,
+};
 pub use float::FloatFormat;
 pub use grammar::{Grammar, OperandKind, Operands, Quantifier, Section};
 pub use index::Index;

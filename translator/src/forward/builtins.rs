@@ -46,6 +46,9 @@ impl<'c> Emitter<'_, 'c> {
         if op == Op::UntypedPrefetchKHR && callee.operation != Operation::Core(op) {
             self.count_bytes(call, callee, &mut operands)?;
         }
+        if op.is_compare_exchange() {
+            self.order_success(call, &mut operands)?;
+        }
         self.extend_texels(call, callee, op, &mut operands);
         if op.grammar().is_some_and(|grammar| !grammar.has_result) {
             self.emit_void(op, &operands);
@@ -238,6 +241,20 @@ impl<'c> Emitter<'_, 'c> {
             let size = self.value(count.const_int(self.module.size_of(element)))?;
             let ty = self.fixed(count);
             operands[1] = self.emit(Op::IMul, ty, &words![operands[1], size])?.0;
+        }
+        Ok(())
+    }
+
+    /// C++ lets a compare-exchange fail with a stronger order than it succeeds with. SPIR-V does
+    /// not, so success takes the order of failure.
+    fn order_success(&mut self, call: Value<'c>, operands: &mut Words) -> Result<()> {
+        const SUCCESS: usize = 2;
+        let bits = |position| Some(call.args().nth(position)?.as_int()? as u32);
+        if let (Some(success), Some(failure)) = (bits(SUCCESS), bits(SUCCESS + 1))
+            && spirv::order::is_stronger(failure, success)
+        {
+            let raised = success & !spirv::order::ALL | failure;
+            operands[SUCCESS] = self.u32_constant(raised)?.0;
         }
         Ok(())
     }

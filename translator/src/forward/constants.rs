@@ -91,7 +91,7 @@ impl<'c> Emitter<'_, 'c> {
 
     fn new_constant(&mut self, value: Value<'c>, kind: ValueKind, ty: Ty) -> Result<Id> {
         match kind {
-            ValueKind::Global => return self.variable_id(value),
+            ValueKind::Global => return self.variable_address(value, ty),
             ValueKind::Expression => {
                 let opcode = value.opcode().unwrap_or(Opcode::Other);
                 let outcome =

@@ -213,7 +213,7 @@ fn error_bound(bound: Metadata<'_>) -> Option<u32> {
 fn may_have(holder: Value<'_>, decoration: Decoration) -> bool {
     use Decoration as D;
     let is_variable = holder.as_global().is_some() || holder.is(Opcode::Alloca);
-    let is_object = is_variable || holder.as_parameter().is_some();
+    let is_object = is_variable || holder.as_parameter().is_some() && holder.ty().is_pointer();
     match decoration {
         D::Constant | D::Invariant | D::Location | D::Binding | D::DescriptorSet => is_variable,
         D::Restrict | D::Aliased | D::RestrictPointer | D::AliasedPointer => is_object,

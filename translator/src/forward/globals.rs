@@ -125,6 +125,20 @@ impl<'c> Emitter<'_, 'c> {
         })
     }
 
+    /// The address of a variable as LLVM types it. A variable for vector compute is in `Private`
+    /// memory, but its address mixes with those in `Function` memory.
+    pub(super) fn variable_address(&mut self, value: Value<'c>, ty: Ty) -> Result<Id> {
+        let id = self.variable_id(value)?;
+        let is_private = value.as_global().is_some_and(|global| {
+            global.space() == space::PRIVATE && is_vector_compute(global, self.target)
+        });
+        if is_private {
+            self.emit_in(Destination::Constant, Op::Bitcast, ty, &[id.0])
+        } else {
+            Ok(id)
+        }
+    }
+
     pub(super) fn global(&mut self, global: Global<'c>) -> Result<()> {
         let id = match self.opaque_constant(global) {
             Ok(Some(constant)) => Ok(constant),

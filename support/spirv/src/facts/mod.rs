@@ -48,6 +48,7 @@ mod enumerants;
 mod families;
 mod limits;
 mod opencl;
+pub mod order;
 
 pub use enqueue::{BlockOperands, enqueue_kernel, enqueue_marker};
 pub use limits::{MAX_MEMBERS, VECTOR_LENGTHS};

@@ -1,12 +1,12 @@
-//! What a module says before its types: entry points and decorations.
+//! What a module says before its types: entry points, modes and decorations.
 
 use error::Result;
 use rustc_hash::FxHashSet;
 
 use super::Validator;
 use crate::{
-    AddressingModel, Capability, ClOp, Decoration, Id, Inst, LinkageType, Op, StorageClass,
-    Version, string_bytes,
+    AddressingModel, Capability, ClOp, Decoration, ExecutionMode, Id, Inst, LinkageType, Op,
+    StorageClass, Version, string_bytes,
 };
 
 #[derive(Default)]
@@ -39,6 +39,9 @@ impl<'m> Validator<'m> {
                 self.annotations.entry_points.insert(*function);
             }
 
+            (Op::ExecutionMode, [_, mode, sizes @ ..]) if *mode == ExecutionMode::LocalSize.0 => {
+                ensure!(!sizes.contains(&0), "a work-group cannot be empty");
+            }
             (Op::Decorate, [target, kind, parameters @ ..]) if *kind != Decoration::Alignment.0 => {
                 let Some(target) = self.index.def(Id(*target)) else { return Ok(()) };
                 self.decoration(target, Decoration(*kind), parameters)?;

@@ -5,7 +5,7 @@ use error::Result;
 use super::{Validator, broken};
 use crate::grammar::Entry;
 use crate::operands::Context;
-use crate::{Capability as C, Extension, Inst, Module, OperandKind};
+use crate::{Capability as C, Decoration, Extension, Inst, Module, Op, OperandKind};
 
 /// The core capabilities that a kernel may declare.
 const OF_KERNELS: &[C] = &[
@@ -64,10 +64,15 @@ impl Validator<'_> {
             return Ok(());
         };
         let refusal = |it| broken(format_args!("a kernel cannot have the capability {it}"));
-        Err(match first_unsuitable(self.module) {
-            Some((inst, needed)) => self.locate(refusal(needed), inst),
-            None => refusal(declared),
-        })
+        let mut causes = unsuitable(self.module).peekable();
+        let Some(&(inst, needed)) = causes.peek() else { return Err(refusal(declared)) };
+        // Compatibility: `Shader` changes the rules for code, but variables alone may have bindings,
+        // as in the Khronos test spirv_global_variable_decoration.ll.
+        let has_code = self.module.instructions().any(|inst| inst.op() == Op::Function);
+        if !has_code && causes.all(|(inst, _)| is_binding(inst)) {
+            return Ok(());
+        }
+        Err(self.locate(refusal(needed), inst))
     }
 }
 
@@ -89,9 +94,14 @@ fn suits_kernels(capability: C) -> bool {
     OF_KERNELS.contains(&capability) || Extension::bringing(capability).next().is_some()
 }
 
-/// The first instruction that needs a capability that no kernel may declare, and that capability.
-fn first_unsuitable(module: &Module) -> Option<(Inst<'_>, C)> {
-    module.instructions().find_map(|inst| {
+fn is_binding(inst: Inst<'_>) -> bool {
+    let decoration = inst.operand(1).filter(|_| inst.op() == Op::Decorate).map(Decoration);
+    matches!(decoration, Some(Decoration::Binding | Decoration::DescriptorSet))
+}
+
+/// Each instruction that needs a capability that no kernel may declare, and that capability.
+fn unsuitable(module: &Module) -> impl Iterator<Item = (Inst<'_>, C)> {
+    module.instructions().filter_map(move |inst| {
         let mut found = OperandKind::Op.entry(inst.op().0).and_then(lacking);
         inst.walk(Context::default(), |operand| {
             if operand.kind != OperandKind::Capability {

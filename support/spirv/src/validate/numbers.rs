@@ -4,7 +4,7 @@ use error::Result;
 
 use super::types::Type;
 use super::{Operation, Validator};
-use crate::{Capability, GroupOperation, Op, Version};
+use crate::{Capability, GroupOperation, Op, Version, order};
 
 impl<'m> Validator<'m> {
     #[inline]
@@ -30,6 +30,16 @@ impl<'m> Validator<'m> {
                     && matches!(result.lanes, 2 | 4),
                 "the result must be a scalar, or with SPV_NV_shader_atomic_fp16_vector 2 or 4 halves"
             ),
+            (_, &[_, _, success, failure, ..]) if op.is_compare_exchange() => {
+                let orders = self.constant(failure).zip(self.constant(success));
+                ensure!(
+                    !orders.is_some_and(|(failure, success)| order::is_stronger(
+                        failure as u32,
+                        success as u32
+                    )),
+                    "failure cannot be ordered more strongly than success"
+                );
+            }
             (_, &[vector, ..]) if op.is_dot_product() => {
                 let vector = self.types.of(vector);
                 let is_packed = vector.lanes == 1;

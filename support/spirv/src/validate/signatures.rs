@@ -2,8 +2,8 @@
 //! What a row cannot say is in the file for the instruction's subject.
 
 use super::wants::Want::*;
-use super::wants::order::{ACQUIRE, ACQUIRE_RELEASE, RELEASE};
 use super::wants::*;
+use crate::memory_semantics::{ACQUIRE, ACQUIRE_RELEASE, RELEASE};
 use crate::{AccessQualifier as Access, Op, Scope, StorageClass as Class};
 
 const INTS_LIKE_RESULT: Want = All(&[INTS, LanesOf(RESULT)]);

@@ -4,7 +4,7 @@ use error::Result;
 
 use super::types::Type;
 use super::{Operation, Validator};
-use crate::{AccessQualifier, Op, Scope, StorageClass};
+use crate::{AccessQualifier, Op, Scope, StorageClass, order};
 
 /// The place of the result in a signature. The operands follow, from 1.
 pub const RESULT: usize = 0;
@@ -66,14 +66,6 @@ pub const INT32: Want = All(&[INT, Widths(&[32])]);
 pub const INT32S: Want = All(&[INTS, Widths(&[32])]);
 pub const POINTER: Want = Want::Pointer(&[]);
 pub const SAME: Want = TypeOf(RESULT);
-
-/// The bits of `MemorySemantics` that give an order.
-pub mod order {
-    pub const ACQUIRE: u32 = 0x2;
-    pub const RELEASE: u32 = 0x4;
-    pub const ACQUIRE_RELEASE: u32 = 0x8;
-    pub const ALL: u32 = ACQUIRE | RELEASE | ACQUIRE_RELEASE | 0x10;
-}
 
 /// The bits of `MemorySemantics` that only the Vulkan memory model has.
 const VULKAN_SEMANTICS: u32 = 0xf000;
