@@ -248,12 +248,18 @@ impl<'c> Emitter<'_, 'c> {
     /// C++ lets a compare-exchange fail with a stronger order than it succeeds with. SPIR-V does
     /// not, so success takes the order of failure.
     fn order_success(&mut self, call: Value<'c>, operands: &mut Words) -> Result<()> {
+        use spirv::memory_semantics::{
+            CROSS_WORKGROUP_MEMORY, SEQUENTIALLY_CONSISTENT, WORKGROUP_MEMORY,
+        };
+        use spirv::order::{ALL, is_stronger};
+        const STRONGEST: u32 = SEQUENTIALLY_CONSISTENT | WORKGROUP_MEMORY | CROSS_WORKGROUP_MEMORY;
         const SUCCESS: usize = 2;
         let bits = |position| Some(call.args().nth(position)?.as_int()? as u32);
-        if let (Some(success), Some(failure)) = (bits(SUCCESS), bits(SUCCESS + 1))
-            && spirv::order::is_stronger(failure, success)
-        {
-            let raised = success & !spirv::order::ALL | failure;
+        let success = bits(SUCCESS);
+        let failure = bits(SUCCESS + 1).unwrap_or(0);
+        if is_stronger(failure, success.unwrap_or(0)) {
+            // An order that is known only at run time may be any.
+            let raised = success.map_or(STRONGEST, |bits| bits & !ALL | failure);
             operands[SUCCESS] = self.u32_constant(raised)?.0;
         }
         Ok(())

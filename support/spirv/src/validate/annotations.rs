@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::Validator;
 use crate::{
-    AddressingModel, Capability, ClOp, Decoration, ExecutionMode, Id, Inst, LinkageType, Op,
-    StorageClass, Version, string_bytes,
+    AddressingModel, BuiltIn, Capability, ClOp, Decoration, ExecutionMode, Id, Inst, LinkageType,
+    Op, Scope, StorageClass, Version, string_bytes,
 };
 
 #[derive(Default)]
@@ -42,7 +42,9 @@ impl<'m> Validator<'m> {
             (Op::ExecutionMode, [_, mode, sizes @ ..]) if *mode == ExecutionMode::LocalSize.0 => {
                 ensure!(!sizes.contains(&0), "a work-group cannot be empty");
             }
-            (Op::Decorate, [target, kind, parameters @ ..]) if *kind != Decoration::Alignment.0 => {
+            (Op::Decorate | Op::DecorateId, [target, kind, parameters @ ..])
+                if *kind != Decoration::Alignment.0 =>
+            {
                 let Some(target) = self.index.def(Id(*target)) else { return Ok(()) };
                 self.decoration(target, Decoration(*kind), parameters)?;
             }
@@ -65,7 +67,19 @@ impl<'m> Validator<'m> {
             Decoration::SpecId => {
                 matches!(op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
             }
-            Decoration::BuiltIn => is_variable || self.is_constant(id),
+            Decoration::BuiltIn => {
+                // These need an extension for shaders, and no capability shows it.
+                let name = parameters.first().and_then(|&number| BuiltIn(number).name());
+                ensure!(!name.is_some_and(|name| name.ends_with("AMD")), "only shaders have it");
+                is_variable || self.is_constant(id)
+            }
+            Decoration::Uniform | Decoration::UniformId => {
+                let is_scope = |&scope| {
+                    self.constant(scope).is_none_or(|value| Scope(value as u32).name().is_some())
+                };
+                ensure!(parameters.iter().all(is_scope), "its operand must be a scope");
+                !matches!(self.types.of(id).op, Op::Nop | Op::TypeVoid)
+            }
             Decoration::Constant => is_variable,
             Decoration::CPacked => op == Op::TypeStruct,
             Decoration::Restrict

@@ -57,6 +57,9 @@ impl<'m> Validator<'m> {
                 ensure!(agree(to, from), "both operands must point to the same type");
                 memory_operands(access)
             }
+            (Op::UntypedArrayLengthKHR, _) => {
+                Err(super::broken(format_args!("a kernel has no arrays without a length")))
+            }
             (Op::CopyMemorySized, [_, _, size, access @ ..]) => {
                 ensure!(self.constant(*size) != Some(0), "the size cannot be a constant zero");
                 memory_operands(access)

@@ -31,12 +31,9 @@ impl<'m> Validator<'m> {
                 "the result must be a scalar, or with SPV_NV_shader_atomic_fp16_vector 2 or 4 halves"
             ),
             (_, &[_, _, success, failure, ..]) if op.is_compare_exchange() => {
-                let orders = self.constant(failure).zip(self.constant(success));
+                let bits = |id| self.constant(id).unwrap_or(0) as u32;
                 ensure!(
-                    !orders.is_some_and(|(failure, success)| order::is_stronger(
-                        failure as u32,
-                        success as u32
-                    )),
+                    !order::is_stronger(bits(failure), bits(success)),
                     "failure cannot be ordered more strongly than success"
                 );
             }

@@ -34,6 +34,7 @@ const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_masked_gather_scatter, "Expected a scalar or pointer type"),
     (Extension::INTEL_subgroup_matrix_multiply_accumulate, "invalid mask component"),
     (Extension::INTEL_task_sequence, "OpTaskSequenceCreate"),
+    (Extension::INTEL_usm_storage_classes, "Invalid OpSpecConstantOp opcode: 593"),
     (Extension::INTEL_usm_storage_classes, "torage class"),
     (Extension::INTEL_vector_compute, "Illegal number of components"),
     (Extension::INTEL_vector_compute, "expected no more operands"),
