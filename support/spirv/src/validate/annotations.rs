@@ -14,11 +14,16 @@ pub struct Annotations {
     entry_points: FxHashSet<u32>,
     entry_names: FxHashSet<Vec<u8>>,
     imports: FxHashSet<u32>,
+    builtins: FxHashSet<u32>,
 }
 
 impl Annotations {
     pub fn is_entry_point(&self, id: u32) -> bool {
         self.entry_points.contains(&id)
+    }
+
+    pub fn is_builtin(&self, id: u32) -> bool {
+        self.builtins.contains(&id)
     }
 
     pub fn is_imported(&self, id: u32) -> bool {
@@ -71,6 +76,7 @@ impl<'m> Validator<'m> {
                 // These need an extension for shaders, and no capability shows it.
                 let name = parameters.first().and_then(|&number| BuiltIn(number).name());
                 ensure!(!name.is_some_and(|name| name.ends_with("AMD")), "only shaders have it");
+                self.annotations.builtins.insert(id);
                 is_variable || self.is_constant(id)
             }
             Decoration::Uniform | Decoration::UniformId => {
@@ -94,7 +100,7 @@ impl<'m> Validator<'m> {
             }
             Decoration::NonWritable => {
                 let class = self.types.of(id).storage_class();
-                is_variable
+                op == Op::Variable
                     && matches!(class, Some(StorageClass::Function | StorageClass::Private))
                     && self.module.version() >= Version::V1_4
             }

@@ -76,17 +76,9 @@ impl<'m> Validator<'m> {
         };
         if def.op() == Op::SampledImage && user.op().section() == Section::Function {
             ensure!(def.offset() > self.block, "a sampled image must be made in its own block");
-            let is_moved = matches!(
-                user.op(),
-                Op::Phi
-                    | Op::Select
-                    | Op::Store
-                    | Op::FunctionCall
-                    | Op::ReturnValue
-                    | Op::CompositeInsert
-                    | Op::CompositeConstruct
-            );
-            ensure!(!is_moved, "only an image instruction can take a sampled image");
+            let may_take =
+                matches!(user.op(), Op::ImageSampleExplicitLod | Op::Image | Op::CopyObject);
+            ensure!(may_take, "only an image instruction can take a sampled image");
         }
         Ok(())
     }

@@ -25,6 +25,12 @@ impl<'m> Validator<'m> {
                 let may_be_same = self.module.version() < Version::V1_6;
                 ensure!(yes != no || may_be_same, "since SPIR-V 1.6 its targets must differ");
             }
+            (Op::AbortKHR, &[ty, _]) => {
+                ensure!(
+                    self.types.named(ty).is_concrete,
+                    "the message must be numbers and pointers"
+                );
+            }
             (Op::Switch, &[selector, ..]) => {
                 ensure!(self.types.of(selector).op == Op::TypeInt, "it needs an integer");
             }

@@ -130,6 +130,11 @@ impl<'m> Validator<'m> {
         if let Some(entry) = OperandKind::Op.entry(operation.op.0) {
             self.enabled(entry)?;
         }
+        // The specification gives `OpQuantizeToF16` to kernels too.
+        ensure!(
+            !operation.op.is_graphics() || operation.op == Op::QuantizeToF16,
+            "only shaders have it"
+        );
         self.signature(operation, signatures::of(operation.op))?;
         self.memory(operation)?;
         self.composite(operation)?;

@@ -107,7 +107,7 @@ signatures! {
         CopyMemorySized => [Any, POINTER, POINTER, INT];
         PredicatedLoadINTEL => [NUMBERS, All(&[POINTER, PointsTo(&SAME)]), BOOL, SAME];
         PredicatedStoreINTEL => [Any, POINTER, All(&[NUMBERS, PointeeOf(1)]), BOOL];
-        LifetimeStart LifetimeStop => [Any, Pointer(&[Class::Function])];
+        LifetimeStart LifetimeStop => [Any, All(&[Is(Op::TypePointer), Pointer(&[Class::Function])])];
         CooperativeMatrixLoadKHR => [MATRIX, POINTER, All(&[INT32, Constant]), INT];
         CooperativeMatrixStoreKHR => [Any, POINTER, MATRIX, All(&[INT32, Constant]), INT];
         CooperativeMatrixMulAddKHR => [MATRIX, MATRIX, MATRIX, MATRIX];

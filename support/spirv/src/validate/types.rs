@@ -18,6 +18,10 @@ pub struct Type<'m> {
     pub lanes: u32,
     /// Whether `OpConstantNull` may have the type.
     pub has_null: bool,
+    /// Whether a boolean is part of it.
+    pub has_bool: bool,
+    /// Whether it is made of numbers and pointers alone.
+    pub is_concrete: bool,
 }
 
 impl Type<'_> {
@@ -30,6 +34,8 @@ impl Type<'_> {
         width: 0,
         lanes: 1,
         has_null: false,
+        has_bool: false,
+        is_concrete: false,
     };
 
     pub fn is_pointer(self) -> bool {
@@ -84,13 +90,24 @@ impl<'m> Types<'m> {
 
     fn declare(&mut self, id: u32, inst: Inst<'m>) -> u32 {
         let (op, operands) = (inst.op(), inst.operands());
-        let has_null = match op {
-            Op::TypeStruct => operands.iter().all(|&member| self.has_null(member)),
-            Op::TypeArray => operands.first().is_some_and(|&element| self.has_null(element)),
-            _ => op.is_type_with_null(),
+        let mut scalar = Type {
+            id,
+            op,
+            operands,
+            component: id,
+            component_op: op,
+            has_null: op.is_type_with_null(),
+            has_bool: op == Op::TypeBool,
+            is_concrete: matches!(op, Op::TypeInt | Op::TypeFloat) || op.is_pointer_type(),
+            ..Type::NONE
         };
-        let scalar =
-            Type { id, op, operands, component: id, component_op: op, has_null, ..Type::NONE };
+        if let (Op::TypeStruct, members) | (Op::TypeArray, [members @ .., _]) = (op, operands) {
+            // A member that is not declared yet is a pointer.
+            let members = || members.iter().map(|&id| self.named(id)).filter(|ty| ty.id != 0);
+            scalar.has_null = members().all(|ty| ty.has_null);
+            scalar.has_bool = members().any(|ty| ty.has_bool);
+            scalar.is_concrete = members().all(|ty| ty.is_concrete);
+        }
         let of = |component, lanes| Type { id, op, operands, lanes, ..self.named(component) };
         let ty = match (op, operands) {
             (Op::TypeInt | Op::TypeFloat, &[width, ..]) => Type { width, ..scalar },
@@ -102,11 +119,6 @@ impl<'m> Types<'m> {
         };
         self.declared.push(ty);
         self.declared.len() as u32 - 1
-    }
-
-    /// A type that is not declared yet is a pointer.
-    fn has_null(&self, id: u32) -> bool {
-        self.position(id) == 0 || self.named(id).has_null
     }
 
     #[inline]

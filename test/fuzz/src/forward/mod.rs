@@ -36,6 +36,7 @@ const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_task_sequence, "OpTaskSequenceCreate"),
     (Extension::INTEL_usm_storage_classes, "Invalid OpSpecConstantOp opcode: 593"),
     (Extension::INTEL_usm_storage_classes, "torage class"),
+    (Extension::INTEL_usm_storage_classes, "If OpTypeBool is stored"),
     (Extension::INTEL_vector_compute, "Illegal number of components"),
     (Extension::INTEL_vector_compute, "expected no more operands"),
 ];
