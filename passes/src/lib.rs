@@ -13,6 +13,7 @@ mod regularize;
 pub mod spirv_call;
 mod trace;
 mod traps;
+mod variables;
 
 pub use blocks::{
     call_blocks_directly, literal_parameter, lower_enqueues, null_block_invokes, raise_enqueues,

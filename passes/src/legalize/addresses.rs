@@ -1,22 +1,10 @@
 //! Reading memory through an address of another address space.
 
-use ir::{Builder, Global, Module, Opcode, Type, Value};
+use ir::{Builder, Module, Opcode, Value};
 
 use super::expand::call_matching_overload;
 use super::legalizer::Legalizer;
 use super::regions::is_copy;
-
-/// A nameless variable like `model`, and next to it. It has the same contents if they fit `ty`.
-pub fn twin<'c>(module: &Module<'c>, model: Global<'c>, ty: Type<'c>, space: u32) -> Global<'c> {
-    let new = module.add_global("", ty, space);
-    new.copy_properties(*model);
-    new.set_read_only(model.is_read_only());
-    if let Some(contents) = model.initializer().filter(|contents| contents.ty() == ty) {
-        new.set_initializer(contents);
-    }
-    new.move_before(Some(model));
-    new
-}
 
 /// The address spaces that an address is cast to, if it is otherwise only indexed and read.
 pub fn cast_spaces<'c>(module: &Module<'c>, address: Value<'c>) -> Option<Vec<u32>> {

@@ -4,9 +4,10 @@
 
 use ir::{Global, Linkage, Opcode, Value, space};
 
-use super::addresses::{builder_for, cast_spaces, redirect, twin};
+use super::addresses::{builder_for, cast_spaces, redirect};
 use super::legalizer::Legalizer;
 use super::regions::is_compound;
+use crate::variables::twin;
 
 /// Afterwards no address in a constant variable is cast to a global or a generic pointer. What only
 /// reads does so from constant memory. Any other use gets a copy of the variable in global memory.

@@ -5,6 +5,7 @@ use ir::{Function, Global, Slot, Type, TypeKind, Value};
 use spirv::MAX_MEMBERS;
 
 use super::legalizer::Legalizer;
+use crate::variables::twin;
 
 /// The most members that a struct may have in any SPIR-V implementation.
 const MAX_FIELDS: usize = 16383;
@@ -56,14 +57,11 @@ fn reshape_global<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) -> Result<
     let contents = old.initializer().map(|value| reshaped(legalizer, value).ok_or_else(unknown));
     let contents = contents.transpose()?;
     let new_type = contents.map_or_else(|| bytes_for(legalizer, ty), Value::ty);
-    let new = module.add_global("", new_type, old.space());
-    new.copy_properties(*old);
-    new.set_read_only(old.is_read_only());
+    let new = twin(module, old, new_type, old.space());
     new.aligned(if old.alignment() == 0 { module.align_of(ty) } else { old.alignment() });
     if let Some(contents) = contents {
         new.set_initializer(contents);
     }
-    new.move_before(Some(old));
     new.take_name(*old);
     old.replace_uses(*new);
     old.erase();

@@ -3,6 +3,8 @@
 use error::{Kind, Result};
 use ir::{Builder, Convention, Function, Global, Linkage, Module, Slot, Value, space};
 
+use crate::variables::twin;
+
 /// Afterwards nothing uses an alias, and a function or a variable has the name of each alias that
 /// other modules may link to.
 pub fn resolve_aliases(module: &Module<'_>) -> Result<()> {
@@ -86,13 +88,7 @@ pub fn regularize_symbols(module: &Module<'_>) {
 }
 
 fn move_to_global_memory<'c>(module: &Module<'c>, old: Global<'c>) {
-    let new = module.add_global("", old.value_type(), space::GLOBAL);
-    new.copy_properties(*old);
-    new.set_read_only(old.is_read_only());
-    if let Some(initializer) = old.initializer() {
-        new.set_initializer(initializer);
-    }
-    new.move_before(Some(old));
+    let new = twin(module, old, old.value_type(), space::GLOBAL);
     new.take_name(*old);
     old.replace_uses(Builder::new(module.cx()).to_space(*new, space::GENERIC));
     old.erase();

@@ -22,7 +22,7 @@ pub struct Install {
     /// Where the files are when in use
     #[arg(long, value_name = "DIR", default_value = "/usr/local")]
     prefix: PathBuf,
-    /// The folder of libraries, below the prefix
+    /// The folder of libraries: absolute, or below the prefix
     #[arg(long, value_name = "DIR", default_value = "lib")]
     libdir: PathBuf,
     /// Write below this folder, as if it were the root
@@ -93,9 +93,10 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Where to write a file whose path below the prefix is given.
+    /// Where to write a file whose path is absolute, or below the prefix.
     pub fn path(&self, file: impl AsRef<Path>) -> PathBuf {
-        self.root.join(self.prefix.strip_prefix("/").unwrap_or(&self.prefix)).join(file)
+        let in_use = self.prefix.join(file);
+        self.root.join(in_use.strip_prefix("/").unwrap_or(&in_use))
     }
 
     fn library(&self, file: &str) -> PathBuf {
@@ -149,14 +150,15 @@ impl Built {
 
     fn describe_to_pkg_config(&self, layout: &Layout) -> Result<()> {
         // pkg-config takes a backslash before a space in a path.
+        let libdir = Path::new("${prefix}").join(&layout.libdir);
         let [prefix, libdir] =
-            [&layout.prefix, &layout.libdir].map(|path| path.to_string_lossy().replace(' ', "\\ "));
+            [&layout.prefix, &libdir].map(|path| path.to_string_lossy().replace(' ', "\\ "));
         let version = env!("CARGO_PKG_VERSION");
         let needs = self.system_libraries()?;
         write(
             &layout.library("pkgconfig/llvm-spirv.pc"),
             format!(
-                "prefix={prefix}\nlibdir=${{prefix}}/{libdir}\nneeds={needs}\n\n\
+                "prefix={prefix}\nlibdir={libdir}\nneeds={needs}\n\n\
                  Name: llvm-spirv\nDescription: Translation between LLVM IR and SPIR-V\n\
                  Version: {version}\nCflags: -I${{prefix}}/include\n\
                  Libs: -L${{libdir}} -lllvm_spirv_c\nLibs.private: ${{needs}}\n"
@@ -243,4 +245,18 @@ fn copy(from: &Path, to: &Path, mode: u32) -> Result<()> {
 fn link(original: &str, link: &Path) -> Result<()> {
     make_room(link)?;
     Ok(symlink(original, link)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn libraries_stay_below_the_staging_folder() {
+        for libdir in ["lib64", "/usr/lib64"] {
+            let layout =
+                Layout { root: "/stage".into(), prefix: "/usr".into(), libdir: libdir.into() };
+            assert_eq!(layout.library("a.so"), Path::new("/stage/usr/lib64/a.so"));
+        }
+    }
 }

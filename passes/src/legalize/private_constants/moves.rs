@@ -3,8 +3,9 @@
 use ir::{Function, Global, Module, Opcode, space};
 
 use super::{Reads, is_visible};
-use crate::legalize::addresses::{cast_spaces, redirect, twin};
+use crate::legalize::addresses::{cast_spaces, redirect};
 use crate::legalize::legalizer::Legalizer;
+use crate::variables::twin;
 
 /// Up to this many bytes, a copy in each function is as good as constant memory.
 const MAX_COPIED_BYTES: u64 = 64;

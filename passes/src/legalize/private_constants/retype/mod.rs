@@ -11,8 +11,8 @@ use ir::{Builder, Function, Global, Opcode, Type, Value, space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::expand_constant_expressions;
-use crate::legalize::addresses::twin;
 use crate::legalize::legalizer::Legalizer;
+use crate::variables::twin;
 
 /// What moves where. No instruction may have a constant expression as an operand.
 pub struct Plan<'c> {
