@@ -231,8 +231,12 @@ impl<'c> Emitter<'_, 'c> {
         if ty.is_packed() {
             self.decorate(id, Decoration::CPacked, &[]);
         }
-        let fields: Words =
-            ty.fields().map(|ty| Ok(self.plain_id(ty)?.0)).collect::<Result<_>>()?;
+        let structure = self.fixed(ty);
+        let mut fields = Words::new();
+        for index in 0..ty.len() {
+            let field = self.typing.arena.member(structure, index);
+            fields.push(self.type_id(field)?.0);
+        }
         self.types.note_members(id, &fields);
         self.builder.add(Op::TypeStruct, &with_result(None, id, &fields));
         Ok(id)

@@ -65,7 +65,7 @@ impl<'c> Emitter<'_, 'c> {
         }
         match dest {
             Destination::Body => self.emit(Op::Bitcast, wanted, &[id.0]).map(Outcome::Defined),
-            // Old IR keeps a pipe storage in a struct as a pointer, and no cast could make it one.
+            // No cast makes a pointer of a pipe storage. The check of the output names the place.
             Destination::Constant if self.typing.arena.handle(found).is_some() => {
                 Ok(Outcome::Reused(id))
             }

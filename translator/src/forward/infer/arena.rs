@@ -58,6 +58,8 @@ pub struct Arena<'c> {
     nodes: Vec<Node<'c>>,
     interned: FxHashMap<Shape<'c>, Ty>,
     fixed: FxHashMap<Type<'c>, Ty>,
+    /// The pointer fields of structs that stand for handles.
+    handle_fields: FxHashMap<(Type<'c>, u64), Ty>,
     signatures: Vec<Vec<Ty>>,
     functions: FxHashMap<Vec<Ty>, Ty>,
 }
@@ -70,6 +72,7 @@ impl<'c> Arena<'c> {
             nodes: Vec::new(),
             interned: FxHashMap::default(),
             fixed: FxHashMap::default(),
+            handle_fields: FxHashMap::default(),
             signatures: Vec::new(),
             functions: FxHashMap::default(),
         }
@@ -201,9 +204,18 @@ impl<'c> Arena<'c> {
     pub fn member(&mut self, ty: Ty, index: u64) -> Ty {
         match self.shape(ty) {
             Shape::Array(_, element) | Shape::Vector(_, element) => element,
-            Shape::Plain(plain) => plain.member(index).map_or(ty, |member| self.fixed(member)),
+            Shape::Plain(plain) => match self.handle_fields.get(&(plain, index)) {
+                Some(&handle) => handle,
+                None => plain.member(index).map_or(ty, |member| self.fixed(member)),
+            },
             _ => ty,
         }
+    }
+
+    /// Gives a pointer field the type of a handle. It must come before any use of the struct.
+    pub fn hold_handle(&mut self, structure: Type<'c>, field: u64, handle: Type<'c>) {
+        let handle = self.fixed(handle);
+        self.handle_fields.insert((structure, field), handle);
     }
 
     /// What a pointer, or each of a vector of them, points to.

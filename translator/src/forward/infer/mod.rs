@@ -9,11 +9,13 @@ mod samplers;
 mod signatures;
 
 use ir::{Function, Module, Opcode, Type, Value, ValueKind, space};
+use passes::spirv_call::handle;
 use rustc_hash::FxHashMap;
 
 use super::callees::{Callee, Yields};
 use super::origin::was_spirv;
 use crate::tables::metadata::CACHE_CONTROLS;
+use crate::tables::types::PIPE_STORAGE_STRUCT;
 pub use arena::{Arena, Shape, Spaces, Ty};
 pub use signatures::Spellings;
 
@@ -53,6 +55,7 @@ impl<'c> Typing<'c> {
             typing.callees.insert(function, callee);
         }
         typing.find_integer_samplers(module);
+        typing.find_pipe_storage_fields(globals);
         for function in module.functions() {
             typing.declare(function, was_spirv(module, function), &mut spellings);
         }
@@ -69,6 +72,18 @@ impl<'c> Typing<'c> {
             typing.carry_handle(cast);
         }
         typing
+    }
+
+    /// OpenCL C++ keeps a pipe storage in a struct, as the address of the variable that describes it.
+    fn find_pipe_storage_fields(&mut self, globals: &[ir::Global<'c>]) {
+        for storage in globals.iter().filter(|it| it.value_type().name() == PIPE_STORAGE_STRUCT) {
+            let handle = handle::plain(storage.cx(), spirv::Op::TypePipeStorage);
+            for used in
+                storage.uses().into_iter().filter(|it| it.user().kind() == ValueKind::Aggregate)
+            {
+                self.arena.hold_handle(used.user().ty(), used.index().into(), handle);
+            }
+        }
     }
 
     /// The settled type of a value. `null` and `undef` point to bytes.

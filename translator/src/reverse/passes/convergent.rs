@@ -10,8 +10,8 @@ use crate::ToLlvm;
 
 pub const CONVERGENT: &str = "convergent";
 
-/// Afterwards each function that calls a convergent one is convergent, but for the kernels that
-/// nothing calls.
+/// Afterwards each call of a convergent function is convergent, and so is its caller, but for the
+/// kernels that nothing calls.
 ///
 /// The build has marked the built-ins of groups, the imports, and the functions that call a pointer
 /// or inline assembly.
@@ -21,6 +21,7 @@ pub fn mark_callers(module: &Module<'_>, _: &ToLlvm) -> Result<()> {
     let mut pending: Vec<_> = module.functions().filter(is_convergent).collect();
     while let Some(callee) = pending.pop() {
         for call in callee.calls() {
+            call.add_flag(Slot::Function, CONVERGENT);
             let caller = call.function();
             if !is_convergent(&caller) && (!caller.is_kernel() || caller.is_used()) {
                 caller.add_flag(Slot::Function, CONVERGENT);
