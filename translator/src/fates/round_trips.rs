@@ -122,6 +122,7 @@ fn every_decoration_of_a_value_comes_back() {
             let expected = match Decoration(value) {
                 Decoration::AlignmentId => Decoration::Alignment,
                 Decoration::MaxByteOffsetId => Decoration::MaxByteOffset,
+                Decoration::RuntimeAlignedINTEL => Decoration::FuncParamAttr,
                 decoration => decoration,
             };
             let survives_on = |target| {
