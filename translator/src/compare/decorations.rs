@@ -127,6 +127,7 @@ fn statements<'n>(
     is_grounded: &dyn Fn(&[u8], u32) -> bool,
 ) -> BTreeMap<String, Statements> {
     let decorations = decorations_by_target(index);
+    let undefined = undefined_constants(index.module());
     let mut all = BTreeMap::<_, Statements>::new();
     let mut function = None;
     let mut parameters = 0..;
@@ -149,7 +150,8 @@ fn statements<'n>(
             all.entry(place).or_default().entry(text).or_insert((effect, 0)).1 += 1;
         };
 
-        if name.is_some() && function.is_none() && starts_undefined(index, inst, &decorations) {
+        if name.is_some() && function.is_none() && starts_undefined(inst, &undefined, &decorations)
+        {
             add("undefined contents", Effect::Promise);
         }
         for &decorating in inst.result().and_then(|id| decorations.get(&id)).into_iter().flatten() {
@@ -184,10 +186,21 @@ fn statements<'n>(
     all
 }
 
+/// Each `OpUndef`, and each composite of nothing else.
+fn undefined_constants(module: &Module) -> FxHashSet<u32> {
+    let mut undefined = FxHashSet::default();
+    for inst in module.head().filter(|it| matches!(it.op(), Op::Undef | Op::ConstantComposite)) {
+        if inst.operands().iter().all(|member| undefined.contains(member)) {
+            undefined.extend(inst.result().map(|id| id.0));
+        }
+    }
+    undefined
+}
+
 /// Whether an instruction defines a variable with no contents, which `-r` may read as zero.
 fn starts_undefined(
-    index: &Index<'_>,
     inst: Inst<'_>,
+    undefined: &FxHashSet<u32>,
     decorations: &FxHashMap<Id, Vec<Inst<'_>>>,
 ) -> bool {
     let initializer = match inst.op() {
@@ -203,7 +216,7 @@ fn starts_undefined(
     };
     let mut own = inst.result().and_then(|id| decorations.get(&id)).into_iter().flatten();
     inst.operand(0) != Some(spirv::StorageClass::Workgroup.0)
-        && initializer.and_then(|id| index.def(Id(id))).is_none_or(|it| it.op() == Op::Undef)
+        && initializer.is_none_or(|id| undefined.contains(&id))
         && !own.any(is_defined_elsewhere)
 }
 

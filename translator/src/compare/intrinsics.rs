@@ -6,6 +6,7 @@ use spirv::{ClOp, Decoration, Extension, FPRoundingMode, Op};
 
 use super::builtins;
 use super::rewrite::Rewriter;
+use crate::tables::metadata::SPEC_INITIALIZER;
 
 /// Whether an intrinsic only informs tools. If it has a result, that is its first argument.
 pub fn is_hint(name: &str) -> bool {
@@ -173,8 +174,8 @@ impl<'c> Rewriter<'_, 'c> {
         self.call(op, ty, &operands)
     }
 
-    /// SPIR-V has no `memset`, and copies from a variable that holds one byte over and over. This
-    /// turns such a copy back into the `memset`:
+    /// SPIR-V has no `memset`, and copies from a variable or a constant that holds one byte over
+    /// and over. This turns such a copy back into the `memset`:
     ///
     /// ```llvm
     /// store [4 x i8] c"\07\07\07\07", ptr %bytes
@@ -182,19 +183,8 @@ impl<'c> Rewriter<'_, 'c> {
     /// ```
     fn memset(&mut self, call: Value<'c>, args: &[Value<'c>]) -> Option<Value<'c>> {
         let &[target, source, length, volatile] = args else { return None };
-        if !source.is(Opcode::Alloca) {
-            return None;
-        }
-        let &[one, other] = &source.users()[..] else { return None };
-        let store = if one == call { other } else { one };
-        if !store.is(Opcode::Store)
-            || !self.initializers.contains(&store)
-            || store.is_volatile()
-            || store.operand(1) != source
-        {
-            return None;
-        }
-        let bytes = store.operand(0);
+        let store = self.only_store_to(source, call);
+        let bytes = store.map(|store| store.operand(0)).or_else(|| fixed_contents(source))?;
         let byte = match bytes.as_bytes() {
             Some(all @ [first, ..]) if all.iter().all(|byte| byte == first) => *first,
             _ if bytes.is_zero() => 0,
@@ -209,8 +199,32 @@ impl<'c> Rewriter<'_, 'c> {
         if let Some(alignment) = call.attribute(ir::Slot::Param(0), "align") {
             filled.add_attribute(ir::Slot::Param(0), alignment);
         }
-        self.initializers.remove(&store);
-        store.erase();
+        if let Some(store) = store {
+            self.initializers.remove(&store);
+            store.erase();
+        }
         Some(filled)
     }
+
+    /// The store of a constant that, with `copy`, is all that uses a variable.
+    fn only_store_to(&self, variable: Value<'c>, copy: Value<'c>) -> Option<Value<'c>> {
+        if !variable.is(Opcode::Alloca) {
+            return None;
+        }
+        let &[one, other] = &variable.users()[..] else { return None };
+        let store = if one == copy { other } else { one };
+        let initializes = store.is(Opcode::Store)
+            && self.initializers.contains(&store)
+            && !store.is_volatile()
+            && store.operand(1) == variable;
+        initializes.then_some(store)
+    }
+}
+
+/// What a constant holds that nothing outside the module can replace.
+fn fixed_contents(pointer: Value<'_>) -> Option<Value<'_>> {
+    let global = pointer.strip_casts().as_global()?;
+    let is_specialized = global.metadata(SPEC_INITIALIZER).is_some();
+    let is_fixed = global.is_read_only() && global.linkage().is_local() && !is_specialized;
+    global.initializer().filter(|_| is_fixed)
 }
