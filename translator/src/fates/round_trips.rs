@@ -59,8 +59,14 @@ const MODULE: &str = r#"
 
 /// What no value in a kernel's module can have: decorations of types, of constants and of shaders'
 /// images. A built-in variable becomes calls.
-const NOT_FOR_VALUES: [Decoration; 4] =
-    [Decoration::SpecId, Decoration::ColMajor, Decoration::NonReadable, Decoration::BuiltIn];
+const NOT_FOR_VALUES: [Decoration; 6] = [
+    Decoration::SpecId,
+    Decoration::CPacked,
+    Decoration::ColMajor,
+    Decoration::NonReadable,
+    Decoration::NonWritable,
+    Decoration::BuiltIn,
+];
 
 /// Each value that a table does not refuse and a kernel's module can have, with its name.
 fn admitted(table: &Table) -> impl Iterator<Item = (u32, &'static str)> {
@@ -113,9 +119,7 @@ fn every_decoration_of_a_value_comes_back() {
     let mut lost = Vec::new();
     for environment in [Environment::OpenCl12, Environment::SpirvIr] {
         for (value, name) in admitted(&DECORATIONS) {
-            let is_unlisted =
-                Decoration(value) == Decoration::NonWritable && environment != Environment::SpirvIr;
-            if is_unlisted || NOT_FOR_VALUES.contains(&Decoration(value)) {
+            if NOT_FOR_VALUES.contains(&Decoration(value)) {
                 continue;
             }
             let (operands, suffix) = sample(Decoration(value).parameters(), 1);

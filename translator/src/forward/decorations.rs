@@ -217,7 +217,9 @@ fn may_have(holder: Value<'_>, decoration: Decoration) -> bool {
     match decoration {
         D::Constant | D::Invariant | D::Location | D::Binding | D::DescriptorSet => is_variable,
         D::Restrict | D::Aliased | D::RestrictPointer | D::AliasedPointer => is_object,
-        D::Volatile | D::Coherent | D::NonWritable | D::NonReadable => is_object,
+        D::Volatile | D::Coherent => is_object,
+        // The validator keeps these promises for the images and buffers of shaders.
+        D::NonWritable | D::NonReadable => false,
         _ => true,
     }
 }

@@ -221,6 +221,10 @@ fn check(extension: Extension, op: Op) -> Check {
         validate(&module)?;
     }
     for environment in [Environment::SpirvIr, Environment::OpenCl20] {
+        // OpenCL C has no type for a function to return this image as.
+        if (op, environment) == (Op::VmeImageINTEL, Environment::OpenCl20) {
+            continue;
+        }
         let mut reverse = ToLlvm::default();
         reverse.environment = environment;
         let again = raise(&module, &reverse).and_then(|returned| lower(&returned, &forward));

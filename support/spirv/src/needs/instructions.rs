@@ -115,10 +115,15 @@ impl<'a> Scan<'a> {
     }
 
     fn decoration(&mut self, target: Id, decoration: Decoration) -> Result<()> {
-        let op = || self.index.def(target).map(Inst::op);
+        let is_division_or_root = || {
+            self.index.def(target).is_some_and(|def| match (def.op(), def.operands()) {
+                (Op::ExtInst, &[_, number, ..]) => ClOp(number) == ClOp::sqrt,
+                (op, _) => op == Op::FDiv,
+            })
+        };
         match decoration {
             Decoration::FPRoundingMode
-                if op() == Some(Op::FDiv) && self.allows(Extension::INTEL_rounded_divide_sqrt) =>
+                if is_division_or_root() && self.allows(Extension::INTEL_rounded_divide_sqrt) =>
             {
                 self.capability(C::RoundedDivideSqrtINTEL)
             }

@@ -78,6 +78,8 @@ impl<'c> Typing<'c> {
     fn find_pipe_storage_fields(&mut self, globals: &[ir::Global<'c>]) {
         for storage in globals.iter().filter(|it| it.value_type().name() == PIPE_STORAGE_STRUCT) {
             let handle = handle::plain(storage.cx(), spirv::Op::TypePipeStorage);
+            let ty = self.arena.fixed(handle);
+            self.retype(**storage, ty);
             for used in
                 storage.uses().into_iter().filter(|it| it.user().kind() == ValueKind::Aggregate)
             {
