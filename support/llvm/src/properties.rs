@@ -169,8 +169,8 @@ impl Value<'_> {
                 ])
             }
             #[cfg(llvm_at_least = "22")]
-            // SAFETY: the value is an `icmp`.
             Some(Opcode::ICmp) => {
+                // SAFETY: the value is an `icmp`.
                 present([("samesign", unsafe { LLVMGetICmpSameSign(self.raw()) } != 0)])
             }
             Some(Opcode::Call) => {

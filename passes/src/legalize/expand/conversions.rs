@@ -18,11 +18,35 @@ pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, cast: Value<'c>, opcode: Opcode) 
         Trunc if to.scalar() == legalizer.bool => booleans::lowest_bit,
         FPToUI | FPToSI if legalizer.lacks_arithmetic(to) && from.scalar().is_float() => from_float,
         UIToFP | SIToFP if legalizer.splits(from) && to.is_float() => to_float,
+        SExt | SIToFP | FPToSI
+            if legalizer.options.four_bit_integers && looks_like_a_builtin(from, to) =>
+        {
+            through_word
+        }
         PtrToInt if legalizer.lacks_arithmetic(to) => from_pointer,
         PtrToAddr => from_pointer,
         IntToPtr if legalizer.lacks_arithmetic(from) => to_pointer,
         _ => return None,
     }))
+}
+
+/// `SPV_INTEL_int4` has built-ins between `i4` and the narrow types. A reader takes the same
+/// instruction for a call of one, which no module defines.
+fn looks_like_a_builtin(from: Type<'_>, to: Type<'_>) -> bool {
+    let is_pair = |nibble: Type<'_>, other: Type<'_>| {
+        let is_narrow = other.scalar_bits() == if other.scalar().is_float() { 16 } else { 8 };
+        nibble.scalar_bits() == 4 && is_narrow
+    };
+    is_pair(from, to) || is_pair(to, from)
+}
+
+fn through_word<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let value = site.arg(0);
+    let word = integers_like(site.ty(), 32);
+    match site.opcode() {
+        Opcode::SIToFP => site.cast(Opcode::SIToFP, site.resize(value, word, true), site.ty()),
+        opcode => site.resize(site.cast(opcode, value, word), site.ty(), true),
+    }
 }
 
 fn from_pointer<'c>(site: &Site<'_, 'c>) -> Value<'c> {
