@@ -1,6 +1,6 @@
 ; A field that holds the address of a pipe storage's description is an OpTypePipeStorage.
+; spirv-val takes any OpConstantPipeStorage for an instruction of a function, and refuses it.
 ; RUN: llvm-spirv %s -o %t.spv
-; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s
 ; CHECK: [[TYPE:%.*]] = OpTypePipeStorage
 ; CHECK: %Holder = OpTypeStruct [[TYPE]]

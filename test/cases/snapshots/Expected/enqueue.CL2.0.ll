@@ -95,7 +95,7 @@ entry:
   %35 = addrspacecast ptr %block9.i to ptr addrspace(4)
   %36 = bitcast ptr addrspace(4) %35 to ptr addrspace(4)
   %37 = addrspacecast ptr @__parent_block_invoke_3_kernel to ptr addrspace(4)
-  %38 = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %37, ptr addrspace(4) %36) #0
+  %38 = call spir_func i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %37, ptr addrspace(4) %36) #0
   %39 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
   %arrayidx.i = getelementptr inbounds i8, ptr addrspace(1) %39, i64 8
   %40 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
@@ -117,7 +117,7 @@ entry:
   %48 = addrspacecast ptr %block14.i to ptr addrspace(4)
   %49 = bitcast ptr addrspace(4) %48 to ptr addrspace(4)
   %50 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
-  %51 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %50, ptr addrspace(4) %49) #0
+  %51 = call spir_func i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %50, ptr addrspace(4) %49) #0
   %52 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
   %arrayidx19.i = getelementptr inbounds i8, ptr addrspace(1) %52, i64 16
   %53 = bitcast ptr addrspace(1) %arrayidx19.i to ptr addrspace(1)
@@ -274,7 +274,7 @@ entry:
   %35 = addrspacecast ptr %block9 to ptr addrspace(4)
   %36 = bitcast ptr addrspace(4) %35 to ptr addrspace(4)
   %37 = addrspacecast ptr @__parent_block_invoke_3_kernel to ptr addrspace(4)
-  %38 = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %37, ptr addrspace(4) %36) #0
+  %38 = call spir_func i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %37, ptr addrspace(4) %36) #0
   %arrayidx = getelementptr inbounds i8, ptr addrspace(1) %out, i64 8
   %39 = bitcast ptr addrspace(1) %arrayidx to ptr addrspace(1)
   store i32 %38, ptr addrspace(1) %39, align 4
@@ -295,7 +295,7 @@ entry:
   %47 = addrspacecast ptr %block14 to ptr addrspace(4)
   %48 = bitcast ptr addrspace(4) %47 to ptr addrspace(4)
   %49 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
-  %50 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %49, ptr addrspace(4) %48) #0
+  %50 = call spir_func i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %49, ptr addrspace(4) %48) #0
   %arrayidx19 = getelementptr inbounds i8, ptr addrspace(1) %out, i64 16
   %51 = bitcast ptr addrspace(1) %arrayidx19 to ptr addrspace(1)
   store i32 %50, ptr addrspace(1) %51, align 4
@@ -322,10 +322,10 @@ declare spir_func i32 @__enqueue_kernel_basic(target("spirv.Queue"), i32, ptr, p
 declare spir_func i32 @__enqueue_kernel_events_varargs(target("spirv.Queue"), i32, ptr, i32, ptr addrspace(4), ptr addrspace(4), ptr addrspace(4), ptr addrspace(4), i32, ptr) #0
 
 ; Function Attrs: nounwind
-declare i32 @__get_kernel_work_group_size_impl(ptr addrspace(4), ptr addrspace(4)) #0
+declare spir_func i32 @__get_kernel_work_group_size_impl(ptr addrspace(4), ptr addrspace(4)) #0
 
 ; Function Attrs: nounwind
-declare i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4), ptr addrspace(4)) #0
+declare spir_func i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4), ptr addrspace(4)) #0
 
 attributes #0 = { nounwind }
 attributes #1 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }

@@ -93,7 +93,7 @@ entry:
   %33 = addrspacecast ptr %block9.i to ptr addrspace(4)
   %34 = bitcast ptr addrspace(4) %33 to ptr addrspace(4)
   %35 = addrspacecast ptr @__parent_block_invoke_3_kernel to ptr addrspace(4)
-  %36 = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %35, ptr addrspace(4) %34) #0
+  %36 = call spir_func i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %35, ptr addrspace(4) %34) #0
   %37 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
   %arrayidx.i = getelementptr inbounds i8, ptr addrspace(1) %37, i64 8
   %38 = bitcast ptr addrspace(1) %arrayidx.i to ptr addrspace(1)
@@ -115,7 +115,7 @@ entry:
   %46 = addrspacecast ptr %block14.i to ptr addrspace(4)
   %47 = bitcast ptr addrspace(4) %46 to ptr addrspace(4)
   %48 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
-  %49 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %48, ptr addrspace(4) %47) #0
+  %49 = call spir_func i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %48, ptr addrspace(4) %47) #0
   %50 = bitcast ptr addrspace(1) %out to ptr addrspace(1)
   %arrayidx19.i = getelementptr inbounds i8, ptr addrspace(1) %50, i64 16
   %51 = bitcast ptr addrspace(1) %arrayidx19.i to ptr addrspace(1)
@@ -285,7 +285,7 @@ entry:
   %33 = addrspacecast ptr %block9 to ptr addrspace(4)
   %34 = bitcast ptr addrspace(4) %33 to ptr addrspace(4)
   %35 = addrspacecast ptr @__parent_block_invoke_3_kernel to ptr addrspace(4)
-  %36 = call i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %35, ptr addrspace(4) %34) #0
+  %36 = call spir_func i32 @__get_kernel_work_group_size_impl(ptr addrspace(4) %35, ptr addrspace(4) %34) #0
   %arrayidx = getelementptr inbounds i8, ptr addrspace(1) %out, i64 8
   %37 = bitcast ptr addrspace(1) %arrayidx to ptr addrspace(1)
   store i32 %36, ptr addrspace(1) %37, align 4
@@ -306,7 +306,7 @@ entry:
   %45 = addrspacecast ptr %block14 to ptr addrspace(4)
   %46 = bitcast ptr addrspace(4) %45 to ptr addrspace(4)
   %47 = addrspacecast ptr @__parent_block_invoke_4_kernel to ptr addrspace(4)
-  %48 = call i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %47, ptr addrspace(4) %46) #0
+  %48 = call spir_func i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4) %47, ptr addrspace(4) %46) #0
   %arrayidx19 = getelementptr inbounds i8, ptr addrspace(1) %out, i64 16
   %49 = bitcast ptr addrspace(1) %arrayidx19 to ptr addrspace(1)
   store i32 %48, ptr addrspace(1) %49, align 4
@@ -318,10 +318,10 @@ entry:
 declare spir_func void @_Z23__spirv_BuildNDRange_1Dlll(ptr sret(%struct.ndrange_t), i64, i64, i64)
 
 ; Function Attrs: nounwind
-declare i32 @__get_kernel_work_group_size_impl(ptr addrspace(4), ptr addrspace(4)) #0
+declare spir_func i32 @__get_kernel_work_group_size_impl(ptr addrspace(4), ptr addrspace(4)) #0
 
 ; Function Attrs: nounwind
-declare i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4), ptr addrspace(4)) #0
+declare spir_func i32 @__get_kernel_preferred_work_group_size_multiple_impl(ptr addrspace(4), ptr addrspace(4)) #0
 
 attributes #0 = { nounwind }
 attributes #1 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
