@@ -23,12 +23,12 @@ impl<'m> Validator<'m> {
             "the variables in functions, and no others, must be in Function memory"
         );
         let id = inst.result().map_or(0, |id| id.0);
+        let held = self.types.named(data.unwrap_or(0));
+        let is_private = matches!(class, StorageClass::Function | StorageClass::Private);
+        ensure!(is_private || !held.has_matrix, "a cooperative matrix cannot be in {class} memory");
         let has_layout = class == StorageClass::CodeSectionINTEL
             || class == StorageClass::Input && !self.annotations.is_builtin(id);
-        ensure!(
-            !(has_layout && self.types.named(data.unwrap_or(0)).has_bool),
-            "a boolean cannot be in {class} memory"
-        );
+        ensure!(!(has_layout && held.has_bool), "a boolean cannot be in {class} memory");
         let Some(&initializer) = initializer else { return Ok(()) };
         ensure!(class != StorageClass::Input, "a variable in Input memory has no initialiser");
         ensure!(!self.annotations.is_imported(id), "an imported variable has no initialiser");

@@ -20,6 +20,8 @@ pub struct Type<'m> {
     pub has_null: bool,
     /// Whether a boolean is part of it.
     pub has_bool: bool,
+    /// Whether a cooperative matrix is part of it.
+    pub has_matrix: bool,
     /// Whether it is made of numbers and pointers alone.
     pub is_concrete: bool,
 }
@@ -35,6 +37,7 @@ impl Type<'_> {
         lanes: 1,
         has_null: false,
         has_bool: false,
+        has_matrix: false,
         is_concrete: false,
     };
 
@@ -106,6 +109,7 @@ impl<'m> Types<'m> {
             let members = || members.iter().map(|&id| self.named(id)).filter(|ty| ty.id != 0);
             scalar.has_null = members().all(|ty| ty.has_null);
             scalar.has_bool = members().any(|ty| ty.has_bool);
+            scalar.has_matrix = members().any(|ty| ty.has_matrix);
             scalar.is_concrete = members().all(|ty| ty.is_concrete);
         }
         let of = |component, lanes| Type { id, op, operands, lanes, ..self.named(component) };
@@ -113,7 +117,7 @@ impl<'m> Types<'m> {
             (Op::TypeInt | Op::TypeFloat, &[width, ..]) => Type { width, ..scalar },
             (Op::TypeVector, &[component, lanes]) => of(component, lanes),
             (Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT, &[component, ..]) => {
-                of(component, 0)
+                Type { has_matrix: op == Op::TypeCooperativeMatrixKHR, ..of(component, 0) }
             }
             _ => scalar,
         };

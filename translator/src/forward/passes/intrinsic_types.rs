@@ -16,6 +16,12 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
             Some(name) if LANEWISE.contains(&name) && !has_one_shape(function) => {
                 "operands and results with the same number of lanes"
             }
+            Some("vector.partial.reduce.add") if !has_only(function, Type::is_int) => {
+                "vectors of integers"
+            }
+            Some("vector.partial.reduce.fadd") if !has_only(function, Type::is_float) => {
+                "vectors of floats"
+            }
             // A module without a data layout was verified as if its addresses had 64 bits.
             Some("ptrmask")
                 if module.data_layout().is_empty()
@@ -33,6 +39,10 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
         ));
     }
     Ok(())
+}
+
+fn has_only<'c>(function: Function<'c>, is_wanted: fn(Type<'c>) -> bool) -> bool {
+    function.params().all(|param| is_wanted(param.ty().scalar()))
 }
 
 fn has_one_shape(function: Function<'_>) -> bool {
