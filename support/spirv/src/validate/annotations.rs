@@ -15,17 +15,11 @@ pub struct Annotations {
     entry_names: FxHashSet<Vec<u8>>,
     imports: FxHashSet<u32>,
     builtins: FxHashSet<u32>,
-    /// The number of kernels that state the size of their work-groups.
-    local_sizes: usize,
 }
 
 impl Annotations {
     pub fn is_entry_point(&self, id: u32) -> bool {
         self.entry_points.contains(&id)
-    }
-
-    pub fn has_all_local_sizes(&self) -> bool {
-        self.local_sizes >= self.entry_points.len()
     }
 
     pub fn is_builtin(&self, id: u32) -> bool {
@@ -52,10 +46,6 @@ impl<'m> Validator<'m> {
 
             (Op::ExecutionMode, [_, mode, sizes @ ..]) if *mode == ExecutionMode::LocalSize.0 => {
                 ensure!(!sizes.contains(&0), "a work-group cannot be empty");
-                self.annotations.local_sizes += 1;
-            }
-            (Op::ExecutionModeId, [_, mode, ..]) if *mode == ExecutionMode::LocalSizeId.0 => {
-                self.annotations.local_sizes += 1;
             }
             (Op::Decorate | Op::DecorateId, [target, kind, parameters @ ..])
                 if *kind != Decoration::Alignment.0 =>

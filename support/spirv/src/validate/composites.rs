@@ -37,6 +37,19 @@ impl<'m> Validator<'m> {
                 Ok(())
             }
             (Op::CompositeConstruct, members) => self.members(result, members),
+            (Op::CompositeConstructReplicateEXT, [member]) => {
+                let count = if result.op == Op::TypeStruct { self.length(result) } else { Some(1) };
+                for position in 0..count.unwrap_or(1) {
+                    ensure!(
+                        self.member(result, position)? == ty(member),
+                        "each member must have the operand's type"
+                    );
+                }
+                Ok(())
+            }
+            (Op::CompositeConstructContinuedINTEL, _) => {
+                Err(broken(format_args!("it continues nothing")))
+            }
             (Op::VectorExtractDynamic, _) => {
                 ensure!(result.id == result.component, "the result must be a scalar");
                 Ok(())

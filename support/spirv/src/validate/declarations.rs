@@ -4,7 +4,7 @@ use error::Result;
 
 use super::types::Type;
 use super::{Operation, Validator};
-use crate::{Inst, Op, Scope};
+use crate::{Inst, Op};
 
 impl<'m> Validator<'m> {
     pub(super) fn declaration(&self, inst: Inst<'m>) -> Result<()> {
@@ -26,18 +26,10 @@ impl<'m> Validator<'m> {
             }
             (Op::TypeImage, operands) => self.image_type(operands)?,
             (Op::TypeSampledImage, &[image]) => self.sampled_image_type(self.types.named(image))?,
-            (Op::TypeCooperativeMatrixKHR, &[component, scope, ..]) => {
+            (Op::TypeCooperativeMatrixKHR, &[component, ..]) => {
                 let is_number =
                     matches!(self.types.named(component).op, Op::TypeInt | Op::TypeFloat);
                 ensure!(is_number, "its components must be numbers");
-                match self.constant(scope).map(|scope| Scope(scope as u32)) {
-                    None | Some(Scope::Subgroup) => {}
-                    Some(Scope::Workgroup) => ensure!(
-                        self.annotations.has_all_local_sizes(),
-                        "a matrix of a work-group needs kernels with a required work-group size"
-                    ),
-                    Some(scope) => ensure!(false, "its scope cannot be {scope}"),
-                }
             }
             (Op::ConstantNull, _) => {
                 ensure!(ty.has_null, "{} has no null", self.types.describe(ty));

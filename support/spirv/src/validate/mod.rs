@@ -145,7 +145,9 @@ impl<'m> Validator<'m> {
     fn extended(&self, inst: Inst<'m>) -> Result<()> {
         let Some((op, operands)) = self.opencl_instruction(inst) else { return Ok(()) };
         let operation = Operation { op: inst.op(), result: self.result_type(inst), operands };
-        self.signature(operation, opencl::signature(op))
+        self.signature(operation, opencl::signature(op))?;
+        self.standard_floats(operation.result)?;
+        self.standard_floats(self.types.of(operands.first().copied().unwrap_or(0)))
     }
 
     /// The instruction of `OpenCL.std` that an `OpExtInst` is, with its arguments.

@@ -10,6 +10,10 @@ impl<'m> Validator<'m> {
     #[inline]
     pub(super) fn numbers(&self, operation: Operation<'m>) -> Result<()> {
         let Operation { op, result, operands } = operation;
+        if op.is_convergent() && op.name().is_some_and(|name| name.starts_with("GroupNonUniform")) {
+            let value = operands.get(1).filter(|_| op == Op::GroupNonUniformAllEqual);
+            self.standard_floats(value.map_or(result, |&value| self.types.of(value)))?;
+        }
         match (op, operands) {
             (Op::Bitcast, &[source]) => self.bitcast(self.types.of(source), result)?,
             (Op::ReadClockKHR, _) => ensure!(
@@ -52,6 +56,17 @@ impl<'m> Validator<'m> {
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Only Intel's extension lets `OpenCL.std` and the non-uniform instructions take `bfloat`.
+    pub(super) fn standard_floats(&self, ty: Type<'m>) -> Result<()> {
+        let has_encoding =
+            ty.component_op == Op::TypeFloat && self.types.named(ty.component).operands.len() > 1;
+        ensure!(
+            !has_encoding || self.declares(Capability::BFloat16ArithmeticINTEL),
+            "it takes only the floats of IEEE 754"
+        );
         Ok(())
     }
 

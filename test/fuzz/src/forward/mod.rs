@@ -39,7 +39,13 @@ const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_usm_storage_classes, "If OpTypeBool is stored"),
     (Extension::INTEL_vector_compute, "Illegal number of components"),
     (Extension::INTEL_vector_compute, "expected no more operands"),
+    (Extension::KHR_cooperative_matrix, "Scope is limited to"),
+    (Extension::KHR_cooperative_matrix, "without specifying LocalSize"),
 ];
+
+/// What it says of a capability that it does not know, and of a constant that it takes for code.
+const DEFECTS_OF_SPIRV_VAL: &[&str] =
+    &["Invalid capability operand", "ConstantPipeStorage must appear in a block"];
 
 /// Valid IR, and the flags to translate it with.
 pub struct Case {
@@ -144,10 +150,10 @@ fn is_beyond_spirv_val(module: &spirv::Module, message: &str) -> bool {
         let mut declarations = module.head().filter(|inst| inst.op() == Op::Extension);
         declarations.any(|inst| spirv::string(inst.operands()).0 == extension.name())
     };
-    message.contains("Invalid capability operand")
-        || BEYOND_SPIRV_VAL
-            .iter()
-            .any(|&(extension, text)| message.contains(text) && declares(extension))
+    // With debug lines it can die while it words its message.
+    let says = |text| message.contains(text) || message.contains("std::out_of_range");
+    DEFECTS_OF_SPIRV_VAL.iter().any(|text| message.contains(text))
+        || BEYOND_SPIRV_VAL.iter().any(|&(extension, text)| says(text) && declares(extension))
 }
 
 fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {

@@ -8,6 +8,18 @@ use spirv::AddressingModel;
 const LANEWISE: &[&str] =
     &["fptosi.sat", "fptoui.sat", "fptrunc.round", "frexp", "llrint", "llround", "lrint", "lround"];
 
+/// The prefixes of the operations below. The longer of two that overlap comes first.
+const FOR_ANY_VECTOR: &[&str] =
+    &["vector.reduce.", "vector.partial.reduce.", "vp.reduce.", "vp.", "experimental."];
+
+const ON_INTEGERS: &str = "add sub mul sdiv udiv srem urem and or xor shl lshr ashr smax smin umax \
+    umin abs bswap bitreverse ctpop ctlz cttz fshl fshr sadd.sat uadd.sat ssub.sat usub.sat \
+    cttz.elts";
+
+const ON_FLOATS: &str = "fadd fsub fmul fdiv frem fneg fabs sqrt fma fmuladd copysign minnum \
+    maxnum minimum maximum fmin fmax fminimum fmaximum ceil floor round roundeven roundtozero rint \
+    nearbyint is.fpclass";
+
 /// Afterwards the passes can trust the types of each intrinsic.
 pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -> Result<()> {
     let address_bits = if addressing == AddressingModel::Physical32 { 32 } else { 64 };
@@ -16,12 +28,7 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
             Some(name) if LANEWISE.contains(&name) && !has_one_shape(function) => {
                 "operands and results with the same number of lanes"
             }
-            Some("vector.partial.reduce.add") if !has_only(function, Type::is_int) => {
-                "vectors of integers"
-            }
-            Some("vector.partial.reduce.fadd") if !has_only(function, Type::is_float) => {
-                "vectors of floats"
-            }
+            Some(name) if let Some(kind) = lacking_elements(name, function) => kind,
             // A module without a data layout was verified as if its addresses had 64 bits.
             Some("ptrmask")
                 if module.data_layout().is_empty()
@@ -41,8 +48,21 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
     Ok(())
 }
 
-fn has_only<'c>(function: Function<'c>, is_wanted: fn(Type<'c>) -> bool) -> bool {
-    function.params().all(|param| is_wanted(param.ty().scalar()))
+/// What an operation that LLVM declares for any vector needs, if it has other elements.
+fn lacking_elements(name: &str, function: Function<'_>) -> Option<&'static str> {
+    let element = function.param(0)?.ty().scalar();
+    if name.starts_with("vector.partial.reduce.") && function.param(1)?.ty().scalar() != element {
+        return Some("one type of element");
+    }
+    let operation = FOR_ANY_VECTOR.iter().find_map(|prefix| name.strip_prefix(prefix))?;
+    let is_among = |names: &str| names.split_whitespace().any(|name| name == operation);
+    if is_among(ON_INTEGERS) && !element.is_int() {
+        Some("integers")
+    } else if is_among(ON_FLOATS) && !element.is_float() {
+        Some("floats")
+    } else {
+        None
+    }
 }
 
 fn has_one_shape(function: Function<'_>) -> bool {
