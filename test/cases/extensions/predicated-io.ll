@@ -8,6 +8,8 @@
 ; RUN: spirv-val %t.spv
 ; RUN: sed 's/x, i32 4)/x, i32 1)/' %s | not llvm-spirv --spirv-ext=+all -o %t.spv 2>&1 | FileCheck %s --check-prefix=VOLATILE
 ; VOLATILE: A predicated access cannot be volatile
+; RUN: sed 's/i32 2, i32 16)/i32 16, i32 16)/' %s | not llvm-spirv --spirv-ext=+all -o %t.spv 2>&1 | FileCheck %s --check-prefix=MASK
+; MASK: its memory operands can only be
 target triple = "spir64"
 
 ; CHECK: %from = OpFunctionParameter %_ptr_CrossWorkgroup_float

@@ -48,6 +48,9 @@ impl<'m> Validator<'m> {
     pub(super) fn memory(&self, operation: Operation<'m>) -> Result<()> {
         let Operation { op, result, operands } = operation;
         let ty = |&value: &u32| self.types.of(value);
+        if matches!(op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL) {
+            return predicated_operands(operands.get(3..).unwrap_or_default());
+        }
         match (op, operands) {
             (Op::Load, [_, access @ ..]) => memory_operands(access),
             (Op::Store, [pointer, _, access @ ..]) => {
@@ -157,6 +160,17 @@ impl<'m> Validator<'m> {
 /// Whether two pointees are the same, or one of the pointers is untyped.
 fn agree(one: Option<u32>, other: Option<u32>) -> bool {
     one.zip(other).is_none_or(|(one, other)| one == other)
+}
+
+/// The grammar has plain literals where a predicated access has its memory operands.
+fn predicated_operands(words: &[u32]) -> Result<()> {
+    let Some((mask, parameters)) = words.split_first() else { return Ok(()) };
+    ensure!(
+        mask & !(memory_access::ALIGNED | memory_access::NONTEMPORAL) == 0
+            && parameters.len() == usize::from(mask & memory_access::ALIGNED != 0),
+        "its memory operands can only be Nontemporal, and Aligned with a number"
+    );
+    memory_operands(words)
 }
 
 /// Checks the masks of an access, each with its parameters.

@@ -67,8 +67,8 @@ pub const INT32S: Want = All(&[INTS, Widths(&[32])]);
 pub const POINTER: Want = Want::Pointer(&[]);
 pub const SAME: Want = TypeOf(RESULT);
 
-/// The bits of `MemorySemantics` that only the Vulkan memory model has.
-const VULKAN_SEMANTICS: u32 = 0xf000;
+/// The bits of `MemorySemantics` that only shaders have: uniform memory, and Vulkan's memory model.
+const SHADER_SEMANTICS: u32 = 0xf040;
 
 impl<'m> Validator<'m> {
     /// Checks the result and the operands that are there. The grammar says how many those are.
@@ -158,7 +158,7 @@ impl<'m> Validator<'m> {
                 let bits = self.constant(word).unwrap_or(0) as u32;
                 is_int32()
                     && (bits & order::ALL).count_ones() <= 1
-                    && bits & (orders | VULKAN_SEMANTICS) == 0
+                    && bits & (orders | SHADER_SEMANTICS) == 0
             }
         };
         (!holds).then_some(*want)
@@ -220,7 +220,8 @@ impl Want {
             Self::Constant => "be a constant".to_owned(),
             Self::Scopes(scopes) => format!("be the 32-bit scope {}", either(scopes)),
             Self::SemanticsWithout(_) => {
-                "be 32-bit memory semantics with one order that suits the instruction".to_owned()
+                "be 32-bit memory semantics of kernels, with one order that suits the instruction"
+                    .to_owned()
             }
         }
     }
