@@ -146,6 +146,11 @@ impl<'m> Validator<'m> {
         let Some((op, operands)) = self.opencl_instruction(inst) else { return Ok(()) };
         let operation = Operation { op: inst.op(), result: self.result_type(inst), operands };
         self.signature(operation, opencl::signature(op))?;
+        // Compatibility: these compute nothing, and take `bfloat` in the Khronos tests
+        // vload_vstore.ll and nan_bfloat.ll.
+        if op.is_vector_load() || op.is_vector_store() || op == ClOp::nan {
+            return Ok(());
+        }
         self.standard_floats(operation.result)?;
         self.standard_floats(self.types.of(operands.first().copied().unwrap_or(0)))
     }

@@ -31,6 +31,7 @@ const SCOPE: Want = Scopes(&[
     Scope::Invocation,
 ]);
 const GROUP: Want = Scopes(&[Scope::Workgroup, Scope::Subgroup]);
+const SUBGROUP: Want = Scopes(&[Scope::Subgroup]);
 const SEMANTICS: Want = SemanticsWithout(0);
 const READS: Want = SemanticsWithout(RELEASE | ACQUIRE_RELEASE);
 const WRITES: Want = SemanticsWithout(ACQUIRE | ACQUIRE_RELEASE);
@@ -140,26 +141,26 @@ signatures! {
             EVENT, Any, All(&[SHARED, PointsTo(&NUMBERS)]), SHARED, Size, Size, EVENT,
         ];
         GroupWaitEvents => [Any, Any, INT32, All(&[POINTER, PointsTo(&EVENT)])];
-        GroupNonUniformElect => [BOOL, GROUP];
-        GroupNonUniformAll GroupNonUniformAny => [BOOL, GROUP, BOOL];
-        GroupNonUniformAllEqual => [BOOL, GROUP, VALUES];
+        GroupNonUniformElect => [BOOL, SUBGROUP];
+        GroupNonUniformAll GroupNonUniformAny => [BOOL, SUBGROUP, BOOL];
+        GroupNonUniformAllEqual => [BOOL, SUBGROUP, VALUES];
         GroupNonUniformBroadcast GroupNonUniformBroadcastFirst GroupNonUniformShuffle
         GroupNonUniformShuffleXor GroupNonUniformShuffleUp GroupNonUniformShuffleDown
-        GroupNonUniformQuadBroadcast => [VALUES, GROUP, SAME, INT];
-        GroupNonUniformQuadSwap => [VALUES, GROUP, SAME, All(&[INT, Constant])];
+        GroupNonUniformQuadBroadcast => [VALUES, SUBGROUP, SAME, INT];
+        GroupNonUniformQuadSwap => [VALUES, SUBGROUP, SAME, All(&[INT, Constant])];
         GroupNonUniformRotateKHR => [VALUES, GROUP, SAME, INT, CLUSTER_SIZE];
-        GroupNonUniformBallot => [BALLOT, GROUP, BOOL];
-        GroupNonUniformInverseBallot => [BOOL, GROUP, BALLOT];
-        GroupNonUniformBallotBitExtract => [BOOL, GROUP, BALLOT, INT];
-        GroupNonUniformBallotBitCount => [INT, GROUP, Any, BALLOT];
-        GroupNonUniformBallotFindLSB GroupNonUniformBallotFindMSB => [INT, GROUP, BALLOT];
+        GroupNonUniformBallot => [BALLOT, SUBGROUP, BOOL];
+        GroupNonUniformInverseBallot => [BOOL, SUBGROUP, BALLOT];
+        GroupNonUniformBallotBitExtract => [BOOL, SUBGROUP, BALLOT, INT];
+        GroupNonUniformBallotBitCount => [INT, SUBGROUP, Any, BALLOT];
+        GroupNonUniformBallotFindLSB GroupNonUniformBallotFindMSB => [INT, SUBGROUP, BALLOT];
         GroupNonUniformIAdd GroupNonUniformIMul GroupNonUniformSMin GroupNonUniformUMin
         GroupNonUniformSMax GroupNonUniformUMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr
-        GroupNonUniformBitwiseXor => [INTS, GROUP, Any, SAME, CLUSTER_SIZE];
+        GroupNonUniformBitwiseXor => [INTS, SUBGROUP, Any, SAME, CLUSTER_SIZE];
         GroupNonUniformFAdd GroupNonUniformFMul GroupNonUniformFMin GroupNonUniformFMax
-            => [FLOATS, GROUP, Any, SAME, CLUSTER_SIZE];
+            => [FLOATS, SUBGROUP, Any, SAME, CLUSTER_SIZE];
         GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor
-            => [BOOLS, GROUP, Any, SAME, CLUSTER_SIZE];
+            => [BOOLS, SUBGROUP, Any, SAME, CLUSTER_SIZE];
 
         // Pipes. Each instruction ends with the size and the alignment of a packet.
         ReadPipe => [INT32, READ_PIPE, GENERIC, INT32, INT32];

@@ -66,13 +66,13 @@ fn near(declaration: &Declaration, rng: &mut Rng) -> Declaration {
     changed
 }
 
-/// A SPIR-V call whose types come from a few, as in real signatures. The positions of the
-/// arguments that must be constants are added to `literals`.
+/// A SPIR-V call whose types come from a few, as in real signatures. The constant
+/// arguments are added, each with its position, to `literals`.
 fn by_grammar(
     name: &str,
     operands: Operands,
     has_result: bool,
-    literals: &mut Vec<usize>,
+    literals: &mut Vec<(usize, i32)>,
     rng: &mut Rng,
 ) -> Declaration {
     let first = if rng.bool() { types::number(rng) } else { types::any(rng) };
@@ -82,9 +82,13 @@ fn by_grammar(
     for &(kind, quantifier) in operands {
         let count = if quantifier == Quantifier::One { 1 } else { rng.usize(..=2) };
         for _ in 0..count {
-            if !kind.is_id() {
-                literals.push(parameters.len());
-            }
+            let likely: &[i32] = match kind {
+                OperandKind::IdScope if rng.u8(..8) != 0 => &[2, 3, 3],
+                OperandKind::IdMemorySemantics if rng.u8(..8) != 0 => &[0, 272, 514, 772],
+                _ if kind.is_id() => &[],
+                _ => &types::NUMBERS[..12],
+            };
+            literals.extend(rng.choice(likely).map(|&number| (parameters.len(), number)));
             let is_free = kind == OperandKind::IdRef || kind.is_id() && rng.u8(..16) == 0;
             parameters.push(if is_free { pick(&few, rng) } else { "i32" }.to_owned());
         }
@@ -96,19 +100,20 @@ fn by_grammar(
     Declaration { name: format!("_Z{}{name}v", name.len()), result: result.to_owned(), parameters }
 }
 
-fn caller(callee: &Declaration, literals: &[usize], rng: &mut Rng) -> String {
+fn caller(callee: &Declaration, literals: &[(usize, i32)], rng: &mut Rng) -> String {
     let Declaration { name, result, parameters } = callee;
     let mut own = Vec::new();
     let mut arguments = Vec::new();
     for (position, ty) in parameters.iter().enumerate() {
-        let value = if literals.contains(&position) {
-            pick(&types::NUMBERS[..12], rng).to_string()
-        } else if rng.u8(..6) < if ty == "i32" { 4 } else { 1 } {
-            types::constant(ty, rng)
-        } else {
-            own.push(format!("{ty} %a{position}"));
-            format!("%a{position}")
-        };
+        let value =
+            if let Some((_, number)) = literals.iter().find(|it| it.0 == position && ty == "i32") {
+                number.to_string()
+            } else if rng.u8(..6) < if ty == "i32" { 4 } else { 1 } {
+                types::constant(ty, rng)
+            } else {
+                own.push(format!("{ty} %a{position}"));
+                format!("%a{position}")
+            };
         arguments.push(format!("{ty} {value}"));
     }
     let call = format!("call spir_func {result} @\"{name}\"({})", arguments.join(", "));

@@ -24,7 +24,7 @@ pub use seeds::Seeds;
 /// How often an edit is tried before it is given up, because LLVM rejects what it makes.
 const TRIES: usize = 6;
 
-/// What an extension allows and `spirv-val` does not know of, by a part of its message.
+/// What an extension allows or the Khronos tests demand, but `spirv-val` rejects with these words.
 const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_arithmetic_fence, "SPV_EXT_arithmetic_fence"),
     (Extension::INTEL_float_controls2, "multiple times"),
@@ -39,6 +39,9 @@ const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_usm_storage_classes, "If OpTypeBool is stored"),
     (Extension::INTEL_vector_compute, "Illegal number of components"),
     (Extension::INTEL_vector_compute, "expected no more operands"),
+    (Extension::KHR_bfloat16, "nan: doesn't support BFloat16"),
+    (Extension::KHR_bfloat16, "OpenCL.std vload"),
+    (Extension::KHR_bfloat16, "OpenCL.std vstore"),
     (Extension::KHR_cooperative_matrix, "Scope is limited to"),
     (Extension::KHR_cooperative_matrix, "without specifying LocalSize"),
 ];

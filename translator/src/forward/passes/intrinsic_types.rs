@@ -28,6 +28,9 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
             Some(name) if LANEWISE.contains(&name) && !has_one_shape(function) => {
                 "operands and results with the same number of lanes"
             }
+            Some("get.active.lane.mask") if function.params().any(|it| it.ty().is_vector()) => {
+                "scalar operands"
+            }
             Some(name) if let Some(kind) = lacking_elements(name, function) => kind,
             // A module without a data layout was verified as if its addresses had 64 bits.
             Some("ptrmask")
