@@ -1,9 +1,6 @@
-//! Calls of `__spirv_AbortKHR`. The instruction ends a work-item, and so its block.
+//! SPIR-V calls for `OpAbortKHR`. The instruction ends a work-item, and so its block.
 //!
-//! ```text
-//! call void @llvm.trap()    ; becomes: call void @__spirv_AbortKHR(i32 0)
-//! ret void                  ;          unreachable
-//! ```
+//! A call of `llvm.trap` becomes one with the message 0, and `unreachable` follows it.
 
 use error::{Kind, Result};
 use ir::{Builder, Function, Module, Opcode, Value};
@@ -29,7 +26,8 @@ pub fn end_blocks(module: &Module<'_>) -> Result<()> {
         module.functions().filter(|&callee| is_abort(callee)).flat_map(Function::calls).collect();
     if let Some(call) = aborts.iter().find(|call| call.args().len() != 1) {
         // Compatibility: the Khronos test abort-invalid-arg-count-no-args.ll expects these words.
-        let why = "__spirv_AbortKHR must be called with exactly one Message argument";
+        let abort = Operation::Core(Op::AbortKHR);
+        let why = format!("{abort} must be called with exactly one Message argument");
         return Err(call.error(Kind::InvalidInstruction, why));
     }
     for abort in first_in_each_block(&aborts) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use ir::{Function, Module, Opcode};
+use passes::spirv_call::Name;
 use rustc_hash::FxHashSet;
-use spirv::Op;
 
 use super::Doubt;
 use super::diff::{Difference, Listing};
@@ -25,9 +25,9 @@ pub fn of_lost_calls(
     let lines = after.values().flatten();
     let kept: FxHashSet<_> = lines.filter_map(|line| callee(&line.text)).collect();
     let opcodes: FxHashSet<_> = result.instructions().map(|inst| inst.op()).collect();
-    let has_other_form = |name: &&str| match name.strip_prefix("__spirv_") {
+    let has_other_form = |name: &&str| match Name::parse(name) {
         _ if kept.contains(name) => false,
-        Some(name) => Op::from_name(name).is_some_and(|op| opcodes.contains(&op)),
+        Some(name) => name.operation.core().is_some_and(|op| opcodes.contains(&op)),
         None => name.starts_with("llvm.") && !IRREPLACEABLE.iter().any(|it| name.starts_with(it)),
     };
     let mut doubts = Vec::new();

@@ -28,7 +28,7 @@ impl<'m> Validator<'m> {
             (Op::AbortKHR, &[ty, _]) => {
                 ensure!(
                     self.types.named(ty).is_concrete,
-                    "the message must be numbers and pointers"
+                    "the message must be numbers and typed pointers"
                 );
             }
             (Op::Switch, &[selector, ..]) => {

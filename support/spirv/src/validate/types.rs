@@ -101,7 +101,7 @@ impl<'m> Types<'m> {
             component_op: op,
             has_null: op.is_type_with_null(),
             has_bool: op == Op::TypeBool,
-            is_concrete: matches!(op, Op::TypeInt | Op::TypeFloat) || op.is_pointer_type(),
+            is_concrete: matches!(op, Op::TypeInt | Op::TypeFloat | Op::TypePointer),
             ..Type::NONE
         };
         if let (Op::TypeStruct, members) | (Op::TypeArray, [members @ .., _]) = (op, operands) {
