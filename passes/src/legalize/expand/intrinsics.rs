@@ -38,7 +38,7 @@ pub fn rule<'c>(
     if rule.is_none() && !legalizer.options.refuse && !is_imported(legalizer, call) {
         rule = optional_rule(legalizer, call, name);
     }
-    rule.filter(|_| !has_unknown_type(call) && !has_vector_for_a_number(call, name))
+    rule.filter(|_| !has_unknown_type(call))
 }
 
 /// Whether two calls of one declaration of this intrinsic may have different rules.
@@ -49,15 +49,6 @@ pub fn rule_depends_on_arguments(name: &str) -> bool {
 /// Whether the options say that the driver implements the intrinsic.
 fn is_imported<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>) -> bool {
     call.called_function().is_some_and(|callee| legalizer.options.imports(callee))
-}
-
-/// LangRef wants a scalar in these places, but the verifier takes a vector too.
-fn has_vector_for_a_number(call: Value<'_>, name: &str) -> bool {
-    match name {
-        "get.active.lane.mask" => call.operand(0).ty().is_vector(),
-        "experimental.cttz.elts" | "vp.cttz.elts" | "objectsize" => call.ty().is_vector(),
-        _ => false,
-    }
 }
 
 /// No rule knows `fp128` or scalable vectors.
