@@ -8,6 +8,23 @@ use spirv::AddressingModel;
 const LANEWISE: &[&str] =
     &["fptosi.sat", "fptoui.sat", "fptrunc.round", "frexp", "llrint", "llround", "lrint", "lround"];
 
+/// Each is overloaded on integers or pointers, and LLVM lets those be vectors.
+const ON_SCALARS: &[&str] = &[
+    "get.active.lane.mask",
+    "invariant.end",
+    "invariant.start",
+    "load.relative",
+    "memcpy",
+    "memcpy.inline",
+    "memmove",
+    "memset",
+    "memset.inline",
+    "objectsize",
+    "prefetch",
+    "ptr.annotation",
+    "var.annotation",
+];
+
 /// The prefixes of the operations below. The longer of two that overlap comes first.
 const FOR_ANY_VECTOR: &[&str] =
     &["vector.reduce.", "vector.partial.reduce.", "vp.reduce.", "vp.", "experimental."];
@@ -28,7 +45,10 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
             Some(name) if LANEWISE.contains(&name) && !has_one_shape(function) => {
                 "operands and results with the same number of lanes"
             }
-            Some("get.active.lane.mask") if function.params().any(|it| it.ty().is_vector()) => {
+            Some(name)
+                if ON_SCALARS.contains(&name)
+                    && function.params().any(|it| it.ty().is_vector()) =>
+            {
                 "scalar operands"
             }
             Some(name) if let Some(kind) = lacking_elements(name, function) => kind,
