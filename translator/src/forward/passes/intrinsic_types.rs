@@ -77,6 +77,10 @@ fn lacking_elements(name: &str, function: Function<'_>) -> Option<&'static str> 
     if name.starts_with("vector.partial.reduce.") && function.param(1)?.ty().scalar() != element {
         return Some("one type of element");
     }
+    if name.starts_with("experimental.vector.histogram.") {
+        let is_increment = function.param(1)?.ty().is_int();
+        return (!element.is_pointer() || !is_increment).then_some("pointers and one integer");
+    }
     let operation = FOR_ANY_VECTOR.iter().find_map(|prefix| name.strip_prefix(prefix))?;
     let is_among = |names: &str| names.split_whitespace().any(|name| name == operation);
     if is_among(ON_INTEGERS) && !element.is_int() {
