@@ -53,7 +53,9 @@ impl<'a> Scan<'a> {
                 Err(violation(inst.op(), "A predicated access cannot be volatile"))
             }
             (Op::ControlBarrier, &[scope, ..]) => self.barrier(Id(scope)),
-            (Op::GroupNonUniformBroadcast, &[_, _, lane]) if self.constant(Id(lane)).is_none() => {
+            (Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast, &[_, _, lane])
+                if self.constant(Id(lane)).is_none() =>
+            {
                 self.version(Version::V1_5)
             }
             (Op::Dot, _) if self.result_scalar(inst) == BFLOAT => {
