@@ -33,8 +33,8 @@ def output_of(*command: str | Path) -> str:
     return subprocess.check_output(command, text=True).strip().replace("\n", " ")
 
 
-def version_of(program: Path, pattern: str) -> int:
-    return int(re.findall(pattern, output_of(program, "--version"))[0])
+def version_of(program: str | Path, pattern: str, flag: str = "--version") -> int:
+    return int(re.findall(pattern, output_of(program, flag))[0])
 
 
 def link(name: str, program: Path) -> None:
@@ -77,9 +77,8 @@ config.available_features.add(f"llvm{llvm}")
 config.available_features.update(output_of(programs / "execute", "features").split())
 if version_of(programs / "spirv-val", r"(\d{4})\.") >= 2026:
     config.available_features.add("recent-spirv-tools")
-if shutil.which("rustc"):
-    if int(re.findall(r"LLVM version: (\d+)", output_of("rustc", "-vV"))[0]) <= llvm:
-        config.available_features.add("rustc")
+if shutil.which("rustc") and version_of("rustc", r"LLVM version: (\d+)", "-vV") <= llvm:
+    config.available_features.add("rustc")
 if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm + 1}"]) == 0:
     config.available_features.add("library")
     libraries = output_of("pkg-config", "--variable=libdir", "llvm-spirv")
