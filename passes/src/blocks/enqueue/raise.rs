@@ -14,7 +14,7 @@ use crate::trace::Address;
 /// With `opencl`, turns the SPIR-V calls for enqueues and kernel queries into clang's.
 ///
 /// Compatibility: the reference does that to the queries in every environment. So do we, where
-/// clang's call says the same without an [adapter](super::adapter).
+/// clang's call says the same without an adapter (see `adapter.rs`).
 pub fn raise_enqueues(module: &Module<'_>, opencl: bool) -> Result<()> {
     let mut raiser = Raiser {
         module,
