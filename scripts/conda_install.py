@@ -1,6 +1,7 @@
 """Installs conda-forge packages where there is no conda: conda_install.py PREFIX SPEC..."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -14,3 +15,5 @@ async def install(prefix: str, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1], sys.argv[2:]))
+    # Rattler's threads outlive the installation, and at times crash the interpreter's shutdown.
+    os._exit(0)
