@@ -48,6 +48,9 @@ char *ir_linker_add(IRMover *Mover, Module *Source, Value **Skipped, size_t Coun
 }
 
 void ir_copy_target(Module *To, Module *From) {
+  // LLVM 19 empties a layout that is assigned to itself.
+  if (To == From)
+    return;
   To->setTargetTriple(From->getTargetTriple());
   To->setDataLayout(From->getDataLayout());
 }
