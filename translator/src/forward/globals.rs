@@ -34,11 +34,20 @@ fn is_left_out(global: Global<'_>, target: Target) -> bool {
         b"llvm.global_ctors" | b"llvm.global_dtors" => has_no_class || has_no_addresses,
         _ if is_used_list(*global) => {
             let mut listed = global.initializer().into_iter().flat_map(Value::operands);
-            has_no_class
-                || has_no_addresses && listed.any(|item| item.strip_casts().as_function().is_some())
+            has_no_class || listed.any(|item| !is_expressible_member(item, has_no_addresses))
         }
         _ => has_no_class && (global.section() == "llvm.metadata" || is_annotation_text(global)),
     }
+}
+
+/// Whether SPIR-V has a form for a member of `@llvm.used`, which is cast to the list's pointer type.
+fn is_expressible_member(member: Value<'_>, has_no_addresses: bool) -> bool {
+    let object = member.strip_casts();
+    if object.as_function().is_some() {
+        return !has_no_addresses;
+    }
+    let [from, to] = [object, member].map(|side| side.ty().space());
+    from == to || (to == Some(space::GENERIC) && from != Some(space::CONSTANT))
 }
 
 /// Whether a variable lists what the optimiser must keep. Any module may have such a list, so it is
