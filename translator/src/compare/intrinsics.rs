@@ -77,7 +77,9 @@ impl<'c> Rewriter<'_, 'c> {
         let constrained = name.strip_prefix("experimental.constrained.");
         match constrained.unwrap_or(name) {
             "assume" if !self.omitted.assumptions => None,
-            "lifetime.start" | "lifetime.end" if !self.omitted.lifetimes => None,
+            name @ ("lifetime.start" | "lifetime.end") if !self.omitted.lifetimes => {
+                self.unsized_lifetime(name == "lifetime.start", args)
+            }
             "invariant.start" => Some(ty.undef()),
             _ if is_hint(name) => Some(args.first().copied().unwrap_or(call)),
             "is.constant" => Some(ty.const_int(args[0].is_constant().into())),
@@ -101,6 +103,15 @@ impl<'c> Rewriter<'_, 'c> {
             }
             name => self.operation(call, name, args).map(|inst| inst.set_fast_math(fast)),
         }
+    }
+
+    /// Before LLVM 22 a marker has a size, which says nothing if it is that of the whole variable.
+    fn unsized_lifetime(&self, starts: bool, args: &[Value<'c>]) -> Option<Value<'c>> {
+        let &[size, variable] = args else { return None };
+        let is_single = variable.is(Opcode::Alloca) && variable.operand(0).as_int() == Some(1);
+        let is_whole =
+            is_single && size.as_int() == Some(self.module.size_of(variable.allocated_type()));
+        is_whole.then(|| self.module.mark_lifetime(&self.builder, starts, variable))
     }
 
     fn three_ways(
