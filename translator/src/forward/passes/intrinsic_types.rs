@@ -1,7 +1,7 @@
 //! Refuses the ill-typed intrinsics that LLVM's verifier lets through.
 
 use error::{Error, Kind, Result};
-use ir::{Function, Module, Type};
+use ir::{Function, Module, Type, TypeKind};
 use spirv::AddressingModel;
 
 /// Each maps the lanes of its first operand to those of its result, and is overloaded on both.
@@ -74,6 +74,10 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
 /// What an operation that LLVM declares for any vector needs, if it has other elements.
 fn lacking_elements(name: &str, function: Function<'_>) -> Option<&'static str> {
     let element = function.param(0)?.ty().scalar();
+    // A scalable vector is well typed, and is refused later by its own name.
+    if element.kind() == TypeKind::Other {
+        return None;
+    }
     if name.starts_with("vector.partial.reduce.") && function.param(1)?.ty().scalar() != element {
         return Some("one type of element");
     }
