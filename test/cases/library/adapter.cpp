@@ -81,7 +81,7 @@ int main(int, char **Arguments) {
   Friendly.setDesiredBIsRepresentation(BIsRepresentation::SPIRVFriendlyIR);
   read(Written, Friendly);
 
-  // CHECK: target datalayout = "{{.*}}-A5-P2"
+  // CHECK: target datalayout = "{{.*}}-A5-P2{{(-G1)?}}"
   // CHECK: define spir_kernel void @add(ptr addrspace(7) %sum) addrspace(2)
   TranslatorOpts Mapped = Friendly;
   Mapped.setAddrSpaceMap({5, 7, 2, 3, 4, 5, 6, 7, 8, 9});
