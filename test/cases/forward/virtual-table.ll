@@ -1,10 +1,10 @@
 ; HIP keeps the functions of a virtual table as global pointers. What -r makes of that goes forward
 ; again.
 ; RUN: llvm-spirv --spirv-ext=+SPV_INTEL_function_pointers %s -o %t.spv
-; RUN: spirv-val %t.spv
+; RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 ; RUN: llvm-spirv -r %t.spv -o %t.bc
 ; RUN: llvm-spirv --spirv-ext=+SPV_INTEL_function_pointers %t.bc -o %t.again.spv
-; RUN: spirv-val %t.again.spv
+; RUN: %if recent-spirv-tools %{ spirv-val %t.again.spv %}
 ; RUN: llvm-spirv -r %t.again.spv -o - | opt -S -O2 | FileCheck %s
 ; CHECK: @table = {{.*}}addrspacecast (ptr @method to ptr addrspace(1))
 ; CHECK-LABEL: define {{.*}}@check(

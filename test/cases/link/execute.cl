@@ -11,8 +11,8 @@
 // RUN: %{link} %t.caller.spv %t.library.bc && %{run}
 // RUN: %{link} %t.library.spt %t.caller.bc && %{run}
 // RUN: %{link} %t.caller.spv %t.library.spt && %{run}
-// RUN: %{compile} -O2 -g -o %t.library.bc
-// RUN: %{link} %t.caller.bc %t.library.bc && %{run}
+// RUN: %if recent-spirv-tools %{ %{compile} -O2 -g -o %t.library.bc %}
+// RUN: %if recent-spirv-tools %{ %{link} %t.caller.bc %t.library.bc && %{run} %}
 
 // spirv-link joins the two if they are compiled alike, though each has the same helper. It renames
 // nothing, and PoCL's reader takes two functions of one name for the same.

@@ -4,7 +4,7 @@
 // RUN: %{compile} -o %t.library.bc
 // RUN: llvm-spirv %t.caller.bc --preserve-ocl-kernel-arg-type-metadata-through-string -o %t.caller.spv
 // RUN: llvm-spirv --link %t.caller.spv %t.library.bc %S/../library/Inputs/constants.spvasm -o %t.spv
-// RUN: spirv-val %t.spv
+// RUN: %if recent-spirv-tools %{ spirv-val %t.spv %}
 // RUN: spirv-dis %t.spv | FileCheck %s
 // RUN: llvm-spirv -r -S --spec-const '1:i32:77' %t.spv -o - | FileCheck %s --check-prefix=BACK
 
