@@ -64,6 +64,10 @@ impl<'m> Validator<'m> {
         ] {
             ensure!(value <= most, "{name} must be at most {most}, but is {value}");
         }
+        ensure!(
+            image.multisampled == 0 || image.sampled != 2,
+            "only shaders have multisampled storage images"
+        );
         Ok(())
     }
 

@@ -27,6 +27,7 @@ const TRIES: usize = 6;
 /// What an extension allows or the Khronos tests demand, but `spirv-val` rejects with these words.
 const BEYOND_SPIRV_VAL: &[(Extension, &str)] = &[
     (Extension::INTEL_arithmetic_fence, "SPV_EXT_arithmetic_fence"),
+    (Extension::INTEL_device_side_avc_motion_estimation, "INTEL must appear in a block"),
     (Extension::INTEL_float_controls2, "multiple times"),
     (Extension::INTEL_function_pointers, "Invalid decoration operand: 6409"),
     (Extension::INTEL_masked_gather_scatter, "CastTo"),
