@@ -60,6 +60,9 @@ pub const PASSES: &[Pass] = passes! {
     "regularize-symbols" => |module, _| passes::regularize_symbols(module),
     "fold-builtin-vectors" => |module, _| passes::fold_builtin_vectors(module),
     "fold-carries" => |module, _| passes::fold_carries(module),
+    "select-dimensions" => |module, config| {
+        if config.options.lower_dynamic_vector_index { passes::select_dimensions(module) }
+    },
     "lower-traps" => |module, config| {
         passes::lower_traps(module, config.target.prefers(Extension::KHR_abort))?
     },

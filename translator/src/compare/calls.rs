@@ -2,15 +2,13 @@
 //! that are plain LLVM instructions.
 
 use ir::{Builder, IntPredicate, Slot, Type, Value};
+use passes::DIMENSIONS;
 use passes::spirv_call::{Name, Operation};
 use spirv::{BuiltIn, ClOp, Op, Scope};
 
 use super::builtins::{self, Native};
 use super::rewrite::Rewriter;
 use super::vendors;
-
-/// The dimensions of an ND-range.
-const DIMENSIONS: u32 = 3;
 
 impl<'c> Rewriter<'_, 'c> {
     pub(super) fn rewrite_call(&mut self, call: Value<'c>) -> Option<Value<'c>> {

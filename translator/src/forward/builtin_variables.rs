@@ -2,6 +2,7 @@
 
 use error::{Error, Kind, Result};
 use ir::{Module, Type, Value, space};
+use passes::DIMENSIONS;
 use passes::spirv_call::{self, Name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -11,8 +12,6 @@ use spirv::{BuiltIn, Decoration, Extension, Id, LinkageType, Op, StorageClass};
 use super::Emitter;
 use super::callees::Callee;
 use super::infer::Ty;
-
-const DIMENSIONS: u32 = 3;
 
 /// The id of each built-in variable, and the type of its value.
 #[derive(Default)]
