@@ -50,6 +50,13 @@ impl<'m> Validator<'m> {
             (Op::CompositeConstructContinuedINTEL, _) => {
                 Err(broken(format_args!("it continues nothing")))
             }
+            (Op::CooperativeMatrixLengthKHR, &[matrix]) => {
+                ensure!(
+                    self.types.named(matrix).op == Op::TypeCooperativeMatrixKHR,
+                    "the operand must be the type of a cooperative matrix"
+                );
+                Ok(())
+            }
             (Op::VectorExtractDynamic, _) => {
                 ensure!(result.id == result.component, "the result must be a scalar");
                 Ok(())
