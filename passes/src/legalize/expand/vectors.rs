@@ -30,11 +30,14 @@ pub fn access_rule<'c>(
         Some(words) => !is_below(words, lanes),
         None => index.is_undef(),
     };
+    // The extension for vectors of pointers does not give them a variable index.
+    let needs_selection =
+        splits || legalizer.options.lower_dynamic_vector_index || access.ty().scalar().is_pointer();
     if is_out_of_range {
         Some(Replace(|site| site.ty().poison()))
     } else if legalizer.lacks_arithmetic(index.ty()) {
         Some(Modify(resize_index))
-    } else if constant_index.is_none() && (splits || legalizer.options.lower_dynamic_vector_index) {
+    } else if constant_index.is_none() && needs_selection {
         Some(Replace(access_by_selection))
     } else {
         None
