@@ -51,6 +51,13 @@ impl<'m> Validator<'m> {
                 if *kind != Decoration::Alignment.0 =>
             {
                 let Some(target) = self.index.def(Id(*target)) else { return Ok(()) };
+                if inst.op() == Op::DecorateId {
+                    let mut operands = parameters.iter().filter_map(|&id| self.index.def(Id(id)));
+                    ensure!(
+                        operands.all(|operand| operand.offset() < target.offset()),
+                        "its operand must be declared before what it decorates"
+                    );
+                }
                 self.decoration(target, Decoration(*kind), parameters)?;
             }
             _ => {}
