@@ -8,8 +8,9 @@ use spirv::AddressingModel;
 const LANEWISE: &[&str] =
     &["fptosi.sat", "fptoui.sat", "fptrunc.round", "frexp", "llrint", "llround", "lrint", "lround"];
 
-/// Each is overloaded on integers or pointers, and LLVM lets those be vectors.
+/// Each is overloaded on numbers or pointers, and LLVM lets those be vectors.
 const ON_SCALARS: &[&str] = &[
+    "convert.to.fp16",
     "get.active.lane.mask",
     "invariant.end",
     "invariant.start",
@@ -23,6 +24,13 @@ const ON_SCALARS: &[&str] = &[
     "prefetch",
     "ptr.annotation",
     "var.annotation",
+];
+
+/// The position of a count or a stride, among operands that may be vectors.
+const SCALAR_COUNTS: &[(&str, u32)] = &[
+    ("experimental.memset.pattern", 2),
+    ("experimental.vp.strided.load", 1),
+    ("experimental.vp.strided.store", 2),
 ];
 
 /// The prefixes of the operations below. The longer of two that overlap comes first.
@@ -50,6 +58,18 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
                     && function.params().any(|it| it.ty().is_vector()) =>
             {
                 "scalar operands"
+            }
+            Some(name) if has_vector_count(name, function) => "a scalar count or stride",
+            Some("convert.from.fp16" | "vp.cttz.elts") if function.result_type().is_vector() => {
+                "a scalar result"
+            }
+            Some("vector.partial.reduce.fadd")
+                if function.params().any(|it| it.ty().is_float()) =>
+            {
+                "vectors"
+            }
+            Some("vp.lrint" | "vp.llrint") if !maps_floats_to_integers(function) => {
+                "floats, and as many integers in its result"
             }
             Some(name) if let Some(kind) = lacking_elements(name, function) => kind,
             // A module without a data layout was verified as if its addresses had 64 bits.
@@ -94,6 +114,20 @@ fn lacking_elements(name: &str, function: Function<'_>) -> Option<&'static str> 
     } else {
         None
     }
+}
+
+fn has_vector_count(name: &str, function: Function<'_>) -> bool {
+    let row = SCALAR_COUNTS.iter().find(|row| row.0 == name);
+    let count = row.and_then(|&(_, position)| function.param(position));
+    count.is_some_and(|count| count.ty().is_vector())
+}
+
+fn maps_floats_to_integers(function: Function<'_>) -> bool {
+    let Some(from) = function.param(0).map(|param| param.ty()) else { return false };
+    let to = function.result_type();
+    // A scalable vector is well typed, and is refused later by its own name.
+    from.kind() == TypeKind::Other
+        || (from.scalar().is_float() && to.scalar().is_int() && from.lanes() == to.lanes())
 }
 
 fn has_one_shape(function: Function<'_>) -> bool {
