@@ -68,9 +68,6 @@ pub fn check_intrinsic_types(module: &Module<'_>, addressing: AddressingModel) -
             {
                 "vectors"
             }
-            Some("vp.lrint" | "vp.llrint") if !maps_floats_to_integers(function) => {
-                "floats, and as many integers in its result"
-            }
             Some(name) if let Some(kind) = lacking_elements(name, function) => kind,
             // A module without a data layout was verified as if its addresses had 64 bits.
             Some("ptrmask")
@@ -105,6 +102,12 @@ fn lacking_elements(name: &str, function: Function<'_>) -> Option<&'static str> 
         let is_increment = function.param(1)?.ty().is_int();
         return (!element.is_pointer() || !is_increment).then_some("pointers and one integer");
     }
+    if matches!(name, "vp.lrint" | "vp.llrint") {
+        let result = function.result_type();
+        let has_same_lanes = function.param(0)?.ty().lanes() == result.lanes();
+        let fits = element.is_float() && result.scalar().is_int() && has_same_lanes;
+        return (!fits).then_some("floats, and as many integers in its result");
+    }
     let operation = FOR_ANY_VECTOR.iter().find_map(|prefix| name.strip_prefix(prefix))?;
     let is_among = |names: &str| names.split_whitespace().any(|name| name == operation);
     if is_among(ON_INTEGERS) && !element.is_int() {
@@ -120,14 +123,6 @@ fn has_vector_count(name: &str, function: Function<'_>) -> bool {
     let row = SCALAR_COUNTS.iter().find(|row| row.0 == name);
     let count = row.and_then(|&(_, position)| function.param(position));
     count.is_some_and(|count| count.ty().is_vector())
-}
-
-fn maps_floats_to_integers(function: Function<'_>) -> bool {
-    let Some(from) = function.param(0).map(|param| param.ty()) else { return false };
-    let to = function.result_type();
-    // A scalable vector is well typed, and is refused later by its own name.
-    from.kind() == TypeKind::Other
-        || (from.scalar().is_float() && to.scalar().is_int() && from.lanes() == to.lanes())
 }
 
 fn has_one_shape(function: Function<'_>) -> bool {
