@@ -8,7 +8,8 @@ Parameters:
     require             features whose absence is an error, and not a reason to skip
 
 Features, for `REQUIRES:` and `%if`:
-    llvm22, llvm19      the tool's LLVM
+    llvm22              the tool's LLVM is exactly that one
+    llvm-at-least-21    it is that one, or a newer one
     recent-spirv-tools  spirv-val knows what that of 2023 does not
     library             pkg-config finds the C library for the tool's LLVM
     rustc               rustc writes bitcode that the tool's LLVM reads
@@ -67,13 +68,14 @@ config.test_exec_root = str(output)
 config.environment["PATH"] = os.pathsep.join(
     map(str, [programs, llvm_programs, os.environ["PATH"]])
 )
-inherited = ("BLESS", "HOME", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_", "RUSTUP_")
+inherited = ("BLESS", "HOME", "LD_LIBRARY_", "OCL_", "OPENCL_", "POCL_", "PKG_CONFIG_", "RUSTUP_")
 config.environment |= {k: v for k, v in os.environ.items() if k.startswith(inherited)}
 config.substitutions.append(
     ("%clang_cc1", f"clang -cc1 -internal-isystem {clang_headers} -nostdsysteminc")
 )
 
 config.available_features.add(f"llvm{llvm}")
+config.available_features.update(f"llvm-at-least-{major}" for major in range(llvm + 1))
 config.available_features.update(output_of(programs / "execute", "features").split())
 if version_of(programs / "spirv-val", r"(\d{4})\.") >= 2026:
     config.available_features.add("recent-spirv-tools")
@@ -82,7 +84,8 @@ if shutil.which("rustc") and version_of("rustc", r"LLVM version: (\d+)", "-vV") 
 if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm + 1}"]) == 0:
     config.available_features.add("library")
     libraries = output_of("pkg-config", "--variable=libdir", "llvm-spirv")
-    config.environment["LD_LIBRARY_PATH"] = libraries
+    search_path = [libraries, *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
+    config.environment["LD_LIBRARY_PATH"] = os.pathsep.join(search_path)
     config.substitutions += [
         ("%{static}", f"{libraries}/libllvm_spirv_c.a"),
         ("%{c}", output_of("pkg-config", "--cflags", "--libs", "llvm-spirv")),

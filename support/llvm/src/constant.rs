@@ -199,17 +199,25 @@ impl<'c> Value<'c> {
 
     /// The contents of a constant array of `i8`.
     pub fn as_bytes(self) -> Option<&'c [u8]> {
-        // SAFETY: the value is a data constant where LLVM is asked.
-        if self.kind() != ValueKind::Data || unsafe { LLVMIsConstantString(self.raw()) } == 0 {
+        // SAFETY: the value lists its numbers where LLVM is asked.
+        if !self.lists_numbers() || unsafe { LLVMIsConstantString(self.raw()) } == 0 {
             return None;
         }
         // SAFETY: the value is an array of `i8`, whose bytes the context keeps.
         Some(unsafe { crate::bytes(|length| LLVMGetAsString(self.raw(), length)) })
     }
 
-    /// The bits of each member of a [`ValueKind::Data`].
+    /// Whether LLVM keeps this constant as a row of integers or floats.
+    fn lists_numbers(self) -> bool {
+        // SAFETY: the value is live, and may be of any class.
+        let is_row = !unsafe { LLVMIsAConstantDataSequential(self.raw()) }.is_null();
+        is_row && self.ty().element().scalar_bits() != 0
+    }
+
+    /// The bits of each member of a [`ValueKind::Data`], if LLVM keeps them in a row. Otherwise
+    /// ask for each [`member`](Self::member).
     pub fn numbers(self) -> Option<impl Iterator<Item = u64> + use<'c>> {
-        if self.kind() != ValueKind::Data {
+        if !self.lists_numbers() {
             return None;
         }
         // SAFETY: the value is a data constant, whose bytes the context keeps.

@@ -14,12 +14,15 @@
 
 using namespace llvm;
 
-// Arguments and calls that LLVM 19 lacks.
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
 #define NO_ENUM_KIND std::nullopt,
-#define LANGUAGE_OF(Unit) (Unit)->getSourceLanguage().getName()
 #else
 #define NO_ENUM_KIND
+#endif
+
+#if LLVM_VERSION_MAJOR >= 22
+#define LANGUAGE_OF(Unit) (Unit)->getSourceLanguage().getName()
+#else
 #define LANGUAGE_OF(Unit) (Unit)->getSourceLanguage()
 #endif
 

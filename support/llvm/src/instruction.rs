@@ -289,6 +289,26 @@ impl<'c> Value<'c> {
         unsafe { LLVMGetAtomicRMWBinOp(self.one_of(&[AtomicRMW])) }.into()
     }
 
+    /// Whether an `atomicrmw` is `fmaximumnum` or `fminimumnum`, and not `fmaximum` or `fminimum`.
+    pub fn prefers_number_to_nan(self) -> bool {
+        // SAFETY: `one_of` checks the opcode.
+        unsafe { shim::ir_prefers_number_to_nan(self.one_of(&[AtomicRMW])) }
+    }
+
+    /// Whether this is an `atomicrmw` that is atomic for each lane, and not for the whole vector.
+    pub fn is_elementwise(self) -> bool {
+        // SAFETY: the value is an `atomicrmw` where LLVM is asked.
+        self.is(AtomicRMW) && unsafe { shim::ir_is_elementwise(self.raw()) }
+    }
+
+    /// Makes this `atomicrmw` do the operation of another.
+    pub fn copy_atomic_op(self, from: Self) -> Self {
+        let [to, from] = [self, from].map(|access| access.one_of(&[AtomicRMW]));
+        // SAFETY: `one_of` has checked the opcodes.
+        unsafe { LLVMSetAtomicRMWBinOp(to, LLVMGetAtomicRMWBinOp(from)) };
+        self
+    }
+
     pub fn allocated_type(self) -> Type<'c> {
         // SAFETY: `one_of` checks the opcode.
         Type::wrap(unsafe { LLVMGetAllocatedType(self.one_of(&[Alloca])) })

@@ -6,10 +6,11 @@ use llvm_sys::{
 
 /// Defines an enum that corresponds to one of llvm-sys. Values without a name become `$other`.
 /// A `cfg` marks a value that only some LLVMs have: with the others, it is never read.
+/// After `also` come the values of newer LLVMs that are read as one of ours.
 macro_rules! mirror {
     ($(#[$doc:meta])* $name:ident: $raw:ident, else $other:ident {
         $($(#[$only:meta])? $ours:ident = $theirs:ident),* $(,)?
-    }) => {
+    } $(also { $(#[$when:meta] $synonym:ident = $spelling:ident),* $(,)? })?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name { $($ours),* }
@@ -18,7 +19,11 @@ macro_rules! mirror {
             #[inline]
             #[allow(unreachable_patterns)]
             fn from(raw: $raw) -> Self {
-                match raw { $($(#[$only])? $raw::$theirs => Self::$ours,)* _ => Self::$other }
+                match raw {
+                    $($(#[$only])? $raw::$theirs => Self::$ours,)*
+                    $($(#[$when] $raw::$spelling => Self::$synonym,)*)?
+                    _ => Self::$other,
+                }
             }
         }
 
@@ -38,7 +43,9 @@ pub(crate) use mirror;
 mirror! {
     /// What an instruction or a constant expression does.
     Opcode: LLVMOpcode, else Other {
-        Ret = LLVMRet, Br = LLVMBr, Switch = LLVMSwitch, Unreachable = LLVMUnreachable,
+        Ret = LLVMRet,
+        #[cfg(not(llvm_at_least = "23"))] Br = LLVMBr,
+        Switch = LLVMSwitch, Unreachable = LLVMUnreachable,
         IndirectBr = LLVMIndirectBr, Invoke = LLVMInvoke, CallBr = LLVMCallBr,
         Resume = LLVMResume, LandingPad = LLVMLandingPad, VAArg = LLVMVAArg,
         FNeg = LLVMFNeg, Add = LLVMAdd, FAdd = LLVMFAdd, Sub = LLVMSub, FSub = LLVMFSub,
@@ -56,6 +63,9 @@ mirror! {
         ExtractElement = LLVMExtractElement, InsertElement = LLVMInsertElement,
         ShuffleVector = LLVMShuffleVector, ExtractValue = LLVMExtractValue,
         InsertValue = LLVMInsertValue, Freeze = LLVMFreeze, Other = LLVMUserOp1,
+    } also {
+        #[cfg(llvm_at_least = "23")] Br = LLVMUncondBr,
+        #[cfg(llvm_at_least = "23")] Br = LLVMCondBr,
     }
 }
 
@@ -149,6 +159,10 @@ mirror! {
         UIncWrap = LLVMAtomicRMWBinOpUIncWrap, UDecWrap = LLVMAtomicRMWBinOpUDecWrap,
         #[cfg(llvm_at_least = "20")] USubCond = LLVMAtomicRMWBinOpUSubCond,
         #[cfg(llvm_at_least = "20")] USubSat = LLVMAtomicRMWBinOpUSubSat,
+    } also {
+        // `Value::prefers_number_to_nan` tells these apart.
+        #[cfg(llvm_at_least = "23")] FMaximum = LLVMAtomicRMWBinOpFMaximumNum,
+        #[cfg(llvm_at_least = "23")] FMinimum = LLVMAtomicRMWBinOpFMinimumNum,
     }
 }
 

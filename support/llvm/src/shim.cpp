@@ -4,6 +4,7 @@
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -16,6 +17,10 @@
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
+
+#if LLVM_VERSION_MAJOR >= 23
+#define getIntrinsicSignature isSignatureValid
+#endif
 
 static const char *expose(StringRef Text, size_t *Length) {
   *Length = Text.size();
@@ -299,6 +304,15 @@ unsigned ir_other_flags(Value *V) {
   return (Exact && Exact->isExact()) + 2 * (Disjoint && Disjoint->isDisjoint()) +
          4 * (NonNegative && NonNegative->hasNonNeg());
 }
+#if LLVM_VERSION_MAJOR >= 23
+bool ir_prefers_number_to_nan(AtomicRMWInst *I) {
+  return is_contained({AtomicRMWInst::FMaximumNum, AtomicRMWInst::FMinimumNum}, I->getOperation());
+}
+bool ir_is_elementwise(AtomicRMWInst *I) { return I->isElementwise(); }
+#else
+bool ir_prefers_number_to_nan(AtomicRMWInst *) { return false; }
+bool ir_is_elementwise(AtomicRMWInst *) { return false; }
+#endif
 const char *ir_sync_scope(Instruction *I, size_t *Length) {
   SmallVector<StringRef, 8> Names;
   I->getContext().getSyncScopeNames(Names);

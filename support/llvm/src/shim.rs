@@ -112,6 +112,8 @@ unsafe extern "C" {
     pub fn ir_drop_poison_flags(instruction: Value);
     pub fn ir_wrap_flags(value: Value) -> u32;
     pub fn ir_other_flags(value: Value) -> u32;
+    pub fn ir_prefers_number_to_nan(update: Value) -> bool;
+    pub fn ir_is_elementwise(update: Value) -> bool;
     pub fn ir_sync_scope(instruction: Value, length: Length) -> Text;
     pub fn ir_set_sync_scope(atomic: Value, name: *const u8, length: usize);
     pub fn ir_case_value(switch: Value, successor: u32) -> Value;

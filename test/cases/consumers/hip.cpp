@@ -1,5 +1,5 @@
 // clang's HIP driver finds the program on PATH, and gets a valid module from it.
-// REQUIRES: llvm22, recent-spirv-tools
+// REQUIRES: llvm-at-least-22, recent-spirv-tools
 // DEFINE: %{hip} = clang -x hip --offload=spirv64 --offload-device-only -nogpuinc -nogpulib \
 // DEFINE:   --no-gpu-bundle-output %s
 // RUN: %{hip} -O0 -o %t.spv && spirv-val %t.spv

@@ -1,5 +1,5 @@
 ; An allowed extension expresses the construct, and then nothing is rewritten.
-; REQUIRES: llvm22
+; REQUIRES: llvm-at-least-22
 ; RUN: llvm-spirv %s -o %t.spv && spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=CORE
 ; RUN: llvm-spirv %s --spirv-ext=+all,-SPV_KHR_untyped_pointers -spirv-text -o - \

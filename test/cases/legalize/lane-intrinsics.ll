@@ -1,5 +1,5 @@
 ; Intrinsics that search, count or pack lanes. The mask is on for lanes 1 and 3.
-; REQUIRES: opencl, llvm22
+; REQUIRES: opencl, llvm-at-least-22
 ; RUN: execute case %s
 ; LAUNCH: k
 ; ARG: int[24] -> 0 1 2 3   1 1 0 0   6 8 -1 -1   0 0 0 1   1 8 12 14   17 20 27 40

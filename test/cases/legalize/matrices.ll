@@ -1,5 +1,5 @@
 ; A 2x3 matrix, read with a stride, times its transpose.
-; REQUIRES: opencl, llvm22
+; REQUIRES: opencl, llvm-at-least-22
 ; RUN: execute case %s
 ; LAUNCH: k
 ; ARG: int[6] 0 0 9 -> 14 32 9 32 77

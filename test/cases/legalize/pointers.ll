@@ -1,5 +1,5 @@
 ; Pointers in vectors, under a mask, and as integers of odd widths.
-; REQUIRES: opencl, llvm22
+; REQUIRES: opencl, llvm-at-least-22
 ; RUN: execute case %s
 ; LAUNCH: k
 ; ARG: int[8] 1 1 1 -> 1 21 11 0 12 0 7

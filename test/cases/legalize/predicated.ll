@@ -1,5 +1,5 @@
 ; Lanes that are off are not read, written or divided by.
-; REQUIRES: opencl, llvm22
+; REQUIRES: opencl, llvm-at-least-22
 ; RUN: execute case %s
 ; LAUNCH: k
 ; ARG: int[8] 9 9 9 9 9 9 9 9 -> 30 9 9 9 12 9 2 9

@@ -140,7 +140,9 @@ pub static ATTRIBUTES: Table = table! { "attribute";
          nocallback, speculatable, builtin, allockind, allocsize, allocalign, allocptr, \
          coro_elide_safe, coro_only_destroy_when_complete";
     Hint, Neither, "advice on speed, size or debugging":
-        "cold, hot, inlinehint, minsize, optsize, optdebug, optforfuzzing, nomerge";
+        "cold, hot, inlinehint, minsize, optsize, optdebug, optforfuzzing, nomerge, flatten, \
+         nooutline, noipa";
+    Hint, Neither, "the device decides what becomes of denormals, as OpenCL allows": "denormal_fpenv";
     Hint, Neither, "SPIR-V knows no function of C's library by its name": "nobuiltin";
     Hint, Neither, "no object of a device has the null address": "null_pointer_is_valid";
     Hint, Neither, "it only lets LLVM check a call of an intrinsic or of assembly": "immarg, elementtype";
@@ -214,15 +216,18 @@ pub static METADATA: Table = table! { "kind of metadata";
         "kernel_arg_name, kernel_arg_type_qual";
     Hint, Promise, "a promise about a value, which the output does without":
         "range, nonnull, noundef, align, dereferenceable, dereferenceable_or_null, absolute_symbol, \
-         callees, callee_type, callback, type, vcall_visibility, nofree, captures";
+         callees, callee_type, callback, type, vcall_visibility, nofree, captures, nofpclass";
     Hint, Promise, "a promise about memory, which the output does without":
         "tbaa, tbaa.struct, invariant.load, invariant.group, noalias.addrspace, mmra, \
          llvm.access.group, llvm.mem.parallel_loop_access";
-    Hint, Neither, "advice on speed": "prof, unpredictable, irr_loop, make.implicit, memprof, callsite";
+    Hint, Neither, "advice on speed":
+        "prof, unpredictable, irr_loop, make.implicit, memprof, callsite, mem.cache_hint, \
+         block.uniformity.profile";
     Hint, Neither, "it speaks to a linker, a sanitiser or one of LLVM's passes":
         "section_prefix, associated, exclude, implicit.ref, pcsections, nosanitize, func_sanitize, \
          kcfi_type, alloc_token, annotation, DIAssignID, coro.outside.frame, \
-         llvm.preserve.access.index";
+         llvm.preserve.access.index, call_target, inline_history, elf_section_properties, guid, \
+         callgraph";
     Hint, Neither, "LLVM lets any metadata be dropped. An [extension](extensions.md) may translate it": "";
 };
 

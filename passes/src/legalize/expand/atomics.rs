@@ -17,6 +17,9 @@ fn accessed(access: Value<'_>) -> (Type<'_>, Value<'_>) {
 
 pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, access: Value<'c>) -> Option<Rule> {
     let options = legalizer.options;
+    if access.is_elementwise() {
+        return Some(Replace(update_each_lane));
+    }
     let (ty, _) = accessed(access);
     let size = legalizer.module.store_size_of(ty);
     let operation = access.is(Opcode::AtomicRMW).then(|| access.atomic_op());
@@ -175,6 +178,20 @@ fn read_modify_write<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     Field::new(site).update(|old| combine(site, old, site.arg(1)))
 }
 
+fn update_each_lane<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let model = site.instruction;
+    let size = site.module.store_size_of(site.ty().element());
+    let mut lanes = Vec::new();
+    for (lane, value) in (0..).zip(site.lanes(site.arg(1))) {
+        let offset = site.module.size_type().const_int(lane * size);
+        let pointer = site.offset(site.arg(0), offset, false);
+        let old = site.atomic_rmw(AtomicOp::Xchg, pointer, value, model.ordering());
+        old.copy_atomic_op(model).aligned(model.alignment() | size as u32);
+        lanes.push(old.set_volatile(model.is_volatile()).set_sync_scope(&model.sync_scope()));
+    }
+    site.vector(&lanes)
+}
+
 /// What an `atomicrmw` stores.
 fn combine<'c>(site: &Site<'_, 'c>, old: Value<'c>, value: Value<'c>) -> Value<'c> {
     use IntPredicate::{Uge, Ugt};
@@ -196,6 +213,8 @@ fn combine<'c>(site: &Site<'_, 'c>, old: Value<'c>, value: Value<'c>) -> Value<'
         AtomicOp::FSub => site.fsub(old, value),
         AtomicOp::FMax => call("maxnum"),
         AtomicOp::FMin => call("minnum"),
+        AtomicOp::FMaximum if site.instruction.prefers_number_to_nan() => call("maximumnum"),
+        AtomicOp::FMinimum if site.instruction.prefers_number_to_nan() => call("minimumnum"),
         AtomicOp::FMaximum => call("maximum"),
         AtomicOp::FMinimum => call("minimum"),
         AtomicOp::USubSat => call("usub.sat"),

@@ -180,3 +180,34 @@ pub fn multiply_without_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     }
     product
 }
+
+/// `pdep`: the low bits of a value go to the places that a mask has set.
+pub fn deposit<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    move_bits(site, |in_mask, packed| (packed, in_mask))
+}
+
+/// `pext`: the bits in the places that a mask has set become the low bits.
+pub fn extract<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    move_bits(site, |in_mask, packed| (in_mask, packed))
+}
+
+/// Copies a bit for each that the mask has set. Given that bit of the mask and the next of the low
+/// bits, `route` says from where to where.
+fn move_bits<'c>(
+    site: &Site<'_, 'c>,
+    route: impl Fn(Value<'c>, Value<'c>) -> (Value<'c>, Value<'c>),
+) -> Value<'c> {
+    let [value, mask] = site.args();
+    let ty = site.ty();
+    let count = |number: u32| site.cx().const_i32(number);
+    let start = [ty.zero(), mask, ty.const_int(1), count(0)];
+    let [result, ..] = site.do_while(None, start, |[result, mask, packed, done]| {
+        let lowest = site.and(mask, site.neg(mask));
+        let (from, to) = route(lowest, packed);
+        let bit = site.select(site.is_zero(site.and(value, from)), ty.zero(), to);
+        let done = site.add(done, count(1));
+        let next = [site.or(result, bit), site.xor(mask, lowest), site.add(packed, packed), done];
+        (next, site.icmp(IntPredicate::Ult, done, count(ty.scalar_bits())))
+    });
+    result
+}

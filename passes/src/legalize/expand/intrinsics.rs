@@ -137,6 +137,8 @@ fn optional_rule<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>, name: &str)
         "sdiv.fix.sat" => |site| integers::divide_fixed(site, Signed, Overflow::Saturates),
         "udiv.fix.sat" => |site| integers::divide_fixed(site, Unsigned, Overflow::Saturates),
         "clmul" => bits::multiply_without_carry,
+        "pdep" => bits::deposit,
+        "pext" => bits::extract,
 
         "llround" => |site| conversions::round_to_integer(site, "round"),
         "lrint" | "llrint" => |site| conversions::round_to_integer(site, "rint"),

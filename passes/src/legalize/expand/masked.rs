@@ -1,4 +1,4 @@
-//! Accesses under a mask: a lane is read or written only if its bit is set.
+//! Operations under a mask: a lane is read, written or divided only if its bit is set.
 
 use ir::{Opcode, Type, Value};
 
@@ -31,6 +31,10 @@ pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>, name: &str) -> O
         "masked.store" if addressable() => ReplaceVoid(|site| store(site, Contiguous)),
         "masked.compressstore" if addressable() => ReplaceVoid(|site| store(site, Compressed)),
         "masked.scatter" if splits() => ReplaceVoid(|site| store(site, Scattered)),
+        "masked.udiv" => Replace(|site| divide(site, Opcode::UDiv)),
+        "masked.sdiv" => Replace(|site| divide(site, Opcode::SDiv)),
+        "masked.urem" => Replace(|site| divide(site, Opcode::URem)),
+        "masked.srem" => Replace(|site| divide(site, Opcode::SRem)),
         "experimental.vector.histogram.add" => ReplaceVoid(|site| histogram(site, None)),
         "experimental.vector.histogram.uadd.sat" => {
             ReplaceVoid(|site| histogram(site, Some("uadd.sat")))
@@ -39,6 +43,12 @@ pub fn rule<'c>(legalizer: &Legalizer<'_, 'c>, call: Value<'c>, name: &str) -> O
         "experimental.vector.histogram.umax" => ReplaceVoid(|site| histogram(site, Some("umax"))),
         _ => return None,
     })
+}
+
+/// A lane that is turned off is divided by 1, since its own divisor may be zero.
+fn divide<'c>(site: &Site<'_, 'c>, opcode: Opcode) -> Value<'c> {
+    let [dividend, divisor, mask] = site.args();
+    site.binary(opcode, dividend, site.select(mask, divisor, site.ty().const_int(1)))
 }
 
 /// Whether the lanes that a call loads or stores are whole bytes.
