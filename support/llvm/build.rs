@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in output_of(Command::new(config).arg("--cxxflags"))?.split_whitespace() {
         shim.flag(flag);
     }
-    for source in ["src/shim.cpp", "src/debug.cpp", "src/link.cpp", "src/spaces.cpp"] {
+    for name in ["shim", "debug", "host", "link", "spaces"] {
+        let source = format!("src/{name}.cpp");
         println!("cargo:rerun-if-changed={source}");
         shim.file(source);
     }

@@ -5,6 +5,7 @@ Parameters:
     execute             the program that runs kernels
     output              the folder for the cases' files
     spirv_tools         the folder of spirv-val and its siblings, if not the one on PATH
+    khronos_headers     the folder that the library's --khronos-headers named, if it had one
     require             features whose absence is an error, and not a reason to skip
 
 Features, for `REQUIRES:` and `%if`:
@@ -12,6 +13,9 @@ Features, for `REQUIRES:` and `%if`:
     llvm-at-least-21    it is that one, or a newer one
     recent-spirv-tools  spirv-val knows what that of 2023 does not
     library             pkg-config finds the C library for the tool's LLVM
+    shared-llvm         that library shares the caller's LLVM, so there is a libLLVMSPIRVLib
+    khronos-abi         that one is built against the Khronos headers
+    other-llvm          another major version of LLVM is installed
     rustc               rustc writes bitcode that the tool's LLVM reads
     opencl and others   what `execute features` says of the OpenCL runtime
 """
@@ -36,6 +40,10 @@ def output_of(*command: str | Path) -> str:
 
 def version_of(program: str | Path, pattern: str, flag: str = "--version") -> int:
     return int(re.findall(pattern, output_of(program, flag))[0])
+
+
+def llvm_flags(llvm_config: str | Path) -> str:
+    return output_of(llvm_config, "--cppflags", "--ldflags", "--libs")
 
 
 def link(name: str, program: Path) -> None:
@@ -84,6 +92,7 @@ if shutil.which("rustc") and version_of("rustc", r"LLVM version: (\d+)", "-vV") 
 if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm + 1}"]) == 0:
     config.available_features.add("library")
     libraries = output_of("pkg-config", "--variable=libdir", "llvm-spirv")
+    prefix = output_of("pkg-config", "--variable=prefix", "llvm-spirv")
     search_path = [libraries, *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
     config.environment["LD_LIBRARY_PATH"] = os.pathsep.join(search_path)
     config.substitutions += [
@@ -91,8 +100,20 @@ if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm 
         ("%{c}", output_of("pkg-config", "--cflags", "--libs", "llvm-spirv")),
         ("%{adapter}", output_of("pkg-config", "--cflags", "--libs", "LLVMSPIRVLib")),
         ("%{static-needs}", output_of("pkg-config", "--variable=needs", "llvm-spirv")),
-        ("%{llvm}", output_of(llvm_programs / "llvm-config", "--cppflags", "--ldflags", "--libs")),
+        ("%{llvm}", llvm_flags(llvm_programs / "llvm-config")),
+        ("%{llvm-config}", str(llvm_programs / "llvm-config")),
+        ("%{libraries}", libraries),
+        ("%{prefix}", prefix),
+        # The headers that a client of libLLVMSPIRVLib is compiled against.
+        ("%{headers}", lit_config.params.get("khronos_headers", f"{prefix}/include/LLVMSPIRVLib")),
     ]
+    if Path(libraries, "libLLVMSPIRVLib.so").exists():
+        config.available_features.add("shared-llvm")
+    if "khronos_headers" in lit_config.params:
+        config.available_features.add("khronos-abi")
+    if other := shutil.which(f"llvm-config-{19 if llvm == 22 else 22}"):
+        config.available_features.add("other-llvm")
+        config.substitutions.append(("%{other-llvm}", llvm_flags(other)))
 
 for feature in lit_config.params.get("require", "").split():
     if feature not in config.available_features:

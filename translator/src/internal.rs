@@ -1,7 +1,7 @@
 //! For this project's own tools and tests: the handles over LLVM IR, the lists of passes, and
 //! translations with an observer. Any release may change it.
 
-use error::{Error, Result};
+use error::{Error, Kind, Result};
 pub use ir;
 
 use crate::compare::{self, Comparison};
@@ -35,6 +35,23 @@ pub fn complete_error<T>(
 ) -> Error {
     name_missing_extensions(error, options, |options| {
         translate(&ir::Context::new().parse(source, "")?, options).map(drop)
+    })
+}
+
+/// [`complete_error`] for a module whose source is gone. To copy each module beforehand would slow
+/// those that translate, and what the passes have left of it is the same program, unless one of
+/// them stopped halfway.
+pub fn complete_error_from_remains<T>(
+    error: Error,
+    remains: &ir::Module<'_>,
+    options: &ToSpirv,
+    translate: fn(&ir::Module<'_>, &ToSpirv) -> Result<T>,
+) -> Error {
+    if error.missing_extensions().is_empty() || remains.verify(Kind::Internal).is_err() {
+        return error;
+    }
+    name_missing_extensions(error, options, |options| {
+        translate(&remains.duplicate(), options).map(drop)
     })
 }
 

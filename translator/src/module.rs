@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use error::{Kind, Result};
+use error::Result;
 use ir::inkwell;
 use ir::llvm_sys::prelude::LLVMModuleRef;
 
@@ -164,20 +164,10 @@ impl Module<'_> {
         options: &ToSpirv,
         translate: fn(&ir::Module<'_>, &ToSpirv) -> Result<T>,
     ) -> Result<T> {
-        let mut source = self.source.take();
-        translate(&self.ir, options).map_err(|error| {
-            // To copy each module beforehand would slow those that translate. What the passes have
-            // left of it is the same program, unless one of them stopped halfway.
-            if source.is_none()
-                && !error.missing_extensions().is_empty()
-                && self.ir.verify(Kind::Internal).is_ok()
-            {
-                source = Some(self.ir.to_bitcode());
-            }
-            match source {
-                Some(source) => internal::complete_error(error, &source, options, translate),
-                None => error,
-            }
+        let source = self.source.take();
+        translate(&self.ir, options).map_err(|error| match source {
+            Some(source) => internal::complete_error(error, &source, options, translate),
+            None => internal::complete_error_from_remains(error, &self.ir, options, translate),
         })
     }
 

@@ -8,7 +8,7 @@ use error::{Error, Kind, Result};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMDiagnosticInfoRef;
 
-use crate::{Module, c_string, handle, owned_text, shim};
+use crate::{Attribute, Module, Slot, c_string, handle, owned_text, shim};
 
 /// The version of the linked LLVM, such as `22.1.8`.
 pub fn llvm_version() -> String {
@@ -18,7 +18,7 @@ pub fn llvm_version() -> String {
 
 /// An LLVM context. Each thread needs its own.
 #[repr(transparent)]
-pub struct Context(inkwell::context::Context);
+pub struct Context(pub(crate) inkwell::context::Context);
 
 handle! {
     /// A borrowed [`Context`], which makes types, constants, attributes and metadata.
@@ -57,12 +57,29 @@ impl Context {
 
     /// A module with no name and no contents.
     pub fn new_module(&self) -> Module<'_> {
-        Module::own(self.0.create_module(""))
+        let module = Module::own(self.0.create_module(""));
+        module.use_debug_records();
+        module
     }
 
     /// Reads bitcode or text, without verifying it. Messages call the input `name`.
     pub fn parse(&self, bytes: &[u8], name: &str) -> Result<Module<'_>> {
         keep_parsers_from_aborting();
+        self.run_parser(bytes, name)
+    }
+
+    /// The function attribute that LLVM prints as this text, such as `nounwind` or `memory(none)`.
+    pub fn parse_attribute(&self, text: &str) -> Option<Attribute<'_>> {
+        // Such a text can hold only attributes, so the parser has no debug information to abort on.
+        if !text.chars().all(|c| c.is_ascii_alphanumeric() || "_(),:| ".contains(c)) {
+            return None;
+        }
+        let module = self.run_parser(format!("declare void @f() {text}").as_bytes(), "").ok()?;
+        let attributes = module.function("f")?.attributes(Slot::Function);
+        attributes.first().copied().filter(|attribute| attribute.to_string() == text)
+    }
+
+    fn run_parser(&self, bytes: &[u8], name: &str) -> Result<Module<'_>> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if !is_bitcode(bytes) {
             check_nesting(bytes, name)?;

@@ -8,6 +8,9 @@ use llvm_sys::prelude::LLVMValueRef;
 use crate::Opcode::{self, *};
 use crate::{AtomicOp, Block, FloatPredicate, Function, IntPredicate, Ordering, Type, Value, shim};
 
+/// Whether the optimiser turns `getelementptr float` into `getelementptr [4 x i8]`.
+pub const OPTIMIZER_INDEXES_BYTE_ARRAYS: bool = cfg!(llvm_at_least = "23");
+
 /// Fast-math flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FastMath(pub u32);

@@ -20,6 +20,17 @@ pub struct Module<'c> {
     warnings: RefCell<Vec<String>>,
 }
 
+impl<'c> Function<'c> {
+    /// [`Module::size_of`], in the function's module.
+    pub fn size_of(self, ty: Type<'c>) -> u64 {
+        // SAFETY: the function is live and in a module, and the type is sized where LLVM is asked.
+        unsafe {
+            let layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(self.raw()));
+            if ty.is_sized() { LLVMABISizeOfType(layout, ty.raw()) } else { 0 }
+        }
+    }
+}
+
 impl<'c> Module<'c> {
     pub(crate) fn own(inner: inkwell::module::Module<'c>) -> Self {
         Self { inner, debug_warning: OnceCell::new(), warnings: RefCell::default() }
@@ -45,8 +56,13 @@ impl<'c> Module<'c> {
         // from freeing it.
         let borrowed = ManuallyDrop::new(unsafe { Self::from_raw(original.as_mut_ptr()) });
         borrowed.run_verifier(Kind::InvalidLlvmModule, Some(&mut false))?;
-        // SAFETY: the module is valid, and its copy is new and in the same context.
-        Ok(unsafe { Self::from_raw(LLVMCloneModule(borrowed.raw())) })
+        Ok(borrowed.duplicate())
+    }
+
+    /// A copy in the same context. Each operand must exist, and belong to this module.
+    pub fn duplicate(&self) -> Self {
+        // SAFETY: the module is live, and its copy is new and in the same context.
+        unsafe { Self::from_raw(LLVMCloneModule(self.raw())) }
     }
 
     /// Takes a module over.

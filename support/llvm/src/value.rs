@@ -59,7 +59,11 @@ impl<'c> Value<'c> {
             // From LLVM 23 one number stands for a vector whose lanes are all equal.
             #[cfg(llvm_at_least = "23")]
             Raw::LLVMConstantFPValueKind if self.ty().is_vector() => {
-                if self.is_zero() { ValueKind::Null } else { ValueKind::Data }
+                if self.is_zero() {
+                    ValueKind::Null
+                } else {
+                    ValueKind::Data
+                }
             }
             Raw::LLVMConstantFPValueKind => ValueKind::Float,
             Raw::LLVMConstantPointerNullValueKind

@@ -106,7 +106,7 @@ define spir_func i32 @out_of_range() {
 }
 
 ; CHECK-LABEL: define {{.*}}@out_of_bounds(
-; CHECK: getelementptr i32,
+; CHECK: getelementptr {{i32|\[4 x i8\]}},
 define spir_func ptr addrspace(1) @out_of_bounds(ptr addrspace(1) %p, i64 %i) {
   %q = getelementptr inbounds i32, ptr addrspace(1) %p, i64 %i
   %f = freeze ptr addrspace(1) %q

@@ -13,7 +13,7 @@
 ; CHECK:     OpStore %p %{{[0-9]+}} Volatile|Aligned 8
 ; CHECK:     OpSwitch %n %done 4294967297 %more
 
-; BACK: store volatile <2 x float> <float -2.500000e-01, float 0x7FF0000000000000>
+; BACK: store volatile <2 x float> <float -2.500000e-01, float {{0x7FF0000000000000|\+inf}}>
 ; BACK: i64 4294967297, label %more
 ; BACK: store i64 4294967296
 

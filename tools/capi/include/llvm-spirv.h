@@ -64,6 +64,19 @@ const char *llvm_spirv_missing_extensions(const llvm_spirv_result *result);
 /* Lists a module's specialisation constants: the output is an array of llvm_spirv_constant. */
 llvm_spirv_result *llvm_spirv_list_constants(const void *spirv, size_t size);
 
+/* Lists what a module declares. The output is lines of a key, a space and a value. One line each of
+ * "version", "addressing" and "memory", and any number of "capability", have SPIR-V's numbers;
+ * "extension" and "import" have names. The status is 19 for a wrong magic number, 20 for an
+ * unknown version and 21 for a missing memory model. */
+llvm_spirv_result *llvm_spirv_list_declarations(const void *spirv, size_t size);
+
+/* The name of a number, as the output and with no NUL. `kind` is one of the four keys above that
+ * have numbers, or "status" for a status of llvm_spirv_list_declarations. */
+llvm_spirv_result *llvm_spirv_name(const char *kind, uint32_t number);
+
+/* Whether --spirv-ext takes this name. */
+int llvm_spirv_knows_extension(const char *name);
+
 /* Frees a result, with its message and data. Null is allowed. */
 void llvm_spirv_free(llvm_spirv_result *result);
 

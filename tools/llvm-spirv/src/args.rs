@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, Args, Parser, ValueEnum};
 
-const EXAMPLES: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
   llvm-spirv kernel.bc                         write kernel.spv
   llvm-spirv kernel.ll --spirv-tools-dis -o -  show the SPIR-V as assembly

@@ -31,6 +31,7 @@ pub fn translate(
             inspection,
             input: &inputs[index],
             output: &outputs[index],
+            constants: &[],
             is_last: false,
             warn,
         }

@@ -7,29 +7,32 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::thread;
 
+use rustix::process::{Resource, getrlimit};
 use translator::{Error, Kind, Result};
-
-/// LLVM recurses over types, constants and metadata. Only the part in use takes memory.
-const STACK_BYTES: usize = 256 << 20;
 
 thread_local! {
     /// Inside [`catch_panic`], what a panic would have printed. Elsewhere `None`.
     static REPORT: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// A thread with a stack that is large enough for any translation.
-pub(crate) fn worker() -> thread::Builder {
-    thread::Builder::new().stack_size(STACK_BYTES)
+/// The stack for a translation: LLVM recurses over types, constants and metadata. Only the part in
+/// use takes memory, but all of it counts against `ulimit -v`.
+fn stack_bytes() -> usize {
+    const LEAST: u64 = 8 << 20;
+    const MOST: u64 = 256 << 20;
+    let address_space = getrlimit(Resource::As).current.unwrap_or(u64::MAX);
+    (address_space / 16).clamp(LEAST, MOST) as usize
 }
 
-/// Runs `work` on a worker thread of its own, and catches its panic.
-pub fn isolate<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    thread::scope(|scope| {
-        let thread = worker().spawn_scoped(scope, || catch_panic(work)).map_err(|error| {
-            Error::new(Kind::LimitExceeded, format!("cannot start a thread: {error}"))
-        })?;
-        thread.join().unwrap_or_else(|_| Err(Error::new(Kind::Internal, "a thread panicked")))
-    })
+/// A thread with a stack that is large enough for any translation.
+pub(crate) fn worker() -> thread::Builder {
+    thread::Builder::new().stack_size(stack_bytes())
+}
+
+/// Runs `work` on this thread but on a stack of its own, and catches its panic. A new thread
+/// would take longer, and `malloc` would reserve an arena for it.
+pub fn isolate<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_panic(|| stacker::grow(stack_bytes(), work))
 }
 
 /// Runs `work`. If it panics, nothing is printed, and the result is a [`Kind::Internal`] error.
@@ -42,7 +45,8 @@ pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     result.unwrap_or_else(|_| Err(Error::new(Kind::Internal, report)))
 }
 
-/// The panic hook belongs to the process, so panics outside [`catch_panic`] go to the earlier one.
+/// Panics outside [`catch_panic`] go to the earlier hook. The C libraries have a copy of Rust's
+/// runtime to themselves, so there the hook is not that of a host written in Rust.
 fn install_hook() {
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

@@ -23,18 +23,21 @@ pub enum Job {
         only: Vec<Pass>,
         as_text: bool,
     },
-    Reverse {
-        options: ToLlvm,
-        passes: Vec<ReversePass>,
-        constants: Vec<Assignment>,
-        save_spirv: Option<PathBuf>,
-        as_text: bool,
-    },
+    Reverse(Reverse),
     Convert(Form),
     Report {
         constants: bool,
         module: bool,
     },
+}
+
+/// A translation to LLVM IR.
+pub struct Reverse {
+    pub options: ToLlvm,
+    pub passes: Vec<ReversePass>,
+    pub constants: Vec<Assignment>,
+    pub save_spirv: Option<PathBuf>,
+    pub as_text: bool,
 }
 
 impl Job {
@@ -62,7 +65,8 @@ impl Job {
             let constants =
                 spec_const::parse(args.reverse.spec_const.as_deref().unwrap_or_default())?;
             let save_spirv = args.variants.fnvar_spv_out.clone();
-            return Ok(Self::Reverse { options: reverse, passes, constants, save_spirv, as_text });
+            let job = Reverse { options: reverse, passes, constants, save_spirv, as_text };
+            return Ok(Self::Reverse(job));
         }
 
         let only = inspect::forward_passes(&inside.passes)?;
@@ -99,8 +103,8 @@ impl Job {
             },
             Self::Regularize { as_text: true, .. } => "regularized.ll",
             Self::Regularize { .. } => "regularized.bc",
-            Self::Reverse { as_text: true, .. } => "ll",
-            Self::Reverse { .. } => "bc",
+            Self::Reverse(Reverse { as_text: true, .. }) => "ll",
+            Self::Reverse(_) => "bc",
             Self::Report { .. } => return None,
         })
     }

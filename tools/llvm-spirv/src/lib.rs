@@ -13,7 +13,7 @@ mod inspect;
 mod job;
 mod link;
 pub mod pages;
-mod report;
+pub mod report;
 mod round_trip;
 mod run;
 mod spec_const;
@@ -147,6 +147,7 @@ fn execute(args: &Arguments) -> Result<()> {
         inspection,
         input,
         output: &output,
+        constants: &[],
         is_last: true,
         warn: &|warning| print_error(warning),
     }

@@ -8,7 +8,7 @@ use translator::spirv::{self, Extensions, Form};
 
 use crate::input::{self, read_file, read_llvm};
 use crate::inspect::{Inspection, Watch};
-use crate::job::Job;
+use crate::job::{Job, Reverse};
 use crate::{files, report, spec_const, usage};
 
 /// One input and its output.
@@ -17,6 +17,8 @@ pub struct Run<'a> {
     pub inspection: &'a Inspection,
     pub input: &'a Path,
     pub output: &'a Path,
+    /// Pairs of a `SpecId` and a bit pattern. Those that the module lacks are ignored.
+    pub constants: &'a [(u32, u64)],
     /// Whether the process ends next, so that freeing LLVM's module would be wasted time.
     pub is_last: bool,
     pub warn: &'a dyn Fn(&str),
@@ -80,22 +82,11 @@ impl Run<'_> {
                 result?;
                 Ok(self.encode_llvm(module, *as_text))
             }
-            Job::Reverse { options, passes, constants, save_spirv, as_text } => {
+            Job::Reverse(job) => {
                 let module = read_spirv(&input)?;
                 drop(input);
-                let mut options = options.clone();
-                spec_const::apply(constants, &module, &mut options.specialization)?;
-                watch.after("parse");
-                let after = &mut |stage, built: &ir::Module<'_>| watch.after_pass(stage, built);
-                let translated = internal::to_llvm_observed(cx, &module, &options, passes, after)?;
-                if let Some(warning) = translated.debug_warning() {
-                    (self.warn)(&format!("warning: {warning}"));
-                }
-                if let Some(path) = save_spirv {
-                    write(path, &module.specialize(&options.specialization)?.to_bytes())?;
-                }
-                drop(module);
-                Ok(self.encode_llvm(translated, *as_text))
+                let translated = self.raise(job, cx, module, watch)?;
+                Ok(self.encode_llvm(translated, job.as_text))
             }
             Job::Convert(Form::Assembly) => Ok(read_spirv(&input)?.to_assembly()),
             Job::Convert(form) => {
@@ -112,6 +103,31 @@ impl Run<'_> {
                 Ok(text.into_bytes())
             }
         }
+    }
+
+    /// The LLVM IR for a SPIR-V module.
+    pub fn raise<'c>(
+        &self,
+        job: &Reverse,
+        cx: &'c ir::Context,
+        module: spirv::Module,
+        watch: &mut Watch<'_>,
+    ) -> Result<ir::Module<'c>> {
+        let mut options = job.options.clone();
+        for &(id, bits) in self.constants {
+            options.specialization.set(id, bits);
+        }
+        spec_const::apply(&job.constants, &module, &mut options.specialization)?;
+        watch.after("parse");
+        let after = &mut |stage, built: &ir::Module<'_>| watch.after_pass(stage, built);
+        let translated = internal::to_llvm_observed(cx, &module, &options, &job.passes, after)?;
+        if let Some(warning) = translated.debug_warning() {
+            (self.warn)(&format!("warning: {warning}"));
+        }
+        if let Some(path) = &job.save_spirv {
+            write(path, &module.specialize(&options.specialization)?.to_bytes())?;
+        }
+        Ok(translated)
     }
 
     fn encode_llvm(&self, module: ir::Module<'_>, as_text: bool) -> Vec<u8> {

@@ -2,14 +2,16 @@
 
 use anyhow::Result;
 
-use crate::shell::{cargo, run};
+use crate::notices;
+use crate::shell::{cargo, run, write};
 
-/// Rewrite the snapshots and the generated pages of the manual; read the diff afterwards
+/// Rewrite the snapshots, the generated pages of the manual and NOTICES; read the diff afterwards
 #[derive(clap::Args)]
 pub struct Bless {}
 
 impl Bless {
     pub fn run(self) -> Result<()> {
+        write(&notices::path(), notices::text()?)?;
         run(cargo().args(["test", "--package", "llvm-spirv-translator"]).env("BLESS", "1"))?;
         // Under an old validator the snapshots would be skipped, and stay as they are.
         run(cargo()

@@ -6,7 +6,7 @@ mod bless;
 mod campaign;
 mod install;
 mod lit;
-mod manuals;
+mod notices;
 mod package;
 mod shell;
 

@@ -32,9 +32,19 @@ pub fn build_tool(profile: &str) -> Result<PathBuf> {
     Ok(target().join(if profile == "dev" { "debug" } else { profile }).join("llvm-spirv"))
 }
 
+/// The `llvm-config` that the build finds for that LLVM.
+pub fn llvm_config(major: u32) -> Command {
+    if let Some(prefix) = env::var_os(format!("LLVM_SYS_{major}1_PREFIX")) {
+        return Command::new(Path::new(&prefix).join("bin/llvm-config"));
+    }
+    let numbered = format!("llvm-config-{major}");
+    let is_installed = Command::new(&numbered).arg("--version").output().is_ok();
+    Command::new(if is_installed { &numbered } else { "llvm-config" })
+}
+
 /// The folder of the programs of that LLVM.
 pub fn llvm_programs(major: u32) -> Result<PathBuf> {
-    Ok(output_of(Command::new(format!("llvm-config-{major}")).arg("--bindir"))?.into())
+    Ok(output_of(llvm_config(major).arg("--bindir"))?.into())
 }
 
 /// Writes a file, and makes its folder.

@@ -1,6 +1,6 @@
 //! Attributes, metadata and linkage of functions and variables, in `NonSemantic.AuxData`.
 
-use ir::{Attribute, Linkage, Metadata, Module, Slot, Value, ValueKind};
+use ir::{Linkage, Metadata, Module, Slot, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Id, Index, InstructionSet, Op, string};
 
@@ -166,7 +166,8 @@ pub fn raise<'c>(context: &'c ir::Context, index: &Index<'_>, host: &mut dyn rai
         }
         let Some(name) = text(name) else { continue };
         if is_attribute {
-            let keyword = *keywords.entry(name.clone()).or_insert_with(|| keyword(context, &name));
+            let keyword =
+                *keywords.entry(name.clone()).or_insert_with(|| context.parse_attribute(&name));
             let attribute = match operands.first().and_then(|&value| text(value)) {
                 Some(value) => cx.string_attribute(&name, &value),
                 None => keyword.unwrap_or_else(|| cx.string_attribute(&name, "")),
@@ -202,15 +203,4 @@ fn make_available_externally(object: Value<'_>) {
         object.set_linkage(Linkage::AvailableExternally);
         object.clear_dso_local();
     }
-}
-
-/// The function attribute that LLVM prints as this text, such as `nounwind` or `memory(none)`.
-fn keyword<'c>(context: &'c ir::Context, text: &str) -> Option<Attribute<'c>> {
-    // LLVM's parser reads the text, so it must not be able to hold more than attributes.
-    if !text.chars().all(|c| c.is_ascii_alphanumeric() || "_(),: ".contains(c)) {
-        return None;
-    }
-    let module = context.parse(format!("declare void @f() {text}").as_bytes(), "").ok()?;
-    let attributes = module.function("f")?.attributes(Slot::Function);
-    attributes.first().copied().filter(|attribute| attribute.to_string() == text)
 }

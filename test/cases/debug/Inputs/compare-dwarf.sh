@@ -3,7 +3,8 @@
 # same DWARF as BITCODE itself, and leaves the listing of that in BITCODE.FLAVOUR.txt.
 set -e
 list() {
-  llc -mtriple=x86_64 -O0 -filetype=obj "$1" -o "$2.o"
+  # From LLVM 23, llc refuses the layout of another target.
+  llvm-dis "$1" -o - | grep -v '^target datalayout' | llc -mtriple=x86_64 -O0 -filetype=obj -o "$2.o"
   llvm-dwarfdump --verify --quiet "$2.o"
   python3 "$(dirname "$0")/dwarf.py" "$2.o" > "$2.txt"
 }

@@ -4,7 +4,7 @@
 #ifndef LLVM_SPIRV_ADAPTER_OPTS_H
 #define LLVM_SPIRV_ADAPTER_OPTS_H
 
-#include <llvm-spirv.h>
+#include "../llvm-spirv.h"
 
 #include <array>
 #include <cstdint>
@@ -39,6 +39,14 @@ enum class ExtensionID : uint32_t {
 
 enum class BIsRepresentation : uint32_t { OpenCL12, OpenCL20, SPIRVFriendlyIR };
 enum class FPContractMode : uint32_t { On, Off, Fast };
+enum class ExtInst : uint32_t { None, OpenCL };
+enum class BuiltinFormat : uint32_t { Function, Global };
+enum class DebugInfoEIS : uint32_t {
+  SPIRV_Debug,
+  OpenCL_DebugInfo_100,
+  NonSemantic_Shader_DebugInfo_100,
+  NonSemantic_Shader_DebugInfo_200
+};
 enum class SPIRVDbgErrorHandlingKinds { Abort, Exit, Ignore };
 
 enum SPIRAddressSpace : uint32_t {
@@ -56,9 +64,18 @@ enum SPIRAddressSpace : uint32_t {
 };
 using AddrSpaceMap = std::array<uint32_t, SPIRAS_Count>;
 
+} // namespace SPIRV
+
+#include "LLVMSPIRVFlags.h"
+
+// Khronos's class has another layout. The inner namespace keeps a linker from confusing the two.
+namespace SPIRV {
+inline namespace adapted {
+
 class TranslatorOpts {
 public:
   using ExtensionsStatusMap = std::map<ExtensionID, std::optional<bool>>;
+  using ArgList = std::vector<std::string>;
 
   // The newest version, and no extension.
   TranslatorOpts() = default;
@@ -66,6 +83,7 @@ public:
       : MaxVersion(Max), Extensions(Allowed) {}
 
   VersionNumber getMaxVersion() const { return MaxVersion; }
+  bool isAllowedToUseVersion(VersionNumber Version) const { return Version <= MaxVersion; }
 
   bool isAllowedToUseExtension(ExtensionID Id) const {
     auto Found = Extensions.find(Id);
@@ -79,14 +97,41 @@ public:
       It = It->second.value_or(false) ? std::next(It) : Extensions.erase(It);
   }
 
+  void setPreserveAuxData(bool On) { AuxData = On; }
+  bool preserveAuxData() const { return AuxData; }
+  void setPreserveOCLKernelArgTypeMetadataThroughString(bool On) { ArgTypeStrings = On; }
+  bool shouldPreserveOCLKernelArgTypeMetadataThroughString() const { return ArgTypeStrings; }
+  void setEmitFunctionPtrAddrSpace(bool On) { FunctionSpace = On; }
+  bool shouldEmitFunctionPtrAddrSpace() const { return FunctionSpace; }
+
+  // For writeSpirv.
+  void setFPContractMode(FPContractMode Mode) { Contraction = Mode; }
+  FPContractMode getFPContractMode() const { return Contraction; }
+  void setMemToRegEnabled(bool On) { Mem2Reg = On; }
+  bool isSPIRVMemToRegEnabled() const { return Mem2Reg; }
+  void setDebugInfoEIS(DebugInfoEIS Set) { DebugFormat = Set; }
+  DebugInfoEIS getDebugInfoEIS() const { return DebugFormat; }
+  void setAllowExtraDIExpressionsEnabled(bool On) { ExtraExpressions = On; }
+  bool allowExtraDIExpressions() const { return ExtraExpressions; }
+  // Two ways to choose whether llvm.fmuladd becomes mad.
+  void setReplaceLLVMFmulAddWithOpenCLMad(bool On) { Mad = On; }
+  bool shouldReplaceLLVMFmulAddWithOpenCLMad() const { return Mad; }
+  void setExtInst(ExtInst Set) { Mad = Set == ExtInst::OpenCL; }
+  ExtInst getExtInst() const { return Mad ? ExtInst::OpenCL : ExtInst::None; }
+  // Takes prefixes of names. An empty list allows every intrinsic.
+  template <class List = ArgList> void setSPIRVAllowUnknownIntrinsics(const List &Prefixes) {
+    Intrinsics.emplace(Prefixes.begin(), Prefixes.end());
+  }
+
+  // For readSpirv.
   void setSpecConst(uint32_t Id, uint64_t Bits) { Values.push_back({Id, Bits}); }
   void setDesiredBIsRepresentation(BIsRepresentation Form) { Builtins = Form; }
-  void setFPContractMode(FPContractMode Mode) { Contraction = Mode; }
-  void setMemToRegEnabled(bool On) { Mem2Reg = On; }
+  BIsRepresentation getDesiredBIsRepresentation() const { return Builtins; }
+  void setBuiltinFormat(BuiltinFormat Form) { Variables = Form; }
+  BuiltinFormat getBuiltinFormat() const { return Variables; }
   void setGenKernelArgNameMDEnabled(bool On) { ArgNames = On; }
   void enableGenArgNameMD() { ArgNames = true; }
-  void setPreserveAuxData(bool On) { AuxData = On; }
-  void setPreserveOCLKernelArgTypeMetadataThroughString(bool On) { ArgTypeStrings = On; }
+  bool isGenArgNameMDEnabled() const { return ArgNames; }
 
   // The numbers that address spaces get in the LLVM IR that readSpirv gives.
   void setAddrSpaceMap(AddrSpaceMap Map) { Spaces = Map; }
@@ -105,43 +150,24 @@ public:
   void addFlags(const std::string &Flags) { MoreFlags += " " + Flags; }
 
   // The options as the C library takes them.
-  std::string forwardFlags() const {
-    const char *Modes[] = {"on", "off", "fast"};
-    return std::string("--spirv-fp-contract=") + Modes[uint32_t(Contraction)] +
-           (Mem2Reg ? " --spirv-mem2reg" : "") + sharedFlags();
-  }
-  std::string reverseFlags() const {
-    const char *Forms[] = {"CL1.2", "CL2.0", "SPV-IR"};
-    return std::string("--spirv-ext=-all --spirv-target-env=") + Forms[uint32_t(Builtins)] +
-           (ArgNames ? " --spirv-gen-kernel-arg-name-md" : "") + spaceFlags() + sharedFlags();
-  }
+  std::string forwardFlags() const { return adapter::forwardFlags(*this, Intrinsics) + extensionFlags() + MoreFlags; }
+  std::string reverseFlags() const { return adapter::reverseFlags(*this) + extensionFlags() + MoreFlags; }
   const std::vector<llvm_spirv_value> &specConstValues() const { return Values; }
 
 private:
-  std::string spaceFlags() const {
-    std::string Flags;
-    for (uint32_t From = 0; Spaces && From != SPIRAS_Count; ++From)
-      Flags += (From ? "," : " --spirv-addrspace-map=") + std::to_string(From) + ":" + std::to_string((*Spaces)[From]);
-    if (ProgramSpace)
-      Flags += " --spirv-function-program-addrspace=" + std::to_string(*ProgramSpace);
-    return Flags;
-  }
-  std::string extensionFlag(ExtensionID Id, const std::string &Name) const {
+  std::string extensionFlag(ExtensionID Id, const char *Name) const {
     if (!Extensions.count(Id))
       return "";
     if (isAllowedToUseExtension(Id))
-      return " --spirv-ext=+" + Name;
-    return AllExtensions ? " --spirv-ext=-" + Name : "";
+      return std::string(" --spirv-ext=+") + Name;
+    return AllExtensions ? std::string(" --spirv-ext=-") + Name : "";
   }
-  std::string sharedFlags() const {
-    std::string Flags = " --spirv-max-version=1." + std::to_string(uint32_t(MaxVersion) >> 8 & 255);
-    Flags += AllExtensions ? " --spirv-ext=+all" : "";
+  std::string extensionFlags() const {
+    std::string Flags = adapter::when(AllExtensions, " --spirv-ext=+all");
 #define EXT(Name) Flags += extensionFlag(ExtensionID::Name, #Name);
 #include "LLVMSPIRVExtensions.inc"
 #undef EXT
-    Flags += AuxData ? " --spirv-preserve-auxdata" : "";
-    Flags += ArgTypeStrings ? " --preserve-ocl-kernel-arg-type-metadata-through-string" : "";
-    return Flags + MoreFlags;
+    return Flags;
   }
 
   VersionNumber MaxVersion = VersionNumber::MaximumVersion;
@@ -150,13 +176,18 @@ private:
   std::vector<llvm_spirv_value> Values;
   BIsRepresentation Builtins = BIsRepresentation::OpenCL12;
   FPContractMode Contraction = FPContractMode::On;
+  BuiltinFormat Variables = BuiltinFormat::Function;
+  DebugInfoEIS DebugFormat = DebugInfoEIS::OpenCL_DebugInfo_100;
   bool Mem2Reg = false, ArgNames = false, AuxData = false, ArgTypeStrings = false;
+  bool FunctionSpace = false, ExtraExpressions = false, Mad = true;
+  std::optional<ArgList> Intrinsics;
   std::optional<AddrSpaceMap> Spaces;
   std::optional<uint32_t> ProgramSpace;
   SPIRVDbgErrorHandlingKinds ErrorHandling = SPIRVDbgErrorHandlingKinds::Exit;
   std::string MoreFlags;
 };
 
+} // namespace adapted
 } // namespace SPIRV
 
 #endif

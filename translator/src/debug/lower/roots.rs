@@ -120,6 +120,14 @@ impl<'c> DebugLowerer<'_, 'c> {
             found.search(node);
         }
 
+        for subprogram in found.subprograms.iter().map(|it| it.debug_node()) {
+            for retained in subprogram.list(Link::Elements).flatten() {
+                if retained.debug_node().kind == Kind::GlobalExpression {
+                    self.note_storage(retained, subprogram[Link::Unit], None);
+                }
+            }
+        }
+
         if !marks.records.is_empty() {
             self.none();
         }
@@ -137,7 +145,7 @@ impl<'c> DebugLowerer<'_, 'c> {
         }
     }
 
-    /// Notes a `DIGlobalVariableExpression` that a unit lists, or that is attached to a global.
+    /// Notes a `DIGlobalVariableExpression` that a unit or a function lists, or that a global has.
     fn note_storage(
         &mut self,
         node: Metadata<'c>,
@@ -148,9 +156,8 @@ impl<'c> DebugLowerer<'_, 'c> {
         let Some(variable) = fields[Link::Subject] else { return };
         let new = Storage { unit, global, expression: fields[Link::Expression] };
         let known = self.storage.entry(variable).or_insert(new);
-        if global.is_some() {
-            *known = Storage { unit: known.unit, ..new };
-        }
+        let unit = known.unit.or(unit);
+        *known = Storage { unit, ..if global.is_some() { new } else { *known } };
     }
 
     /// The global that holds a source variable, or else the expression for its value. A global with

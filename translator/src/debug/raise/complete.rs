@@ -45,8 +45,11 @@ impl<'c> DebugRaiser<'_, 'c> {
                 fields.distinct = true;
                 deferred.push(Link::Elements);
             }
-            op::FUNCTION_DECLARATION if fields[Link::Scope].is_some() => {
-                fields[Number::ScopeLine] = fields[Number::Line];
+            op::FUNCTION_DECLARATION => {
+                if fields[Link::Scope].is_some() {
+                    fields[Number::ScopeLine] = fields[Number::Line];
+                }
+                fields[Link::Type].get_or_insert_with(|| self.empty_signature());
             }
             op::LEXICAL_BLOCK | op::INLINED_AT => fields.distinct = fields.kind != Kind::Namespace,
             _ => {}
@@ -151,7 +154,9 @@ fn remove_contradictions(fields: &mut Node<'_>) {
     if fields.kind == Kind::Block && fields[Number::Line] == 0 {
         fields[Number::Column] = 0;
     }
-    if fields.kind == Kind::Subprogram && fields[Link::File].is_none() {
+    let needs_file =
+        matches!(fields.kind, Kind::Subprogram | Kind::DerivedType | Kind::CompositeType);
+    if needs_file && fields[Link::File].is_none() {
         fields[Number::Line] = 0;
     }
 }

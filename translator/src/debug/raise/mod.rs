@@ -14,7 +14,7 @@ mod nodes;
 mod operands;
 mod table;
 
-use ir::debug::{Kind, Link, Node, SOURCE_LANGUAGE_FLAG};
+use ir::debug::{FUNCTIONS_LIST_THEIR_STATICS, Kind, Link, Node, SOURCE_LANGUAGE_FLAG};
 use ir::{Cx, Function, Metadata, Module, Value};
 use rustc_hash::FxHashMap;
 use spirv::{Index, SourceLanguage};
@@ -154,15 +154,17 @@ impl<'m, 'c> DebugRaiser<'m, 'c> {
     /// Adds a node to the list of the unit or the function that owns it.
     fn list(&mut self, id: u32, host: &mut dyn Host<'c>) -> Option<()> {
         let raised = self.node(id, host)?;
+        let local_list = raised.function.filter(|_| FUNCTIONS_LIST_THEIR_STATICS);
+        let list_or = |link| local_list.map_or((raised.unit, link), |id| (id, Link::Elements));
         let (owner, node) = match raised.kind {
             Kind::LocalVariable | Kind::Import if let Some(function) = raised.function => {
                 ((function, Link::Elements), raised.node)
             }
             Kind::Import => ((raised.unit, Link::Imports), raised.node),
             Kind::GlobalVariable => {
-                ((raised.unit, Link::Globals), self.global_expression(id, raised, host)?)
+                (list_or(Link::Globals), self.global_expression(id, raised, host)?)
             }
-            Kind::CompositeType => ((raised.unit, Link::Enums), raised.node),
+            Kind::CompositeType => (list_or(Link::Enums), raised.node),
             _ => return None,
         };
         self.lists.entry(owner).or_default().push(node);

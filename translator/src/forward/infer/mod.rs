@@ -7,6 +7,7 @@
 mod arena;
 mod samplers;
 mod signatures;
+mod strides;
 
 use ir::{Function, Module, Opcode, Type, Value, ValueKind, space};
 use passes::spirv_call::handle;
@@ -25,7 +26,7 @@ pub struct Typing<'c> {
     /// Pointers, and the integers that are samplers in old IR.
     values: FxHashMap<Value<'c>, Ty>,
     has_integer_samplers: bool,
-    /// The source types of `getelementptr`, where they hold pointers.
+    /// The source types of `getelementptr`, where they hold pointers or are not the stated ones.
     sources: FxHashMap<Value<'c>, Ty>,
     callees: FxHashMap<Function<'c>, Callee>,
     signatures: FxHashMap<Function<'c>, Ty>,
@@ -176,6 +177,12 @@ impl<'c> Typing<'c> {
     }
 
     fn source(&mut self, gep: Value<'c>) -> Ty {
+        if strides::steps_over_bytes(gep) {
+            let known = self.sources.get(&gep).copied();
+            let source = known.unwrap_or_else(|| self.element_behind(gep));
+            self.sources.insert(gep, source);
+            return source;
+        }
         let fixed = self.arena.fixed(gep.source_type());
         match self.arena.shape(fixed) {
             Shape::Plain(_) => fixed,

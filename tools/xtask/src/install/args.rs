@@ -1,0 +1,1 @@
+../../../llvm-spirv/src/args.rs
