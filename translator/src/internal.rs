@@ -6,10 +6,10 @@ pub use ir;
 
 use crate::compare::{self, Comparison};
 pub use crate::input::{explain_not_spirv, read_llvm, read_spirv};
-pub use crate::link::link_observed;
+pub use crate::link::{INPUT_STAGE, link_observed};
 use crate::missing::name_missing_extensions;
 pub use crate::pipeline::{
-    Observer, PASSES, Pass, REGULARIZE_PASSES, regularize as regularize_observed, run_only,
+    Observer, PASSES, Pass, REGULARIZE_PASSES, admit, regularize as regularize_observed, run_only,
     to_spirv as to_spirv_observed, to_spirv_unchecked,
 };
 pub use crate::reverse::{REVERSE_PASSES, ReverseObserver, ReversePass, to_llvm, to_llvm_observed};

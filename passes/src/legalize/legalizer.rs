@@ -8,6 +8,7 @@ use ir::{Module, Opcode, Type, TypeKind, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{MAX_MEMBERS, VECTOR_LENGTHS};
 
+use super::budget::Budget;
 use super::{Options, layout};
 use crate::spirv_call::Declarations;
 
@@ -99,6 +100,7 @@ pub struct Legalizer<'a, 'c> {
     pub module: &'a Module<'c>,
     pub options: &'a Options,
     pub declarations: Declarations<'a, 'c>,
+    pub budget: Budget,
     pub bool: Type<'c>,
     has_opencl_alignments: bool,
     aggregates: RefCell<FxHashMap<Type<'c>, TypeInfo>>,
@@ -111,6 +113,7 @@ impl<'a, 'c> Legalizer<'a, 'c> {
             module,
             options,
             declarations: Declarations::new(module),
+            budget: Budget::default(),
             bool: module.cx().bool(),
             has_opencl_alignments: layout::has_opencl_alignments(module),
             aggregates: RefCell::default(),
@@ -284,6 +287,18 @@ impl<'a, 'c> Legalizer<'a, 'c> {
         };
         Err(place.error(Kind::LimitExceeded, message))
     }
+}
+
+/// Refuses to rewrite an instruction with a number or a vector that is legal but past the limit.
+/// Extensions allow any size, and a rule may go through each lane and each limb.
+pub fn check_lanes(instruction: Value<'_>) -> Result<()> {
+    let limbs = |ty: Type<'_>| u64::from(ty.scalar_bits().div_ceil(64).max(1));
+    let parts = |ty: Type<'_>| u64::from(ty.lanes().unwrap_or(1)) * limbs(ty);
+    if instruction.operands().chain([instruction]).all(|value| parts(value.ty()) <= MAX_PARTS) {
+        return Ok(());
+    }
+    let message = format!("an instruction that SPIR-V lacks has a value of over {MAX_PARTS} parts");
+    Err(instruction.error(Kind::LimitExceeded, message))
 }
 
 /// Whether the integers in this type have a width that OpenCL's built-ins take.

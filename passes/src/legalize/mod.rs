@@ -5,6 +5,7 @@
 
 mod addresses;
 mod allocas;
+mod budget;
 mod compose;
 mod constant_addresses;
 mod constant_casts;
@@ -42,7 +43,7 @@ pub fn legalize(module: &ir::Module<'_>, options: &Options) -> Result<()> {
     sampled_images::take_out_of_variables(module);
 
     let mut expander = expand::Expander::new(&legalizer);
-    let mut remains = expander.expand(module.functions().collect())?;
+    let mut remains = expander.expand_input()?;
     allocas::keep_fresh(&legalizer, &remains.late_allocas)?;
     allocas::drop_needless_restores(&legalizer);
     if !remains.freezes.is_empty() {

@@ -5,7 +5,7 @@ use ir::{Function, Global, Slot, Type, TypeKind, Value};
 use spirv::MAX_MEMBERS;
 
 use super::legalizer::Legalizer;
-use crate::variables::twin;
+use crate::variables::{replace_variables, twin};
 
 /// The most members that a struct may have in any SPIR-V implementation.
 const MAX_FIELDS: usize = 16383;
@@ -29,11 +29,13 @@ fn is_blank(constant: Value<'_>) -> bool {
 
 /// Afterwards each global variable has a type and an initialiser that SPIR-V can express.
 pub fn reshape_globals(legalizer: &Legalizer<'_, '_>) -> Result<()> {
+    let mut replacements = Vec::new();
     for global in legalizer.module.globals() {
         if needs_reshaping(legalizer, global) && !global.name_bytes().starts_with(b"llvm.") {
-            reshape_global(legalizer, global)?;
+            replacements.push((global, *reshaped_twin(legalizer, global)?));
         }
     }
+    replace_variables(legalizer.module, replacements);
     Ok(())
 }
 
@@ -48,7 +50,7 @@ fn needs_reshaping<'c>(legalizer: &Legalizer<'_, 'c>, global: Global<'c>) -> boo
     has_contents && (info.has_empty_array || info.has_long_array)
 }
 
-fn reshape_global<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) -> Result<()> {
+fn reshaped_twin<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) -> Result<Global<'c>> {
     let module = legalizer.module;
     let ty = old.value_type();
     legalizer.check_depth(ty, *old)?;
@@ -63,9 +65,7 @@ fn reshape_global<'c>(legalizer: &Legalizer<'_, 'c>, old: Global<'c>) -> Result<
         new.set_initializer(contents);
     }
     new.take_name(*old);
-    old.replace_uses(*new);
-    old.erase();
-    Ok(())
+    Ok(new)
 }
 
 /// A constant with the same size and bytes. There is none if those are known only at link time.

@@ -3,11 +3,14 @@
 use error::{Kind, Result};
 use ir::{Builder, Convention, Function, Global, Linkage, Module, Slot, Value, space};
 
-use crate::variables::twin;
+use crate::variables::{replace_variables, twin};
 
 /// Afterwards nothing uses an alias, and a function or a variable has the name of each alias that
 /// other modules may link to.
 pub fn resolve_aliases(module: &Module<'_>) -> Result<()> {
+    // Most stand for a whole variable or function, and those can be replaced all at once.
+    let pairs = module.aliases().map(|alias| [alias, alias.operand(0)]);
+    module.replace_symbols(&Vec::from_iter(pairs.filter(|[_, it]| it.is_global_object())));
     for alias in module.aliases() {
         alias.replace_uses(alias.operand(0));
     }
@@ -69,6 +72,7 @@ fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Function<'c> {
 /// Afterwards no variable is in the generic address space, and each that the host may set is
 /// exported and not constant.
 pub fn regularize_symbols(module: &Module<'_>) {
+    let mut moved = Vec::new();
     for variable in module.globals() {
         // An optimiser takes the initialiser for the value of any other variable that the module
         // does not write.
@@ -82,14 +86,15 @@ pub fn regularize_symbols(module: &Module<'_>) {
             }
         }
         if variable.space() == space::GENERIC && !variable.name_bytes().starts_with(b"llvm.") {
-            move_to_global_memory(module, variable);
+            moved.push((variable, twin_in_global_memory(module, variable)));
         }
     }
+    replace_variables(module, moved);
 }
 
-fn move_to_global_memory<'c>(module: &Module<'c>, old: Global<'c>) {
+/// The generic address of the twin.
+fn twin_in_global_memory<'c>(module: &Module<'c>, old: Global<'c>) -> Value<'c> {
     let new = twin(module, old, old.value_type(), space::GLOBAL);
     new.take_name(*old);
-    old.replace_uses(Builder::new(module.cx()).to_space(*new, space::GENERIC));
-    old.erase();
+    Builder::new(module.cx()).to_space(*new, space::GENERIC)
 }

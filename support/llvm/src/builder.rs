@@ -19,6 +19,7 @@ pub struct Builder<'c> {
     raw: LLVMBuilderRef,
     cx: Cx<'c>,
     folding: Cell<bool>,
+    built: Cell<u64>,
 }
 
 impl Drop for Builder<'_> {
@@ -40,7 +41,8 @@ impl<'c> Builder<'c> {
     /// A builder with no position. It can already fold constants.
     pub fn new(cx: Cx<'c>) -> Self {
         // SAFETY: the context is live.
-        Self { raw: unsafe { LLVMCreateBuilderInContext(cx.raw()) }, cx, folding: Cell::new(true) }
+        let raw = unsafe { LLVMCreateBuilderInContext(cx.raw()) };
+        Self { raw, cx, folding: Cell::new(true), built: Cell::new(0) }
     }
 
     /// A builder in front of `instruction`, with its location.
@@ -84,9 +86,20 @@ impl<'c> Builder<'c> {
         Block::wrap(unsafe { LLVMGetInsertBlock(self.raw) })
     }
 
+    /// How many instructions, and constants in their place, it has made since it was last asked.
+    pub fn take_count(&self) -> u64 {
+        self.built.take()
+    }
+
+    /// The raw builder, for making one value.
+    fn building(&self) -> LLVMBuilderRef {
+        self.built.set(self.built.get() + 1);
+        self.raw
+    }
+
     fn insert(&self, instruction: LLVMValueRef) -> Value<'c> {
         // SAFETY: each caller passes a new instruction that is in no block.
-        Value::wrap(unsafe { shim::ir_insert(self.raw, instruction) })
+        Value::wrap(unsafe { shim::ir_insert(self.building(), instruction) })
     }
 
     // Arithmetic
@@ -96,7 +109,7 @@ impl<'c> Builder<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and the opcode and their types are asserted.
             Value::wrap(unsafe {
-                LLVMBuildBinOp(self.raw, opcode.into(), left.raw(), right.raw(), UNNAMED)
+                LLVMBuildBinOp(self.building(), opcode.into(), left.raw(), right.raw(), UNNAMED)
             })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -121,7 +134,7 @@ impl<'c> Builder<'c> {
     pub fn fneg(&self, value: Value<'c>) -> Value<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and the caller passes floats.
-            Value::wrap(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) })
+            Value::wrap(unsafe { LLVMBuildFNeg(self.building(), value.raw(), UNNAMED) })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
             self.insert(unsafe { shim::ir_new_negation(value.raw()) })
@@ -134,7 +147,7 @@ impl<'c> Builder<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and have one type.
             Value::wrap(unsafe {
-                LLVMBuildICmp(self.raw, predicate, left.raw(), right.raw(), UNNAMED)
+                LLVMBuildICmp(self.building(), predicate, left.raw(), right.raw(), UNNAMED)
             })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -148,7 +161,7 @@ impl<'c> Builder<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and have one type.
             Value::wrap(unsafe {
-                LLVMBuildFCmp(self.raw, predicate, left.raw(), right.raw(), UNNAMED)
+                LLVMBuildFCmp(self.building(), predicate, left.raw(), right.raw(), UNNAMED)
             })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -161,7 +174,7 @@ impl<'c> Builder<'c> {
         let (condition, yes, no) = (condition.raw(), yes.raw(), no.raw());
         if self.folding.get() {
             // SAFETY: the operands are live, and both choices have one type.
-            Value::wrap(unsafe { LLVMBuildSelect(self.raw, condition, yes, no, UNNAMED) })
+            Value::wrap(unsafe { LLVMBuildSelect(self.building(), condition, yes, no, UNNAMED) })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
             self.insert(unsafe { shim::ir_new_select(condition, yes, no) })
@@ -170,7 +183,7 @@ impl<'c> Builder<'c> {
 
     pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
-        Value::wrap(unsafe { LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
+        Value::wrap(unsafe { LLVMBuildFreeze(self.building(), value.raw(), UNNAMED) })
     }
 
     // Conversions
@@ -190,7 +203,7 @@ impl<'c> Builder<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and the cast is asserted to be valid.
             Value::wrap(unsafe {
-                LLVMBuildCast(self.raw, opcode.into(), value.raw(), to.raw(), UNNAMED)
+                LLVMBuildCast(self.building(), opcode.into(), value.raw(), to.raw(), UNNAMED)
             })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -230,7 +243,7 @@ impl<'c> Builder<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and their types are asserted.
             Value::wrap(unsafe {
-                LLVMBuildExtractElement(self.raw, vector.raw(), index.raw(), UNNAMED)
+                LLVMBuildExtractElement(self.building(), vector.raw(), index.raw(), UNNAMED)
             })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -249,7 +262,7 @@ impl<'c> Builder<'c> {
         if self.folding.get() {
             // SAFETY: the operands are live, and their types are asserted.
             Value::wrap(unsafe {
-                LLVMBuildInsertElement(self.raw, vector, element, index, UNNAMED)
+                LLVMBuildInsertElement(self.building(), vector, element, index, UNNAMED)
             })
         } else {
             // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -287,7 +300,13 @@ impl<'c> Builder<'c> {
         );
         // SAFETY: the types and the range of the mask are asserted, and it comes with its length.
         Value::wrap(unsafe {
-            shim::ir_build_shuffle(self.raw, left.raw(), right.raw(), mask.as_ptr(), mask.len())
+            shim::ir_build_shuffle(
+                self.building(),
+                left.raw(),
+                right.raw(),
+                mask.as_ptr(),
+                mask.len(),
+            )
         })
     }
 
@@ -300,7 +319,12 @@ impl<'c> Builder<'c> {
         assert!(member_at(aggregate.ty(), path).is_some());
         // SAFETY: the path is asserted to be valid, and comes with its length.
         Value::wrap(unsafe {
-            shim::ir_build_extract_value(self.raw, aggregate.raw(), path.as_ptr(), path.len())
+            shim::ir_build_extract_value(
+                self.building(),
+                aggregate.raw(),
+                path.as_ptr(),
+                path.len(),
+            )
         })
     }
 
@@ -309,7 +333,7 @@ impl<'c> Builder<'c> {
         // SAFETY: the path is asserted to lead to the member's type, and comes with its length.
         Value::wrap(unsafe {
             shim::ir_build_insert_value(
-                self.raw,
+                self.building(),
                 aggregate.raw(),
                 member.raw(),
                 path.as_ptr(),
@@ -326,7 +350,7 @@ impl<'c> Builder<'c> {
         let count = count.unwrap_or_else(|| self.cx.const_i32(1));
         // SAFETY: the builder has a position, and the type is sized.
         self.insert(unsafe {
-            shim::ir_new_alloca(ty.raw(), crate::space::PRIVATE, count.raw(), self.raw)
+            shim::ir_new_alloca(ty.raw(), crate::space::PRIVATE, count.raw(), self.building())
         })
     }
 
@@ -350,14 +374,14 @@ impl<'c> Builder<'c> {
     pub fn load(&self, ty: Type<'c>, pointer: Value<'c>) -> Value<'c> {
         assert!(ty.is_sized());
         // SAFETY: the builder has a position, and the type is sized.
-        Value::wrap(unsafe { LLVMBuildLoad2(self.raw, ty.raw(), pointer.raw(), UNNAMED) })
+        Value::wrap(unsafe { LLVMBuildLoad2(self.building(), ty.raw(), pointer.raw(), UNNAMED) })
     }
 
     /// With the type's ABI alignment.
     pub fn store(&self, value: Value<'c>, pointer: Value<'c>) -> Value<'c> {
         assert!(value.ty().is_sized());
         // SAFETY: the builder has a position, and the type is sized.
-        Value::wrap(unsafe { LLVMBuildStore(self.raw, value.raw(), pointer.raw()) })
+        Value::wrap(unsafe { LLVMBuildStore(self.building(), value.raw(), pointer.raw()) })
     }
 
     /// The indices must fit the type.
@@ -374,7 +398,7 @@ impl<'c> Builder<'c> {
             // SAFETY: the array holds that many live values, and the caller makes them fit the
             // type.
             return Value::wrap(unsafe {
-                build(self.raw, ty.raw(), base.raw(), array, indices.len() as u32, UNNAMED)
+                build(self.building(), ty.raw(), base.raw(), array, indices.len() as u32, UNNAMED)
             });
         }
         // SAFETY: as above; `insert` gives the new instruction its owner.
@@ -394,7 +418,14 @@ impl<'c> Builder<'c> {
     ) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe {
-            LLVMBuildAtomicRMW(self.raw, op.into(), pointer.raw(), value.raw(), ordering.into(), 0)
+            LLVMBuildAtomicRMW(
+                self.building(),
+                op.into(),
+                pointer.raw(),
+                value.raw(),
+                ordering.into(),
+                0,
+            )
         })
     }
 
@@ -410,7 +441,7 @@ impl<'c> Builder<'c> {
         // SAFETY: the builder has a position, and the operands are live.
         Value::wrap(unsafe {
             LLVMBuildAtomicCmpXchg(
-                self.raw,
+                self.building(),
                 pointer.raw(),
                 expected.raw(),
                 new.raw(),
@@ -440,43 +471,45 @@ impl<'c> Builder<'c> {
         let (array, count) = (raw_array(args), args.len() as u32);
         // SAFETY: the signature is a function type, and the array holds `count` live values.
         Value::wrap(unsafe {
-            LLVMBuildCall2(self.raw, signature.raw(), callee.raw(), array, count, UNNAMED)
+            LLVMBuildCall2(self.building(), signature.raw(), callee.raw(), array, count, UNNAMED)
         })
     }
 
     pub fn phi(&self, ty: Type<'c>) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
-        Value::wrap(unsafe { LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
+        Value::wrap(unsafe { LLVMBuildPhi(self.building(), ty.raw(), UNNAMED) })
     }
 
     pub fn branch(&self, to: Block<'c>) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
-        Value::wrap(unsafe { LLVMBuildBr(self.raw, to.raw()) })
+        Value::wrap(unsafe { LLVMBuildBr(self.building(), to.raw()) })
     }
 
     pub fn branch_if(&self, condition: Value<'c>, yes: Block<'c>, no: Block<'c>) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
-        Value::wrap(unsafe { LLVMBuildCondBr(self.raw, condition.raw(), yes.raw(), no.raw()) })
+        Value::wrap(unsafe {
+            LLVMBuildCondBr(self.building(), condition.raw(), yes.raw(), no.raw())
+        })
     }
 
     /// Cases are added to the result.
     pub fn switch(&self, selector: Value<'c>, default: Block<'c>) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
-        Value::wrap(unsafe { LLVMBuildSwitch(self.raw, selector.raw(), default.raw(), 4) })
+        Value::wrap(unsafe { LLVMBuildSwitch(self.building(), selector.raw(), default.raw(), 4) })
     }
 
     pub fn ret(&self, value: Option<Value<'c>>) -> Value<'c> {
         Value::wrap(match value {
             // SAFETY: the builder has a position, and the operands are live.
-            Some(value) => unsafe { LLVMBuildRet(self.raw, value.raw()) },
+            Some(value) => unsafe { LLVMBuildRet(self.building(), value.raw()) },
             // SAFETY: the builder has a position.
-            None => unsafe { LLVMBuildRetVoid(self.raw) },
+            None => unsafe { LLVMBuildRetVoid(self.building()) },
         })
     }
 
     pub fn unreachable(&self) -> Value<'c> {
         // SAFETY: the builder has a position, and the operands are live.
-        Value::wrap(unsafe { LLVMBuildUnreachable(self.raw) })
+        Value::wrap(unsafe { LLVMBuildUnreachable(self.building()) })
     }
 }
 

@@ -328,8 +328,12 @@ struct DepthCheck {
     return Sound;
   }
 
-  // Most locations occur once, so only what they refer to is remembered.
-  bool location(const MDNode *L) { return !L || all_of(L->operands(), std::ref(*this)); }
+  // Most locations occur once, so only what they refer to is remembered. LLVM's reader takes any
+  // metadata for the location of a record, even what is no node.
+  bool location(const Metadata *M) {
+    auto *N = dyn_cast_or_null<MDNode>(M);
+    return N ? all_of(N->operands(), std::ref(*this)) : !M;
+  }
 
   bool attachments(const GlobalObject &G) {
     SmallVector<MDNode *, 1> All;

@@ -143,11 +143,23 @@ impl<'c> Function<'c> {
     }
 
     /// LLVM's loop-simplify: each loop gets a preheader, one latch and exits of its own.
+    ///
+    /// LLVM may visit each block for each back edge, so a function with over a million such pairs
+    /// stays as it is.
     pub fn simplify_loops(self) {
-        if !self.is_declaration() {
+        const MAX_VISITS: usize = 1 << 20;
+        let blocks = self.blocks().count();
+        let is_cheap = blocks * blocks <= MAX_VISITS || blocks * self.back_edges() <= MAX_VISITS;
+        if blocks != 0 && is_cheap {
             // SAFETY: the function has a body.
             unsafe { shim::ir_simplify_loops(self.raw()) }
         }
+    }
+
+    fn back_edges(self) -> usize {
+        let dominators = self.dominators();
+        let edges = self.blocks().flat_map(|from| from.successors().map(move |to| (from, to)));
+        edges.filter(|&(from, to)| dominators.dominates(to, from)).count()
     }
 
     /// Each block must have its terminator.

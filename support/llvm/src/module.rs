@@ -10,7 +10,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMModuleRef, LLVMNamedMDNodeRef};
 use llvm_sys::target::*;
 
-use crate::{Cx, Function, Global, Metadata, Opcode, Type, TypeKind, Value};
+use crate::{Cx, Function, Global, Metadata, Opcode, Type, TypeKind, Value, ValueKind};
 use crate::{c_string, c_text, chain, owned_text, raw_array, shim};
 
 /// An LLVM module. Its contents change through shared references, as they do through handles.
@@ -296,6 +296,24 @@ impl<'c> Module<'c> {
         // SAFETY: the module and the type are live, and the name is a C string.
         let raw = unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), c"".as_ptr(), space) };
         Global(Value::wrap(raw).named(name))
+    }
+
+    /// Gives the uses of each symbol to the constant beside it, which holds none of the symbols.
+    /// One by one, that would remake a table of their addresses for each.
+    pub fn replace_symbols(&self, pairs: &[[Value<'c>; 2]]) {
+        for &[old, new] in pairs {
+            let is_symbol = old.is_global_object() || old.kind() == ValueKind::Alias;
+            assert!(is_symbol && new.is_constant() && old.ty() == new.ty());
+        }
+        if !pairs.is_empty() {
+            // SAFETY: the module is live, and the array holds that many pairs of constants.
+            unsafe { shim::ir_replace_in_initializers(self.raw(), raw_array(pairs), pairs.len()) };
+        }
+        for &[old, new] in pairs {
+            // SAFETY: a symbol is a constant.
+            unsafe { shim::ir_drop_dead_users(old.raw()) };
+            old.replace_uses(new);
+        }
     }
 
     fn named(&self, name: &str) -> Option<LLVMNamedMDNodeRef> {

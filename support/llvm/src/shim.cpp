@@ -15,6 +15,7 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 
@@ -56,6 +57,15 @@ Value *ir_find_function(Module *M, const char *Name, size_t Length) {
 }
 Value *ir_find_global(Module *M, const char *Name, size_t Length) {
   return M->getNamedGlobal(StringRef(Name, Length));
+}
+void ir_replace_in_initializers(Module *M, Value **Pairs, size_t Count) {
+  ValueToValueMapTy Map;
+  for (size_t I = 0; I < Count; ++I)
+    Map[Pairs[2 * I]] = Pairs[2 * I + 1];
+  ValueMapper Mapper(Map, RF_NoModuleLevelChanges);
+  for (GlobalVariable &G : M->globals())
+    if (G.hasInitializer())
+      G.setInitializer(Mapper.mapConstant(*G.getInitializer()));
 }
 void ir_clear_dso_local(GlobalValue *G) { G->setDSOLocal(G->isImplicitDSOLocal()); }
 

@@ -22,6 +22,7 @@ unsafe extern "C" {
     pub fn ir_is_broken(module: Module, debug_info: *mut bool, why: *mut *mut c_char) -> bool;
     pub fn ir_find_function(module: Module, name: *const u8, length: usize) -> Value;
     pub fn ir_find_global(module: Module, name: *const u8, length: usize) -> Value;
+    pub fn ir_replace_in_initializers(module: Module, pairs: *mut Value, count: usize);
     pub fn ir_clear_dso_local(global: Value);
     pub fn ir_erase_named_metadata(named: Named);
     pub fn ir_named_metadata_count(named: Named) -> u32;

@@ -1,19 +1,15 @@
-//! Works through many files, on several threads.
+//! Translates many files into one directory.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
-use indicatif::ProgressBar;
 use translator::Result;
 
-use crate::guard::{catch_panic, worker};
 use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
+use crate::workers::{self, Outcome, Report};
 use crate::{files, input, print_error, usage};
 
 /// Translates each input into the directory. A failure does not stop the other files.
@@ -22,55 +18,31 @@ pub fn translate(
     inspection: &Inspection,
     inputs: &[PathBuf],
     directory: &Path,
-    threads: Option<NonZeroUsize>,
+    jobs: Option<NonZeroUsize>,
 ) -> Result<()> {
     let outputs = prepare(inputs, directory, job.suffix().unwrap_or_default())?;
-    let results = map(inputs.len(), threads, |index, warn| {
-        Run {
-            job,
-            inspection,
-            input: &inputs[index],
-            output: &outputs[index],
-            constants: &[],
-            is_last: false,
-            warn,
-        }
-        .execute()
+    let outcomes = workers::map(inputs.len(), jobs, &|index, warn| {
+        let (input, output) = (&inputs[index], &outputs[index]);
+        Run { job, inspection, input, output, constants: &[], is_last: false, warn }.execute()?;
+        Ok(Report::default())
     });
-    summarize(inputs, &results)
+    summarize(inputs, &outcomes)
 }
 
-/// The results of `work` for the numbers below `count`, in their order. `work` gets a way to warn
-/// that does not disturb the progress bar.
-pub fn map<T: Send + Sync>(
-    count: usize,
-    threads: Option<NonZeroUsize>,
-    work: impl Fn(usize, &dyn Fn(&str)) -> Result<T> + Sync,
-) -> Vec<Result<T>> {
-    let results: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-    let warn = |warning: &str| progress.suspend(|| print_error(warning));
-    let work_through = || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(result) = results.get(index) else { break };
-            result.get_or_init(|| catch_panic(|| work(index, &warn)));
-            progress.inc(1);
-        }
+/// Refuses outputs whose names the user has not chosen, if one of them is an input.
+pub fn spare_inputs(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<()> {
+    let existing: HashMap<_, _> =
+        outputs.iter().filter_map(|output| Some((files::identity(output)?, output))).collect();
+    if existing.is_empty() {
+        return Ok(());
+    }
+    let clash = |input| Some((input, existing.get(&files::identity(input)?)?));
+    let Some((input, output)) = inputs.iter().map(PathBuf::as_path).find_map(clash) else {
+        return Ok(());
     };
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-    thread::scope(|scope| {
-        // If the system refuses a thread, the others take its share.
-        for _ in 1..threads.min(count) {
-            if worker().spawn_scoped(scope, work_through).is_err() {
-                break;
-            }
-        }
-        work_through();
-    });
-    progress.finish_and_clear();
-    results.into_iter().map(|result| result.into_inner().expect("each index was taken")).collect()
+    let [input, output] = [input, output].map(input::name);
+    Err(usage(format!("The output {output} would overwrite the input {input}"))
+        .help("name another output with -o, or another directory with --out-dir"))
 }
 
 /// Creates the directory, and names the output of each input in it.
@@ -91,6 +63,7 @@ pub fn prepare(inputs: &[PathBuf], directory: &Path, suffix: &str) -> Result<Vec
         }
         outputs.push(output);
     }
+    spare_inputs(inputs, &outputs)?;
     std::fs::create_dir_all(directory).map_err(|error| {
         usage(format!("Cannot create {}: {}", directory.display(), files::reason(&error)))
     })?;
@@ -98,11 +71,11 @@ pub fn prepare(inputs: &[PathBuf], directory: &Path, suffix: &str) -> Result<Vec
 }
 
 /// Prints each error. The result names every file that failed.
-pub fn summarize<T>(inputs: &[PathBuf], results: &[Result<T>]) -> Result<()> {
+pub fn summarize(inputs: &[PathBuf], outcomes: &[Outcome]) -> Result<()> {
     let mut failed = Vec::new();
-    for (input, result) in inputs.iter().zip(results) {
-        if let Err(error) = result {
-            print_error(format_args!("{}: {error}", input::name(input)));
+    for (input, outcome) in inputs.iter().zip(outcomes) {
+        if let Err(failure) = outcome {
+            print_error(format_args!("{}: {}", input::name(input), failure.message));
             failed.push(input::name(input));
         }
     }

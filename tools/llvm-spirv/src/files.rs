@@ -2,7 +2,8 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 /// The name of standard input and standard output.
@@ -35,8 +36,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// Replaces a regular file in one step. Anything else, such as a device or a pipe, is written to.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path == STANDARD {
-        let mut stdout = io::stdout().lock();
-        return stdout.write_all(bytes).and_then(|()| stdout.flush());
+        // Rust's own handle takes a write to a closed descriptor for a success.
+        return File::from(io::stdout().as_fd().try_clone_to_owned()?).write_all(bytes);
     }
     let mut existing = match File::options().write(true).open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -61,6 +62,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         existing.set_len(0)?;
     }
     existing.write_all(bytes)
+}
+
+/// What is the same for all names of one file, if it exists.
+pub fn identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|file| (file.dev(), file.ino()))
 }
 
 fn is_descriptor(path: &Path) -> bool {

@@ -78,15 +78,4 @@ mod tests {
         assert_is_our_panic(&isolate::<()>(|| panic!("no such operand")).unwrap_err());
         assert_eq!(isolate(|| Ok(7)), Ok(7));
     }
-
-    #[test]
-    fn a_panic_in_a_batch_spares_the_other_inputs() {
-        let results = crate::batch::map(3, None, |index, _| {
-            assert!(index != 1, "no such operand");
-            Ok(index)
-        });
-        assert_eq!(results[0], Ok(0));
-        assert_is_our_panic(results[1].as_ref().unwrap_err());
-        assert_eq!(results[2], Ok(2));
-    }
 }

@@ -7,6 +7,7 @@ use translator::Result;
 use translator::internal::{PASSES, Pass, REGULARIZE_PASSES, REVERSE_PASSES, ReversePass, ir};
 
 use crate::args::{Arguments, Modes};
+use crate::crash::Blame;
 use crate::spelling::did_you_mean;
 use crate::usage;
 
@@ -78,7 +79,13 @@ impl Inspection {
 
     /// Starts the clock. What there is to show goes to `show`.
     pub fn start<'a>(&'a self, show: &'a dyn Fn(&str)) -> Watch<'a> {
-        Watch { inspection: self, show, since: Instant::now(), stages: Vec::new() }
+        Watch {
+            inspection: self,
+            show,
+            since: Instant::now(),
+            stages: Vec::new(),
+            blame: Blame::default(),
+        }
     }
 }
 
@@ -88,6 +95,8 @@ pub struct Watch<'a> {
     show: &'a dyn Fn(&str),
     since: Instant,
     stages: Vec<(&'static str, Duration)>,
+    /// Its reading ends with the first stage that has a module to show.
+    pub blame: Blame,
 }
 
 impl Watch<'_> {
@@ -101,6 +110,7 @@ impl Watch<'_> {
 
     /// [`after`](Self::after), for a stage whose result can be printed.
     pub fn after_pass(&mut self, stage: &'static str, module: &ir::Module<'_>) {
+        self.blame.end_reading();
         self.after(stage);
         if self.inspection.print_after.contains(&stage) {
             (self.show)(&format!("; *** IR Dump After {stage} ***\n{}", module.to_text()));

@@ -5,7 +5,9 @@
 
 mod args;
 mod batch;
+mod crash;
 pub mod embedded;
+mod failure;
 mod files;
 pub mod guard;
 mod input;
@@ -18,6 +20,7 @@ mod round_trip;
 mod run;
 mod spec_const;
 mod spelling;
+mod workers;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -28,7 +31,8 @@ use std::thread;
 use translator::spirv::Extension;
 use translator::{Error, Kind, Result};
 
-use crate::args::{Arguments, ErrorHandling};
+use crate::args::Arguments;
+use crate::failure::{Failure, Policy};
 use crate::guard::{catch_panic, worker};
 use crate::inspect::Inspection;
 use crate::job::Job;
@@ -51,53 +55,28 @@ pub fn main() -> ExitCode {
     let result = match words.and_then(spelling::parse) {
         Ok(args) => {
             is_round_trip |= args.check.round_trip;
-            dispatch(&args).map_err(|error| handle(error, &args))
+            let policy = Policy::of(&args);
+            policy.apply_to_crashes();
+            dispatch(&args).map_err(|failure| policy.apply(failure))
         }
-        Err(Stop::Help(text)) => print(&text).map(|()| 0),
+        Err(Stop::Help(text)) => print(&text).map(|()| 0).map_err(Failure::from),
         Err(Stop::Mistake(message)) => {
-            print_error(format_args!("llvm-spirv: {message}"));
-            return failure(BAD_FLAG, is_round_trip);
+            let message = format!("llvm-spirv: {message}");
+            Err(Failure { message, status: BAD_FLAG, is_of_translation: false })
         }
     };
-    match result {
-        Ok(status) => status.into(),
-        Err(error) => {
-            print_error(&error);
-            failure(error.kind().status(), is_round_trip)
-        }
-    }
-}
-
-/// Applies `--spirv-error-handling`. Bad flags, files that cannot be written and bugs are no
-/// failures of a translation, and are reported as ever.
-fn handle(error: Error, args: &Arguments) -> Error {
-    if matches!(error.kind(), Kind::Usage | Kind::Internal) {
-        return error;
-    }
-    match args.both.spirv_error_handling {
-        ErrorHandling::Exit => error,
-        ErrorHandling::Abort => {
-            print_error(&error);
-            std::process::abort()
-        }
-        ErrorHandling::Ignore if args.modes.spec_const_info => usage("Invalid SPIR-V binary"),
-        ErrorHandling::Ignore if args.modes.reverse => {
-            usage(format!("Fails to load SPIR-V as LLVM Module: {error}"))
-        }
-        ErrorHandling::Ignore => usage(format!("Fails to save LLVM as SPIR-V: {error}")),
-    }
-}
-
-fn failure(status: u8, is_round_trip: bool) -> ExitCode {
-    ExitCode::from(if is_round_trip { round_trip::error_status(status) } else { status })
+    ExitCode::from(result.unwrap_or_else(|Failure { message, status, .. }| {
+        print_error(message);
+        if is_round_trip { round_trip::error_status(status) } else { status }
+    }))
 }
 
 /// Does the work, and gives the exit status.
-fn dispatch(args: &Arguments) -> Result<u8> {
+fn dispatch(args: &Arguments) -> Result<u8, Failure> {
     if let Some(text) = information(args) {
         print(&text)?;
     } else if args.check.round_trip {
-        return on_large_stack(|| catch_panic(|| round_trip::run(args)));
+        return on_large_stack(|| catch_panic(|| Ok(round_trip::run(args)))?);
     } else if is_small(args) {
         catch_panic(|| execute(args))?;
     } else {
@@ -139,7 +118,11 @@ fn execute(args: &Arguments) -> Result<()> {
     let input = args.inputs.first().map_or(Path::new(files::STANDARD), PathBuf::as_path);
     let output = match (job.suffix(), &args.output) {
         (Some(_), Some(named)) => named.clone(),
-        (Some(suffix), None) if input != files::STANDARD => input.with_extension(suffix),
+        (Some(suffix), None) if input != files::STANDARD => {
+            let output = input.with_extension(suffix);
+            batch::spare_inputs(&args.inputs, std::slice::from_ref(&output))?;
+            output
+        }
         _ => files::STANDARD.into(),
     };
     Run {

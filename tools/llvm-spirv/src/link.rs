@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use translator::spirv::Form;
 use translator::{LinkInput, Result, ToSpirv, internal};
 
+use crate::crash::Blame;
 use crate::input::{self, read_file};
 use crate::inspect::{Inspection, Watch};
 use crate::run::{encode_spirv, write};
@@ -43,8 +44,20 @@ pub fn link(
     watch: &mut Watch<'_>,
     warn: &dyn Fn(&str),
 ) -> Result<Vec<u8>> {
-    let linked = internal::link_observed(inputs, options, &mut |stage, module| {
-        watch.after_pass(stage, module)
+    let mut unread = inputs.iter();
+    let mut blame_next = |watch: &mut Watch<'_>| {
+        watch.blame.end_reading();
+        if let Some(next) = unread.next() {
+            drop(std::mem::take(&mut watch.blame));
+            if Form::of(next.bytes()).is_none() {
+                watch.blame = Blame::reading(next.name(), next.bytes());
+            }
+        }
+    };
+    blame_next(watch);
+    let linked = internal::link_observed(inputs, options, &mut |stage, module| match stage {
+        internal::INPUT_STAGE => blame_next(watch),
+        _ => watch.after_pass(stage, module),
     })?;
     for warning in &linked.warnings {
         warn(&format!("warning: {warning}"));

@@ -7,10 +7,13 @@ use serde_json::json;
 use translator::compare::{self, Comparison, LostHint, TrustedRewrite};
 use translator::internal::{self, ir, llvm_round_trip, read_spirv};
 use translator::spirv::Form;
-use translator::{Error, Result, ToLlvm, ToSpirv};
+use translator::{Result, ToLlvm, ToSpirv};
 
 use crate::args::Arguments;
+use crate::crash::Blame;
+use crate::failure::Failure;
 use crate::input::{name, print_warnings, read_file, read_llvm};
+use crate::workers::{self, Report};
 use crate::{batch, files, job, print, run};
 
 /// The exit status when a program has changed. Errors have higher ones.
@@ -27,7 +30,7 @@ struct RoundTrip {
 }
 
 /// Checks every input, and gives the exit status.
-pub fn run(args: &Arguments) -> Result<u8> {
+pub fn run(args: &Arguments) -> Result<u8, Failure> {
     let (forward, reverse) = job::both_directions(args)?;
     let as_json = args.check.json;
     let job = RoundTrip { forward, reverse, against: args.check.against.clone(), as_json };
@@ -38,28 +41,31 @@ pub fn run(args: &Arguments) -> Result<u8> {
     };
     let standard = [files::STANDARD.into()];
     let inputs = if args.inputs.is_empty() { &standard[..] } else { &args.inputs };
-    let mut results = batch::map(inputs.len(), args.jobs, |index, warn| {
+    let mut results = workers::map(inputs.len(), args.jobs, &|index, warn| {
         let comparison = job.check(&inputs[index], warn)?;
         let report = job.report(&inputs[index], &comparison);
         if let Some(output) = outputs.get(index) {
             run::write(output, report.as_bytes())?;
         }
-        Ok((report, comparison.differences.is_empty()))
+        Ok(Report {
+            text: report,
+            status: if comparison.differences.is_empty() { 0 } else { DIFFERENT },
+        })
     });
     for (input, result) in inputs.iter().zip(&results) {
         match result {
-            Ok((report, _)) => print(&colored(report))?,
+            Ok(report) => print(&colored(&report.text))?,
             Err(error) if as_json => print(&failure(input, error))?,
             Err(_) => {}
         }
     }
-    let is_same = results.iter().flatten().all(|&(_, is_same)| is_same);
+    let status = results.iter().flatten().map(|report| report.status).max();
     if inputs.len() > 1 || args.out_dir.is_some() {
         batch::summarize(inputs, &results)?;
     } else {
         results.remove(0)?;
     }
-    Ok(if is_same { 0 } else { DIFFERENT })
+    Ok(status.unwrap_or(0))
 }
 
 impl RoundTrip {
@@ -79,9 +85,11 @@ impl RoundTrip {
                 reverse,
             );
         }
+        let mut blame = Blame::reading(&name(path), &input);
         let cx = ir::Context::new();
         let module = read_llvm(&cx, &input, path)?;
-        let comparison = llvm_round_trip(&module, against.as_ref(), forward, reverse);
+        let comparison = internal::admit(&module, &mut |_| blame.end_reading())
+            .and_then(|()| llvm_round_trip(&module, against.as_ref(), forward, reverse));
         print_warnings(&module, path, warn);
         comparison
             .map_err(|error| internal::complete_error(error, &input, forward, internal::to_spirv))
@@ -129,12 +137,12 @@ impl RoundTrip {
 }
 
 /// What scripts get for an input that could not be checked.
-fn failure(input: &Path, error: &Error) -> String {
+fn failure(input: &Path, error: &Failure) -> String {
     let report = json!({
         "input": input.to_string_lossy(),
         "result": "error",
-        "status": error_status(error.kind().status()),
-        "message": error.to_string(),
+        "status": error_status(error.status),
+        "message": error.message,
     });
     format!("{report}\n")
 }

@@ -6,6 +6,7 @@ use translator::Result;
 use translator::internal::{self, complete_error, ir, read_spirv};
 use translator::spirv::{self, Extensions, Form};
 
+use crate::crash::Blame;
 use crate::input::{self, read_file, read_llvm};
 use crate::inspect::{Inspection, Watch};
 use crate::job::{Job, Reverse};
@@ -31,6 +32,10 @@ impl Run<'_> {
         let is_llvm = matches!(self.job, Job::Forward { .. } | Job::Regularize { .. });
         let input = read_file(self.input, is_llvm)?;
         watch.after("read");
+        // To free a damaged module can crash too, so this outlives the context.
+        if is_llvm {
+            watch.blame = Blame::reading(&input::name(self.input), &input);
+        }
         let cx = ir::Context::new();
         let output = self.translate(&cx, input, &mut watch);
         self.free(cx);

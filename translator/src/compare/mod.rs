@@ -47,6 +47,7 @@ use self::properties::Properties;
 use self::rewrite::Omitted;
 use self::trusted::Tally;
 use crate::pipeline::Observer;
+use crate::reverse::{REVERSE_PASSES, SHARE_TABLES, to_llvm_observed};
 use crate::{ToLlvm, ToSpirv};
 
 /// What a round trip did to a program.
@@ -181,9 +182,15 @@ fn raise<'c>(
     options: &ToLlvm,
     doubts: &mut Vec<Doubt>,
 ) -> Result<ir::Module<'c>> {
-    let with = |keep_spec_constants| ToLlvm { keep_spec_constants, ..options.clone() };
-    crate::internal::to_llvm(cx, module, &with(true)).or_else(|obstacle| {
-        let raised = crate::internal::to_llvm(cx, module, &with(false))?;
+    // The other side has stores where that pass would put copies.
+    let mut passes = REVERSE_PASSES.to_vec();
+    passes.retain(|pass| pass.name() != SHARE_TABLES);
+    let with = |keep_spec_constants| {
+        let options = ToLlvm { keep_spec_constants, ..options.clone() };
+        to_llvm_observed(cx, module, &options, &passes, &mut |_, _| {})
+    };
+    with(true).or_else(|obstacle| {
+        let raised = with(false)?;
         doubts.push(Doubt {
             place: "specialisation constants".to_owned(),
             reason: format!("only their defaults are compared: {}", obstacle.message()),

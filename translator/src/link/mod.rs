@@ -36,6 +36,16 @@ pub struct LinkInput<'a> {
 }
 
 impl<'a> LinkInput<'a> {
+    /// What messages call it.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Its contents.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
     /// LLVM IR or SPIR-V, in any form. Messages call it `name`.
     pub fn new(bytes: &'a [u8], name: &'a str) -> Self {
         Self { name, bytes }
@@ -90,7 +100,10 @@ pub fn link(inputs: &[LinkInput<'_>], options: &ToSpirv) -> Result<Linked> {
 /// Is told the name of each stage of linking when it ends, and shown the joined module.
 type Observer<'a> = &'a mut dyn FnMut(&'static str, &ir::Module<'_>);
 
-/// [`link`], with an observer. The stages are `link`, and then those of a translation.
+/// The stage that ends once for each input, with that input's module.
+pub const INPUT_STAGE: &str = "input";
+
+/// [`link`], with an observer. The stages are [`INPUT_STAGE`], `link`, and those of a translation.
 pub fn link_observed(
     inputs: &[LinkInput<'_>],
     options: &ToSpirv,
@@ -115,6 +128,7 @@ fn attempt(inputs: &[LinkInput<'_>], options: &ToSpirv, after: Observer<'_>) -> 
         let unit = Unit::read(&context, input, options, &mut result_options)
             .map_err(|error| error.in_input(input.name))?;
         warnings.extend(warnings_of(&unit.module, unit.name));
+        after(INPUT_STAGE, &unit.module);
         units.push(unit);
     }
 

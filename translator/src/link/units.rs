@@ -40,8 +40,7 @@ impl<'a, 'c> Unit<'a, 'c> {
             raise(context, &spirv, options)?
         } else {
             let module = read_llvm(context, input.bytes, input.name)?;
-            // With no pass to run, this only admits the module.
-            pipeline::run_only(&[], &module, options, &mut |_| {})?;
+            pipeline::admit(&module, &mut |_| {})?;
             module
         };
 

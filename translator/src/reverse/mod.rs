@@ -63,7 +63,7 @@ use self::fast_math::FastMathDefaults;
 use self::functions::Functions;
 use self::memory::Lifetimes;
 use self::outline::Outline;
-pub use self::passes::{REVERSE_PASSES, ReverseObserver, ReversePass};
+pub use self::passes::{REVERSE_PASSES, ReverseObserver, ReversePass, SHARE_TABLES};
 use self::spec_constants::SpecConstants;
 use self::types::Types;
 use self::values::Values;

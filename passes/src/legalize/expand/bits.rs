@@ -173,6 +173,15 @@ fn swap_halves<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 pub fn multiply_without_carry<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [left, right] = site.args();
     let ty = site.ty();
+    if ty.scalar_bits() > 64 && !ty.is_vector() {
+        let [product, ..] = site.do_while(None, [ty.zero(), left, right], |[sum, left, right]| {
+            let is_set = site.resize(right, site.cx().bool(), false);
+            let sum = site.xor(sum, site.select(is_set, left, ty.zero()));
+            let rest = site.shifted(right, -1, ty);
+            ([sum, site.shifted(left, 1, ty), rest], site.is_nonzero(rest))
+        });
+        return product;
+    }
     let mut product = ty.zero();
     for bit in 0..i64::from(ty.scalar_bits()) {
         let is_set = site.is_nonzero(site.and(right, site.shifted(ty.const_int(1), bit, ty)));

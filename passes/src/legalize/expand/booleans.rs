@@ -3,7 +3,7 @@
 use ir::{IntPredicate, Opcode, Value};
 
 use super::{Rule, Site};
-use crate::legalize::legalizer::{Legalizer, integers_like};
+use crate::legalize::legalizer::{Legalizer, integers_like, limb_type};
 
 #[inline]
 pub fn rule<'c>(
@@ -62,6 +62,9 @@ fn compare<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 /// A `trunc` to `i1`.
 pub fn lowest_bit<'c>(site: &Site<'_, 'c>) -> Value<'c> {
-    let value = site.arg(0);
+    let mut value = site.arg(0);
+    if value.ty().scalar_bits() > 64 && site.legalizer.splits(value.ty()) {
+        value = site.resize(value, limb_type(value.ty()), false);
+    }
     site.unfolded(|| site.is_nonzero(site.and(value, value.ty().const_int(1))))
 }

@@ -1,6 +1,6 @@
 //! The selects and branches that `OpSelect` and `OpBranchConditional` cannot be.
 
-use ir::{Builder, Module, Opcode, Value};
+use ir::{Builder, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::Site;
@@ -11,6 +11,27 @@ pub fn select_by_branching<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [condition, yes, no] = site.args();
     let [chosen] = site.if_then(condition, [no], || [yes]);
     chosen
+}
+
+/// Whether an aggregate has so many members that a branch is better than a select of each, which
+/// is all that SPIR-V has before 1.4.
+#[inline]
+pub fn is_long(ty: Type<'_>) -> bool {
+    const MAX_MEMBERS: u64 = 256;
+    if !ty.is_aggregate() {
+        return false;
+    }
+    let mut members = 0;
+    let mut pending = vec![ty];
+    while let Some(ty) = pending.pop() {
+        members = ty.len().saturating_add(members);
+        if members > MAX_MEMBERS {
+            return true;
+        }
+        let all = (0..ty.len()).filter_map(|index| ty.member(index));
+        pending.extend(all.filter(|member| member.is_aggregate()));
+    }
+    false
 }
 
 /// The selects that may be of handles in IR without target types, where a handle is a pointer or

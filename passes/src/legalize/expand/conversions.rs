@@ -206,11 +206,28 @@ fn repack<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let integer = integers_like(to, to.scalar_bits());
     let step = i64::from(from.scalar_bits());
     let width = i64::from(to.scalar_bits());
+    // A wide integer is taken apart, and put together, by way of its limbs. To shift the whole of
+    // it for each narrow lane would be quadratic.
+    let limb = site.cx().i64();
+    let gather = |pieces: &[Value<'c>], step: i64, start: i64, ty: Type<'c>| {
+        let last = ((start + i64::from(ty.scalar_bits()) - 1) / step).min(pieces.len() as i64 - 1);
+        let placed = (start / step..=last)
+            .map(|piece| site.shifted(pieces[piece as usize], piece * step - start, ty));
+        site.or_all(ty, placed)
+    };
+    let (sources, step) = match sources[..] {
+        [whole] if step > 64 && width < 64 => {
+            ((0..step).step_by(64).map(|at| site.shifted(whole, -at, limb)).collect(), 64)
+        }
+        _ => (sources, step),
+    };
     let lane = |index: i64| {
         let start = index * width;
-        let pieces = (start / step..=(start + width - 1) / step)
-            .map(|source| site.shifted(sources[source as usize], source * step - start, integer));
-        site.bitcast(site.or_all(integer, pieces), to)
+        if width <= 64 || step >= 64 {
+            return site.bitcast(gather(&sources, step, start, integer), to);
+        }
+        let limbs = (0..width).step_by(64).map(|at| gather(&sources, step, start + at, limb));
+        gather(&limbs.collect::<Vec<_>>(), 64, 0, integer)
     };
     let lanes: Vec<_> = (0..site.ty().lanes().unwrap_or(1).into()).map(lane).collect();
     site.of_lanes(site.ty(), &lanes)

@@ -214,6 +214,32 @@ fn divide_rounding_down<'c>(site: &Site<'_, 'c>, left: Value<'c>, right: Value<'
     site.sub(quotient, site.resize(rounded_up, left.ty(), false))
 }
 
+/// Whether a product is better a loop. Written out, it is quadratic in the width.
+pub fn is_long_product(product: Value<'_>) -> bool {
+    let is_one_limb = |factor: Value<'_>| {
+        factor.as_int().is_some()
+            || (factor.is(Opcode::ZExt) && factor.operand(0).ty().scalar_bits() <= 64)
+    };
+    product.ty().scalar_bits() > 256 && !product.operands().any(is_one_limb)
+}
+
+pub fn multiply<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    site.outline(&format!("spirv.mul_{}", site.ty()), Replace(long_multiplication))
+}
+
+/// Adds the product with one limb of the right factor after another.
+fn long_multiplication<'c>(site: &Site<'_, 'c>) -> Value<'c> {
+    let [left, right] = site.args();
+    let ty = site.ty();
+    let [product, ..] = site.do_while(None, [ty.zero(), left, right], |[sum, left, right]| {
+        let limb = site.resize(site.resize(right, site.cx().i64(), false), ty, false);
+        let rest = site.shifted(right, -64, ty);
+        let sum = site.add(sum, site.mul(left, limb));
+        ([sum, site.shifted(left, 64, ty), rest], site.is_nonzero(rest))
+    });
+    product
+}
+
 /// Division and remainder of a scalar whose width SPIR-V lacks.
 pub fn divide<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let ty = site.ty();

@@ -2,6 +2,7 @@
 
 use ir::{Opcode, Value};
 
+use super::spills::{MAX_UNROLLED, Spill};
 use super::vectors::build_lanes;
 use super::{Rule, Site};
 
@@ -26,6 +27,26 @@ fn multiply<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [times, plus] =
         if is_float { [Opcode::FMul, Opcode::FAdd] } else { [Opcode::Mul, Opcode::Add] };
     let apply = |opcode, left, right| site.binary(opcode, left, right).copy_flags(site.instruction);
+    let lanes = site.ty().len();
+    let terms = lanes * u64::from(inner);
+    if terms > MAX_UNROLLED {
+        let [left, right] = site.args().map(|matrix| Spill::of(site, &site.lanes(matrix)));
+        let sums = Spill::of(site, &site.lanes(site.ty().zero()));
+        let number = |number: u32| site.cx().const_i32(number);
+        let [rows, inner] = [rows, inner].map(number);
+        site.for_each_index(number(terms as u32), site.cx().const_bool(false), |index| {
+            let (lane, step) = (site.udiv(index, inner), site.urem(index, inner));
+            let left = left.get(site.add(site.mul(step, rows), site.urem(lane, rows)));
+            let right = right.get(site.add(site.mul(site.udiv(lane, rows), inner), step));
+            let term = apply(times, left, right);
+            // To add the first term to zero would lose the sign of -0.
+            sums.set(
+                lane,
+                site.select(site.is_zero(step), term, apply(plus, sums.get(lane), term)),
+            );
+        });
+        return sums.result();
+    }
     build_lanes(site, |lane| {
         let term = |step| {
             let left = site.lane(site.arg(0), step * rows + lane % rows);

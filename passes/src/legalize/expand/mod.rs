@@ -27,6 +27,7 @@ mod outline;
 mod predicated;
 mod reductions;
 mod site;
+mod spills;
 mod switches;
 mod transfers;
 mod vectors;
@@ -37,7 +38,7 @@ pub use library::define_library_functions;
 use rustc_hash::FxHashSet;
 use site::{Pending, Site};
 
-use super::legalizer::{Legalizer, MAX_DEPTH};
+use super::legalizer::{Legalizer, MAX_DEPTH, check_lanes};
 use crate::members::Holds;
 
 /// How to rewrite one instruction. Each kind builds its code in front of the instruction.
@@ -82,6 +83,7 @@ pub struct Expander<'a, 'c> {
 #[derive(Default)]
 struct Scan<'c> {
     rules: Vec<(Value<'c>, Rule)>,
+    instruction_count: u64,
     has_split_values: bool,
     freezes: Vec<Value<'c>>,
     late_allocas: Vec<Value<'c>>,
@@ -98,24 +100,41 @@ impl<'a, 'c> Expander<'a, 'c> {
         }
     }
 
+    /// Expands the module as it came, whose instructions add to the budget.
+    pub fn expand_input(&mut self) -> Result<Remains<'c>> {
+        self.expand_all(self.legalizer.module.functions().collect(), true)
+    }
+
+    /// Expands functions again that another step has changed.
+    pub fn expand(&mut self, functions: Vec<Function<'c>>) -> Result<Remains<'c>> {
+        self.expand_all(functions, false)
+    }
+
     /// Expands these functions, and the helpers that their rules add.
-    pub fn expand(&mut self, mut functions: Vec<Function<'c>>) -> Result<Remains<'c>> {
+    fn expand_all(
+        &mut self,
+        mut functions: Vec<Function<'c>>,
+        mut are_input: bool,
+    ) -> Result<Remains<'c>> {
         let mut remains = Remains::default();
         while !functions.is_empty() {
             for function in functions {
-                let scan = self.expand_function(function)?;
+                let scan = self.expand_function(function, are_input)?;
                 remains.unsplit.extend(scan.has_split_values.then_some(function));
                 remains.freezes.extend(scan.freezes);
                 remains.late_allocas.extend(scan.late_allocas);
             }
             functions = self.pending.helpers.take();
+            are_input = false;
         }
         Ok(remains)
     }
 
     /// Returns the last scan.
-    fn expand_function(&mut self, function: Function<'c>) -> Result<Scan<'c>> {
+    fn expand_function(&mut self, function: Function<'c>, is_input: bool) -> Result<Scan<'c>> {
+        let budget = &self.legalizer.budget;
         let mut scan = self.scan(function)?;
+        budget.earn(if is_input { scan.instruction_count } else { 0 });
         for _ in 0..MAX_ROUNDS {
             if scan.rules.is_empty() {
                 break;
@@ -123,6 +142,7 @@ impl<'a, 'c> Expander<'a, 'c> {
             // Rules run from the end, so that splitting a block has few instructions to move.
             for (instruction, rule) in scan.rules.into_iter().rev() {
                 if !self.pending.replaced.borrow().contains(&instruction) {
+                    budget.check(instruction)?;
                     Site::new(self.legalizer, &self.pending, instruction).apply(rule);
                 }
             }
@@ -139,6 +159,7 @@ impl<'a, 'c> Expander<'a, 'c> {
         let entry = function.entry();
         for instruction in function.instructions() {
             let Some(opcode) = instruction.opcode() else { continue };
+            scan.instruction_count += 1;
             let splits = self.legalizer.touches_split(instruction, opcode);
             if splits {
                 scan.has_split_values = true;
@@ -147,6 +168,7 @@ impl<'a, 'c> Expander<'a, 'c> {
                 }
             }
             if let Some(rule) = self.rule_for(instruction, opcode, splits) {
+                check_lanes(instruction)?;
                 scan.rules.push((instruction, rule));
             } else if opcode == Opcode::Freeze && (splits || !self.legalizer.options.freeze) {
                 scan.freezes.push(instruction);
@@ -180,7 +202,7 @@ impl<'a, 'c> Expander<'a, 'c> {
             ExtractElement | InsertElement => vectors::access_rule(legalizer, instruction, splits),
             ShuffleVector => splits.then_some(Rule::Replace(vectors::shuffle)),
             BitCast => conversions::bitcast_rule(instruction, splits),
-            Select if self.selects_handle(instruction) => {
+            Select if self.selects_handle(instruction) || choices::is_long(instruction.ty()) => {
                 Some(Rule::Replace(choices::select_by_branching))
             }
             Br if choices::has_one_target_twice(instruction) => {
@@ -191,6 +213,9 @@ impl<'a, 'c> Expander<'a, 'c> {
                 Some(Rule::Replace(lanes::scalarize))
             }
             UDiv | SDiv | URem | SRem if splits => Some(Rule::Replace(integers::divide)),
+            Mul if splits && integers::is_long_product(instruction) => {
+                Some(Rule::Replace(integers::multiply))
+            }
             _ if opcode.is_cast() => conversions::rule(legalizer, instruction, opcode),
             _ => booleans::rule(legalizer, instruction, opcode),
         }

@@ -43,6 +43,12 @@ impl<'c> Deref for Site<'_, 'c> {
     }
 }
 
+impl Drop for Site<'_, '_> {
+    fn drop(&mut self) {
+        self.legalizer.budget.spend(self.builder.take_count());
+    }
+}
+
 impl<'a, 'c> Site<'a, 'c> {
     pub fn new(legalizer: &'a Legalizer<'a, 'c>, pending: &'a Pending<'c>, at: Value<'c>) -> Self {
         Self {

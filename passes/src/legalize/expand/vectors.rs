@@ -4,6 +4,7 @@ use ir::{IntPredicate, Opcode, Value};
 
 use super::Rule::{Modify, Replace};
 use super::bits::Direction;
+use super::spills::{MAX_UNROLLED, Spill};
 use super::{Rule, Site};
 use crate::legalize::legalizer::{Legalizer, limb_type};
 
@@ -123,6 +124,12 @@ fn splice<'c>(site: &Site<'_, 'c>, direction: Direction) -> Value<'c> {
         Direction::Left => offset,
         Direction::Right => site.sub(number(length), offset),
     };
+    if !start.is_constant() && length * length > MAX_UNROLLED {
+        let spill = Spill::of(site, &site.lanes(both));
+        // An offset beyond the length gives poison, and must not read beyond the variable.
+        let start = site.select_by(IntPredicate::Ult, start, number(length));
+        return build_lanes(site, |lane| spill.get(site.add(start, number(lane.into()))));
+    }
     build_lanes(site, |lane| site.extract_element(both, site.add(start, number(lane.into()))))
 }
 
@@ -176,18 +183,36 @@ fn last_active<'c>(site: &Site<'_, 'c>) -> Value<'c> {
 
 fn compress<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [vector, mask, mut packed] = site.args();
+    let length = site.ty().len();
+    let spill = (length * length > MAX_UNROLLED).then(|| Spill::of(site, &site.lanes(packed)));
     let mut next = site.cx().const_i32(0);
     for (value, is_active) in site.lanes(vector).into_iter().zip(site.lanes(mask)) {
-        packed = site.select(is_active, site.insert_element(packed, value, next), packed);
+        match &spill {
+            Some(spill) => spill.set(next, site.select(is_active, value, spill.get(next))),
+            None => {
+                packed = site.select(is_active, site.insert_element(packed, value, next), packed)
+            }
+        }
         next = site.add(next, site.resize(is_active, next.ty(), false));
     }
-    packed
+    spill.map_or(packed, |spill| spill.result())
 }
 
 fn find_matches<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let [haystack, needles, mask] = site.args();
-    let matches = site.lanes(needles).into_iter().map(|needle| {
-        site.icmp(IntPredicate::Eq, haystack, site.splat(needle, site.ty().len() as u32))
+    let ty = site.ty();
+    let needles = site.lanes(needles);
+    let matches =
+        |needle| site.icmp(IntPredicate::Eq, haystack, site.splat(needle, ty.len() as u32));
+    if ty.len() * needles.len() as u64 <= MAX_UNROLLED {
+        return site.select(mask, site.or_all(ty, needles.into_iter().map(matches)), ty.zero());
+    }
+    let spill = Spill::of(site, &needles);
+    let number = |number: usize| site.cx().const_i32(number as u32);
+    let [found, _] = site.do_while(None, [ty.zero(), number(0)], |[found, index]| {
+        let next = site.add(index, number(1));
+        let goes_on = site.icmp(IntPredicate::Ult, next, number(needles.len()));
+        ([site.or(found, matches(spill.get(index))), next], goes_on)
     });
-    site.select(mask, site.or_all(site.ty(), matches), site.ty().zero())
+    site.select(mask, found, ty.zero())
 }

@@ -66,8 +66,13 @@ impl<'a, 'c> Splitter<'a, 'c> {
             self.builder.go_before(instruction);
             let parts = self.split(instruction).map_err(|error| instruction.locate(error))?;
             self.define(instruction, parts);
+            self.legalizer.budget.spend(self.builder.take_count());
+            self.legalizer.budget.check(instruction)?;
         }
         for &phi in old.iter().filter(|instruction| instruction.is(Opcode::Phi)) {
+            let parts = self.legalizer.part_count(phi.ty()) as u64;
+            self.legalizer.budget.spend(parts * u64::from(phi.operand_count()));
+            self.legalizer.budget.check(phi)?;
             self.complete_phi(phi).map_err(|error| phi.locate(error))?;
         }
         for instruction in old.into_iter().rev() {

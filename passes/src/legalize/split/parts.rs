@@ -119,6 +119,8 @@ impl<'c> Splitter<'_, 'c> {
         let mut parts = if is_last_use && let Some(parts) = self.known.remove(&whole) {
             parts
         } else {
+            // A list of parts takes about as much memory as an instruction for every 16 of them.
+            self.legalizer.budget.spend(self.legalizer.part_count(whole.ty()) as u64 / 16);
             self.parts(whole)?
         };
         let mut member = self.parts(access.operand(1))?;

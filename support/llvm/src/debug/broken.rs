@@ -59,7 +59,8 @@ impl Module<'_> {
             self.strip_debug_info();
             self.warn_of(&format!(
                 "debug info that is cyclic or too deep (the limits are {MAX_SCOPE_DEPTH} for a \
-                 chain of scopes, inlined calls or derived types, and {MAX_DEPTH} for any path)"
+                 chain of scopes, inlined calls or derived types, and {MAX_DEPTH} for any path), \
+                 or that has a malformed location"
             ));
             return false;
         }

@@ -26,7 +26,8 @@ pub fn set_target(module: &Module<'_>, replacement: Option<&str>, addressing: Ad
 }
 
 /// Afterwards each loop of a function with loop hints has one latch, and exits of its own.
-/// `OpLoopMerge` names both.
+/// `OpLoopMerge` names both. A huge function stays as it is, and keeps the hints of the loops that
+/// have an exit for that instruction.
 pub fn simplify_hinted_loops(module: &Module<'_>, target: Target) {
     let kind = module.cx().metadata_kind("llvm.loop");
     for function in module.functions() {

@@ -4,6 +4,7 @@ mod address_spaces;
 mod builtin_addresses;
 mod builtin_variables;
 mod convergent;
+mod tables;
 
 use error::{Kind, Result};
 use ir::Module;
@@ -32,6 +33,9 @@ impl ReversePass {
     }
 }
 
+/// The pass that only makes the output smaller.
+pub const SHARE_TABLES: &str = "share-tables";
+
 /// The passes of [`to_llvm`](crate::to_llvm), in order.
 pub const REVERSE_PASSES: &[ReversePass] = &[
     // First, because the verifier refuses a call of a kernel.
@@ -40,6 +44,7 @@ pub const REVERSE_PASSES: &[ReversePass] = &[
     ReversePass { name: "remove-unused-functions", run: remove_unused_functions },
     ReversePass { name: "raise-enqueues", run: raise_enqueues },
     ReversePass { name: "mark-convergent", run: convergent::mark_callers },
+    ReversePass { name: SHARE_TABLES, run: tables::share },
     ReversePass { name: "renumber-address-spaces", run: address_spaces::renumber },
 ];
 
