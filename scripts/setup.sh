@@ -115,3 +115,24 @@ need_semver_checks() {
     cargo install --quiet --locked --debug --root "$tools/semver" cargo-semver-checks@0.51.0 \
         --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug=false
 }
+
+# bootstrap SUITE FOLDER FLAG...: runs mmdebstrap on the mirror and with the settings of this machine.
+bootstrap() {
+    local mirror settings
+    need_packages mmdebstrap debian-archive-keyring
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    settings=$(apt-config dump | grep -E '^Acquire::(Check-|https?::)' || true)
+    as_root rm -rf --one-file-system "$2"
+    mkdir -p "$tools"
+    as_root mmdebstrap --quiet --aptopt="$settings" "${@:3}" \
+        --keyring=/usr/share/keyrings/debian-archive-keyring.gpg "$1" "$2" "deb $mirror $1 main"
+}
+
+# need_khronos MAJOR: unpacks the Khronos translator, and the libraries that it needs, in
+# $tools/khronos. Only Debian's unstable suite has a recent one.
+need_khronos() {
+    [ -e "$tools/khronos/usr/bin/llvm-spirv-$1" ] ||
+        bootstrap sid "$tools/khronos" --variant=extract \
+            --include="llvm-spirv-$1,libllvmspirvlib-$1-dev,libc-bin"
+}

@@ -24,10 +24,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map_err(|_| format!("llvm-config-{major} is not on PATH; install llvm-{major}-dev"))?;
     let mut shim = cc::Build::new();
     shim.cpp(true).warnings(false).debug(false).define("NDEBUG", None);
+    shim.flag("-fno-access-control");
     for flag in output_of(Command::new(config).arg("--cxxflags"))?.split_whitespace() {
         shim.flag(flag);
     }
-    for name in ["shim", "debug", "host", "link", "spaces"] {
+    for name in ["shim", "debug", "fields", "host", "link", "spaces"] {
         let source = format!("src/{name}.cpp");
         println!("cargo:rerun-if-changed={source}");
         shim.file(source);

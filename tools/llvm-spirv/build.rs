@@ -1,16 +1,57 @@
-//! The program is position-independent, so the loader relocates its static LLVM at each start.
-//! Packed relocations make that table a tenth as large, but need glibc 2.36.
+//! Links the program for a quick start. With a static LLVM, most of the time for a small kernel is
+//! page faults: on the code that runs, and on the pointers that the loader relocates.
 
-use std::env;
+use std::error::Error;
+use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs};
 
-fn main() {
-    let is_native = env::var("HOST") == env::var("TARGET");
-    if is_native && glibc_version().is_some_and(|version| version >= (2, 36)) {
-        println!("cargo:rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
-        println!("cargo:rustc-link-arg-examples=-Wl,-z,pack-relative-relocs");
+/// `cargo xtask order` writes it. If it is out of date, only time is lost.
+const HOT_FUNCTIONS: &str = "hot-functions.txt";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo:rerun-if-changed={HOT_FUNCTIONS}");
+    if !has_known_linker() || env::var_os("CARGO_FEATURE_DYNAMIC_LLVM").is_some() {
+        return Ok(());
     }
-    println!("cargo:rerun-if-changed=build.rs");
+    // The unwinder, in place of a shared library to load.
+    link_with("-Wl,--push-state,-Bstatic,--whole-archive,-lgcc_eh,--pop-state");
+    if glibc_version().is_some_and(|version| version >= (2, 36)) {
+        link_with("-Wl,-z,pack-relative-relocs");
+    }
+    if env::var("PROFILE")? == "release" {
+        let path = PathBuf::from(env::var("OUT_DIR")?).join("order.ld");
+        fs::write(&path, linker_script(&fs::read_to_string(HOT_FUNCTIONS)?))?;
+        link_with(&format!("-T{}", path.display()));
+    }
+    Ok(())
+}
+
+/// Whether this is a native build for GNU/Linux, with the linker that Rust chooses.
+fn has_known_linker() -> bool {
+    let variable = |name| env::var(name).unwrap_or_default();
+    variable("HOST") == variable("TARGET")
+        && variable("TARGET").ends_with("linux-gnu")
+        && variable("RUSTC_LINKER").is_empty()
+        && !["fuse-ld", "linker"].iter().any(|it| variable("CARGO_ENCODED_RUSTFLAGS").contains(it))
+}
+
+fn link_with(argument: &str) {
+    println!("cargo:rustc-link-arg-bins={argument}");
+    println!("cargo:rustc-link-arg-examples={argument}");
+}
+
+/// Puts the functions that most runs call side by side.
+///
+/// It also leaves out one constructor of LLVM, which fills 170 KiB with the names of vector
+/// libraries. Only a `TargetLibraryInfo` reads those, and the translator never makes one.
+fn linker_script(functions: &str) -> String {
+    let names = functions.lines().filter(|line| !line.starts_with('#'));
+    let sections: String = names.map(|name| format!("    .text.{name}*\n")).collect();
+    format!(
+        "SECTIONS {{\n  .text.hot : {{ *(\n    .text.startup .text.startup.*\n{sections}  ) }}\n  \
+         /DISCARD/ : {{ *TargetLibraryInfo.cpp.o(.init_array) }}\n}} INSERT BEFORE .text;\n"
+    )
 }
 
 fn glibc_version() -> Option<(u32, u32)> {

@@ -102,7 +102,8 @@ impl<'c> Attribute<'c> {
     }
 
     pub fn name(self) -> Cow<'c, str> {
-        String::from_utf8_lossy(self.name_bytes())
+        // SAFETY: the name is static, or kept by the context.
+        unsafe { crate::text(|length| shim::ir_attribute_name(self.raw(), length)) }
     }
 
     pub fn name_bytes(self) -> &'c [u8] {
@@ -172,6 +173,12 @@ impl<'c> Value<'c> {
         let first = unsafe { shim::ir_attributes(self.raw(), slot.index(), &mut count) };
         // SAFETY: the context keeps `count` attributes there, each laid out as one pointer.
         if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first.cast(), count) } }
+    }
+
+    /// A number that is the same for functions and calls with the same attributes in all slots.
+    pub fn attributes_key(self) -> usize {
+        // SAFETY: the value is live, and the shim checks its class.
+        unsafe { shim::ir_attribute_list(self.raw()) }.addr()
     }
 
     pub fn attribute(self, slot: Slot, name: &str) -> Option<Attribute<'c>> {

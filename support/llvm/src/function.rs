@@ -11,7 +11,7 @@ use llvm_sys::core::*;
 use crate::{Opcode, Type, Value, ValueKind, chain, handle, shim};
 
 /// A calling convention.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Convention(pub(crate) u32);
 
 #[allow(non_upper_case_globals)]

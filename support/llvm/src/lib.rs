@@ -28,6 +28,7 @@ mod builder;
 mod constant;
 mod context;
 pub mod debug;
+mod fields;
 mod function;
 mod global;
 mod host;

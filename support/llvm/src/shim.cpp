@@ -115,25 +115,6 @@ void ir_attach(Value *V, unsigned Kind, MDNode *N) {
 
 // Values and constants
 
-// A value without an opcode has LLVMUserOp2.
-// The C API needs up to three calls for each of these, and they are the most frequent of all.
-LLVMOpcode ir_opcode(Value *V) {
-  switch (Operator::getOpcode(V)) {
-#define HANDLE_INST(Number, Name, Class)                                                           \
-  case Number:                                                                                     \
-    return Number == Instruction::UserOp1 ? LLVMUserOp2 : LLVM##Name;
-#include "llvm/IR/Instruction.def"
-  default:
-    return LLVMUserOp2;
-  }
-}
-unsigned ir_operand_count(Value *V) {
-  return isa<User>(V) && !isa<Function>(V) ? cast<User>(V)->getNumOperands() : 0;
-}
-Value *ir_operand(Value *V, unsigned I) {
-  return I < ir_operand_count(V) ? cast<User>(V)->getOperand(I) : nullptr;
-}
-
 void ir_take_name(Value *To, Value *From) { To->takeName(From); }
 void ir_set_type(Value *V, Type *T) { V->mutateType(T); }
 unsigned ir_operand_number(Use *U) { return U->getOperandNo(); }
@@ -204,6 +185,11 @@ const Attribute *ir_attributes(Value *V, unsigned Slot, size_t *Count) {
   AttributeSet Set = attributesOf(V, Slot);
   *Count = Set.getNumAttributes();
   return Set.begin();
+}
+const void *ir_attribute_list(Value *V) {
+  if (auto *F = dyn_cast<Function>(V))
+    return F->getAttributes().getRawPointer();
+  return isa<CallBase>(V) ? cast<CallBase>(V)->getAttributes().getRawPointer() : nullptr;
 }
 void ir_add_attribute(Value *V, unsigned Slot, LLVMAttributeRef A) {
   if (auto *F = dyn_cast<Function>(V))

@@ -45,9 +45,6 @@ unsafe extern "C" {
     pub fn ir_attachment(value: Value, kind: u32) -> Metadata;
     pub fn ir_attach(value: Value, kind: u32, node: Metadata);
 
-    pub fn ir_opcode(value: Value) -> llvm_sys::LLVMOpcode;
-    pub fn ir_operand_count(value: Value) -> u32;
-    pub fn ir_operand(value: Value, index: u32) -> Value;
     pub fn ir_take_name(to: Value, from: Value);
     pub fn ir_set_type(value: Value, ty: Type);
     pub fn ir_operand_number(used: Use) -> u32;
@@ -73,6 +70,7 @@ unsafe extern "C" {
     pub fn ir_attribute_name(attribute: Attribute, length: Length) -> Text;
     pub fn ir_attribute_text(attribute: Attribute) -> *mut c_char;
     pub fn ir_attribute_payload(kind: u32) -> u32;
+    pub fn ir_attribute_list(holder: Value) -> *const c_void;
     pub fn ir_copy_attributes(to: Value, from: Value);
 
     pub fn ir_insert(builder: Builder, instruction: Value) -> Value;

@@ -47,8 +47,7 @@ pub enum ValueKind {
 impl<'c> Value<'c> {
     #[inline]
     pub fn kind(self) -> ValueKind {
-        // SAFETY: the value is live, and may be of any class.
-        match unsafe { LLVMGetValueKind(self.raw()) } {
+        match self.raw_kind() {
             Raw::LLVMInstructionValueKind => ValueKind::Instruction,
             Raw::LLVMArgumentValueKind => ValueKind::Argument,
             Raw::LLVMBasicBlockValueKind => ValueKind::Block,
@@ -83,16 +82,11 @@ impl<'c> Value<'c> {
         }
     }
 
-    #[inline]
-    pub fn ty(self) -> Type<'c> {
-        // SAFETY: the value is live, and may be of any class.
-        Type::wrap(unsafe { LLVMTypeOf(self.raw()) })
-    }
-
     pub fn cx(self) -> Cx<'c> {
         self.ty().cx()
     }
 
+    #[inline]
     pub fn is_instruction(self) -> bool {
         self.kind() == ValueKind::Instruction
     }
@@ -114,11 +108,7 @@ impl<'c> Value<'c> {
     /// The opcode of an instruction or a constant expression.
     #[inline]
     pub fn opcode(self) -> Option<Opcode> {
-        // SAFETY: the value is live, and the shim checks its class.
-        match unsafe { shim::ir_opcode(self.raw()) } {
-            llvm_sys::LLVMOpcode::LLVMUserOp2 => None,
-            opcode => Some(opcode.into()),
-        }
+        self.raw_opcode().map(Opcode::from)
     }
 
     #[inline]
@@ -165,21 +155,23 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn operand_count(self) -> u32 {
-        // SAFETY: the value is live, and the shim checks its class.
-        unsafe { shim::ir_operand_count(self.raw()) }
+        self.slots().count as u32
     }
 
     #[inline]
     pub fn operand(self, index: u32) -> Self {
-        // SAFETY: the value is live, and the shim checks its class and the index.
-        Self::nullable(unsafe { shim::ir_operand(self.raw(), index) }).expect("the operand exists")
+        self.slots().get(index as usize)
     }
 
+    /// Each is read when it is yielded.
     #[inline]
     pub fn operands(
         self,
     ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone + use<'c> {
-        (0..self.operand_count()).map(move |index| self.operand(index))
+        let slots = self.slots();
+        // The operands of these move when they gain another.
+        let may_move = matches!(self.opcode(), Some(Opcode::Phi | Opcode::Switch));
+        (0..slots.count).map(move |index| if may_move { self.slots() } else { slots }.get(index))
     }
 
     /// Changes an operand of an instruction.

@@ -41,7 +41,11 @@ impl<'m> Index<'m> {
     pub(crate) fn unchecked(module: &'m Module) -> Self {
         let mut index = Self::empty(module);
         for inst in module.instructions() {
-            index.define(inst).ok();
+            let Some(id) = inst.result().filter(|id| id.0 != 0) else { continue };
+            if let Some(slot @ 0) = index.offsets.get_mut(id.0 as usize) {
+                *slot = inst.offset() as u32;
+                index.note_set(id, inst);
+            }
         }
         index
     }
@@ -97,7 +101,6 @@ impl<'m> Index<'m> {
 
     #[inline]
     fn define(&mut self, inst: Inst<'_>) -> Result<()> {
-        let op = inst.op();
         if !inst.grammar()?.has_result {
             return Ok(());
         }
@@ -110,12 +113,22 @@ impl<'m> Index<'m> {
                 return Err(invalid(format!("{id} is not between 0 and the bound, {bound}")));
             }
         }
-        if op == Op::ExtInstImport
-            && let Some(set) = InstructionSet::from_name(&string(inst.operands()).0)
-        {
-            self.sets.insert(id, set);
-        }
+        self.note_set(id, inst);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn note_set(&mut self, id: Id, definition: Inst<'_>) {
+        if definition.op() == Op::ExtInstImport {
+            let set = InstructionSet::from_name(&string(definition.operands()).0);
+            self.sets.extend(set.map(|set| (id, set)));
+        }
+    }
+
+    /// Whether an id is defined by an instruction behind this offset.
+    #[inline]
+    pub(crate) fn is_defined_after(&self, id: u32, offset: usize) -> bool {
+        self.offsets.get(id as usize).is_some_and(|&found| found as usize > offset)
     }
 
     #[inline]

@@ -103,6 +103,10 @@ fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::R
             fill(&file)?;
             let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
             let link = |name: &Path| Ok(linkat(CWD, &unnamed, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+            // A link cannot replace a file, but it can be a new one.
+            if permissions.is_none() && link(path).is_ok() {
+                return Ok(());
+            }
             if let Ok(named) = names.make_in(directory, link) {
                 return Ok(named.into_temp_path().persist(path)?);
             }

@@ -7,6 +7,7 @@ mod campaign;
 mod install;
 mod lit;
 mod notices;
+mod order;
 mod package;
 mod shell;
 
@@ -22,6 +23,7 @@ enum Chore {
     Bless(bless::Bless),
     Campaign(campaign::Campaign),
     Bench(bench::Bench),
+    Order(order::Order),
     Install(install::Install),
     Package(package::Package),
 }
@@ -32,6 +34,7 @@ fn main() -> ExitCode {
         Chore::Bless(chore) => chore.run(),
         Chore::Campaign(chore) => chore.run(),
         Chore::Bench(chore) => chore.run(),
+        Chore::Order(chore) => chore.run(),
         Chore::Install(chore) => chore.run(),
         Chore::Package(chore) => chore.run(),
     };

@@ -47,6 +47,12 @@ pub fn llvm_programs(major: u32) -> Result<PathBuf> {
     Ok(output_of(llvm_config(major).arg("--bindir"))?.into())
 }
 
+/// Runs functions of `scripts/setup.sh`, and gives what they print.
+pub fn set_up(script: &str) -> Result<String> {
+    let script = format!(". scripts/setup.sh; {script}");
+    output_of(Command::new("bash").args(["-euc", &script]).current_dir(root()))
+}
+
 /// Writes a file, and makes its folder.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let failure = || format!("cannot write {}", path.display());

@@ -2,7 +2,7 @@
 
 use error::{Error, Kind, Result};
 use ir::{Function, Module, Opcode, Slot, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fate;
 use super::llvm::{
@@ -28,7 +28,7 @@ impl Property<'_, '_> {
 /// Which properties a walk finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// Those that may be refused. Leaving out flags and metadata makes the walk fast.
+    /// Those that may be refused. Leaving out flags, metadata and repeats makes the walk fast.
     Refusable,
     All,
 }
@@ -74,7 +74,12 @@ fn refusal(property: &Property<'_, '_>) -> Error {
 /// Tells `found` of each property of a valid module, in the module's order. An instruction's
 /// location and the flags of constant expressions are not among them.
 pub fn visit<'c>(module: &Module<'c>, depth: Depth, found: impl FnMut(Property<'_, 'c>)) {
-    let mut walk = Walk { depth, found, metadata_names: FxHashMap::default() };
+    let mut walk = Walk {
+        depth,
+        found,
+        metadata_names: FxHashMap::default(),
+        signatures: FxHashSet::default(),
+    };
     walk.module(module);
     for variable in module.globals() {
         walk.symbol(*variable);
@@ -90,6 +95,8 @@ struct Walk<F> {
     found: F,
     /// LLVM lists all kinds to name one.
     metadata_names: FxHashMap<ir::MetadataKind, String>,
+    /// The conventions, attributes and numbers of parameters so far. Most calls share theirs.
+    signatures: FxHashSet<(ir::Convention, usize, usize)>,
 }
 
 impl<'c, F: FnMut(Property<'_, 'c>)> Walk<F> {
@@ -149,6 +156,10 @@ impl<'c, F: FnMut(Property<'_, 'c>)> Walk<F> {
 
     /// The convention and the attributes of a function or a call.
     fn signature(&mut self, holder: Value<'c>, parameter_count: usize) {
+        let key = (holder.convention(), holder.attributes_key(), parameter_count);
+        if self.depth == Depth::Refusable && !self.signatures.insert(key) {
+            return;
+        }
         self.report(&CONVENTIONS, &holder.convention().keyword(), holder);
         let parameters = (0..parameter_count as u32).map(Slot::Param);
         for slot in [Slot::Function, Slot::Result].into_iter().chain(parameters) {

@@ -26,6 +26,8 @@ const REWRITES: u32 = ALLOW_CONTRACT | ALLOW_REASSOC | ALLOW_TRANSFORM;
 #[derive(Default)]
 pub struct FloatControls<'c> {
     is_on: bool,
+    /// Whether, without the extension, the target has the bits of [`REWRITES`].
+    permits_rewrites: bool,
     /// The defaults that `!spirv.ExecutionMode` gives each kernel, as types and masks.
     given: FxHashMap<Function<'c>, Vec<(Type<'c>, u32)>>,
     /// Whether one of those allows something, so that an instruction without flags must say so.
@@ -36,6 +38,7 @@ impl<'c> FloatControls<'c> {
     pub fn of(module: &Module<'c>, target: Target) -> Result<Self> {
         let mut controls = Self::default();
         if !target.prefers(Extension::KHR_float_controls2) {
+            controls.permits_rewrites = target.permits(OperandKind::FPFastMathMode, ALLOW_CONTRACT);
             return Ok(controls);
         }
         controls.is_on = true;
@@ -121,8 +124,7 @@ impl<'c> Emitter<'_, 'c> {
         if flags.contains(FastMath::FAST) {
             return FAST;
         }
-        let is_permitted = self.target.permits(OperandKind::FPFastMathMode, mask);
-        if is_permitted { mask } else { mask & !REWRITES }
+        if self.float_controls.permits_rewrites { mask } else { mask & !REWRITES }
     }
 
     /// With the extension, calls of functions take flags too, and a default reaches all else that

@@ -50,6 +50,17 @@ impl Needs {
     }
 }
 
+/// Whether this is one of the commonest instructions, in a form that any target has.
+#[inline]
+fn needs_nothing(inst: Inst<'_>) -> bool {
+    matches!(
+        (inst.op(), inst.words()),
+        (Op::Load, [_, _, _, memory_access::ALIGNED, _])
+            | (Op::Store, [_, _, memory_access::ALIGNED, _])
+            | (Op::Name | Op::Label | Op::Branch | Op::Constant, _)
+    )
+}
+
 /// Adds to an error the instruction that caused it, and the name of its function.
 fn locate(error: Error, module: &Module, inst: Inst<'_>, function: Option<Id>) -> Error {
     let name = module.instructions().find_map(|inst| match (inst.op(), inst.words()) {
@@ -88,6 +99,9 @@ impl<'a> Scan<'a> {
     }
 
     fn instruction(&mut self, inst: Inst<'a>) -> Result<()> {
+        if needs_nothing(inst) {
+            return Ok(());
+        }
         self.by_rule(inst)?;
         if self.has_half || self.has_bfloat {
             self.small_float_arithmetic(inst)?;
@@ -99,8 +113,6 @@ impl<'a> Scan<'a> {
         }
         // The most frequent instructions need no walk.
         match (inst.op(), inst.operands()) {
-            (Op::Load, [_, memory_access::ALIGNED, _])
-            | (Op::Store, [_, _, memory_access::ALIGNED, _]) => return Ok(()),
             (Op::Decorate, &[_, decoration]) => {
                 return self.enumerant(OperandKind::Decoration, decoration);
             }

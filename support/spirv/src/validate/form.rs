@@ -6,7 +6,7 @@ use super::Validator;
 use crate::operands::Operand;
 use crate::{
     Decoration, Expected, Id, Inst, InstructionSet, Op, OperandKind, Quantifier, Section,
-    memory_access,
+    StorageClass, memory_access,
 };
 
 impl<'m> Validator<'m> {
@@ -22,6 +22,18 @@ impl<'m> Validator<'m> {
             }
             (Op::Load, [ids @ .., memory_access::ALIGNED, _]) if ids.len() == 1 => ids,
             (Op::Store, [ids @ .., memory_access::ALIGNED, _]) if ids.len() == 2 => ids,
+            (Op::Variable, &[class]) if class == StorageClass::Function.0 => return Ok(()),
+            (Op::Constant, [_, ..]) => return Ok(()),
+            (Op::CompositeExtract, words @ [_, ..]) => &words[..1],
+            (Op::CompositeInsert | Op::VectorShuffle, words @ [_, _, ..]) => &words[..2],
+            (Op::ExtInst, _)
+                if let Some((op, ids)) = self.opencl_instruction(inst)
+                    && let Some(entry) = OperandKind::ClOp.entry(op.0)
+                    && entry.capabilities.is_empty()
+                    && are_all_ids(entry.operands, ids.len()) =>
+            {
+                ids
+            }
             (_, ids) if are_all_ids(grammar.operands, ids.len()) => ids,
             _ => return self.walk(inst),
         };

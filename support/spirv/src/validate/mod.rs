@@ -42,6 +42,7 @@ mod memory;
 mod numbers;
 mod opencl;
 mod place;
+mod repeats;
 mod signatures;
 mod types;
 mod wants;
@@ -59,7 +60,13 @@ impl Module {
     pub fn validate(&self) -> Result<()> {
         let mut validator = Validator::new(self);
         validator.capabilities()?;
+        let mut repeats = repeats::Repeats::new();
         for inst in self.instructions() {
+            if let Some(likeness) = validator.likeness(inst)
+                && std::mem::replace(repeats.slot(&likeness), likeness) == likeness
+            {
+                continue;
+            }
             validator.instruction(inst).map_err(|error| validator.locate(error, inst))?;
         }
         Ok(())
@@ -82,6 +89,8 @@ struct Validator<'m> {
     capabilities: Vec<Capability>,
     annotations: annotations::Annotations,
     counts: limits::Counts,
+    /// Where the first function starts, once that is reached.
+    first_function: usize,
     /// The `OpFunction` of the function that is being checked.
     function: Option<Inst<'m>>,
     /// Where its current block starts.
@@ -99,6 +108,7 @@ impl<'m> Validator<'m> {
             capabilities: declarations.filter_map(|inst| inst.operand(0)).map(Capability).collect(),
             annotations: Default::default(),
             counts: Default::default(),
+            first_function: usize::MAX,
             function: None,
             block: 0,
         }
@@ -108,6 +118,7 @@ impl<'m> Validator<'m> {
         let op = inst.op();
         if op == Op::Function {
             self.function = Some(inst);
+            self.first_function = self.first_function.min(inst.offset());
         }
         self.form(inst)?;
         self.limits(inst)?;

@@ -12,7 +12,7 @@ use crate::shell::{fresh_folder, root, run};
 
 /// The name and the modules of each workload. What `folder` holds from an earlier run is reused.
 pub fn workloads(folder: &Path, peer: &Program) -> Result<[(&'static str, Vec<PathBuf>); 4]> {
-    let kernels = files(&unpack("darktable", folder)?.join("usr/share/darktable/kernels"), "cl")?;
+    let kernels = kernels(folder)?;
     let example = [root().join("examples/enqueue.cl")];
     let library = folder.join("libclc.bc");
     if !library.exists() {
@@ -26,8 +26,25 @@ pub fn workloads(folder: &Path, peer: &Program) -> Result<[(&'static str, Vec<Pa
             compile(&kernels, &["-cl-std=CL1.2", "-O2", "-g"], &folder.join("debug"))?,
         ),
         ("Enqueue", compile(&example, &["-cl-std=CL2.0", "-O2"], &folder.join("enqueue"))?),
-        ("Library", vec![library]),
+        ("libclc", vec![library]),
     ])
+}
+
+/// A few modules that stand for what users translate: optimised or not, and with blocks.
+pub fn samples(folder: &Path) -> Result<Vec<PathBuf>> {
+    let kernels: Vec<_> = kernels(folder)?.into_iter().step_by(6).collect();
+    let example = [root().join("examples/enqueue.cl")];
+    let mut modules = Vec::new();
+    for level in ["-O0", "-O2"] {
+        let folder = folder.join(format!("samples{level}"));
+        modules.extend(compile(&kernels, &["-cl-std=CL1.2", level], &folder)?);
+        modules.extend(compile(&example, &["-cl-std=CL2.0", level], &folder)?);
+    }
+    Ok(modules)
+}
+
+fn kernels(folder: &Path) -> Result<Vec<PathBuf>> {
+    files(&unpack("darktable", folder)?.join("usr/share/darktable/kernels"), "cl")
 }
 
 /// The files of a Debian package, which is not installed.

@@ -1,6 +1,9 @@
 //! The benchmark: llvm-spirv, its peers and the floor, in one run on the same inputs.
 
-mod inputs;
+mod chart;
+pub mod inputs;
+mod khronos;
+mod library;
 mod report;
 
 use std::ffi::OsString;
@@ -11,8 +14,10 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
+use self::khronos::Khronos;
+use self::library::LibraryRace;
 use crate::shell::{
-    DEFAULT_LLVM, build_tool, cargo, llvm_programs, output_of, root, run, target, write,
+    DEFAULT_LLVM, build_tool, cargo, llvm_programs, root, run, set_up, target, write,
 };
 
 /// Measure CPU time and memory, and update docs/performance.md and its chart
@@ -21,7 +26,7 @@ pub struct Bench {
     /// The llvm-spirv to measure [default: a fresh release build]
     #[arg(long, value_name = "PATH")]
     tool: Option<PathBuf>,
-    /// The Khronos translator for LLVM 19 [default: that of conda-forge, which is installed]
+    /// The Khronos program, for LLVM 19 or later [default: Debian's for LLVM 22, which is fetched]
     #[arg(long, value_name = "PATH")]
     peer: Option<PathBuf>,
     /// How often to run each program on each input; the best run counts
@@ -49,11 +54,12 @@ struct Row {
     peer: Cost,
     /// `None` for SPIR-V input, and if it does not translate every input.
     back_end: Option<Cost>,
-    floor: Cost,
+    /// `None` for calls of the library, which have no figures for memory either.
+    floor: Option<Cost>,
 }
 
 /// A command line that ends in `INPUT -o OUTPUT`.
-struct Program(Vec<OsString>);
+pub struct Program(Vec<OsString>);
 
 impl Program {
     fn new(path: impl Into<OsString>, flags: &[&str]) -> Self {
@@ -100,30 +106,33 @@ struct Race {
 impl Bench {
     pub fn run(self) -> Result<()> {
         set_up(&format!("need_llvm {DEFAULT_LLVM}; need_packages clang-19"))?;
-        let conda_peer = || set_up("need_pocl >&2; echo $tools/pocl/bin/llvm-spirv-19");
-        let peer = self.peer.map_or_else(|| conda_peer().map(PathBuf::from), Ok)?;
+        let khronos = Khronos::fetch()?;
+        let peer = self.peer.map_or_else(|| khronos.program(), |path| Program::new(path, &[]));
         let tool = self.tool.map_or_else(|| build_tool("release"), Ok)?;
         run(cargo().args(["build", "--release", "--package=llvm-spirv", "--example=floor"]))?;
         let llc = llvm_programs(DEFAULT_LLVM)?.join("llc");
         let race = Race {
             ours: Program::new(tool, &[]),
-            peer: Program::new(peer, &[]),
+            peer,
             back_end: Program::new(llc, &["-O0", "-mtriple=spirv64", "-filetype=obj"]),
             floor: Program::new(target().join("release/examples/floor"), &[]),
             rounds: self.rounds,
             folder: target().join("bench"),
         };
+        let library = LibraryRace::build(&khronos, &race.folder)?;
         let mut rows = Vec::new();
         for (name, modules) in inputs::workloads(&race.folder, &race.peer)? {
             eprintln!("Measuring {name}");
             rows.extend(race.both_ways(name, &modules)?);
+            rows.extend(library.both_ways(name, &modules, self.rounds)?);
         }
+        rows.sort_by_key(|row| row.floor.is_some());
         let text = report::tables(&rows, &machine()?, self.rounds);
         print!("{text}");
         if self.no_docs {
             return Ok(());
         }
-        write(&root().join("docs/performance.svg"), report::chart(&rows))?;
+        write(&root().join("docs/performance.svg"), chart::draw(&rows)?)?;
         let page = root().join("docs/performance.md");
         write(&page, report::splice(&fs::read_to_string(&page)?, &text)?)
     }
@@ -158,6 +167,7 @@ impl Race {
         let [ours, peer, floor] =
             self.costs([&self.ours, &self.peer, &self.floor.with("verify")], &ir)?;
         let inputs = ir.len();
+        let floor = Some(floor);
         let forward = Row { name: format!("{name}, forward"), inputs, ours, peer, back_end, floor };
 
         let [ours, peer] = self.costs([&ours_back, &peer_back], &spirv)?;
@@ -165,6 +175,7 @@ impl Race {
         let stages = ["start", "parse", "write"].map(|stage| self.floor.with(stage));
         let [start, parse, mut floor] = self.costs(stages.each_ref(), &results)?;
         floor.seconds -= parse.seconds - start.seconds;
+        let floor = Some(floor);
         Ok([
             forward,
             Row { name: format!("{name}, reverse"), inputs, ours, peer, back_end: None, floor },
@@ -191,12 +202,6 @@ impl Race {
         }
         Ok(totals)
     }
-}
-
-/// Runs functions of `scripts/setup.sh`.
-fn set_up(script: &str) -> Result<String> {
-    let script = format!(". scripts/setup.sh; {script}");
-    output_of(Command::new("bash").args(["-euc", &script]).current_dir(root()))
 }
 
 fn machine() -> Result<String> {

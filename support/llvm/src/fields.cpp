@@ -1,0 +1,62 @@
+// The few fields of LLVM's objects that Rust reads in place, and the tables for their values.
+// Each instruction is asked for them dozens of times, and a call for each was a tenth of all time.
+// fields.rs has the same offsets. The fields are private, so this needs -fno-access-control.
+
+#include "llvm-c/Core.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Instruction.h"
+
+#include <array>
+#include <cstddef>
+
+using namespace llvm;
+
+static_assert(offsetof(Value, SubclassID) == 0 && sizeof(Value::SubclassID) == 1);
+static_assert(offsetof(Value, VTy) == 8);
+static_assert(offsetof(Use, Val) == 0 && sizeof(Use) == 4 * sizeof(void *));
+
+namespace {
+
+// For a value that has no opcode, and for an expression, whose class does not tell.
+constexpr LLVMOpcode NoOpcode = LLVMUserOp2, OfExpression = LLVMUserOp1;
+
+constexpr std::array<LLVMOpcode, 256> opcodes() {
+  std::array<LLVMOpcode, 256> Table{};
+  for (LLVMOpcode &Entry : Table)
+    Entry = NoOpcode;
+#define HANDLE_INST(Number, Name, Class) Table[Value::InstructionVal + Number] = LLVM##Name;
+#include "llvm/IR/Instruction.def"
+  Table[Value::InstructionVal + Instruction::UserOp1] = NoOpcode;
+  Table[Value::ConstantExprVal] = OfExpression;
+  return Table;
+}
+
+constexpr std::array<LLVMValueKind, 256> kinds() {
+  std::array<LLVMValueKind, 256> Table{};
+  for (LLVMValueKind &Entry : Table)
+    Entry = LLVMInstructionValueKind;
+#define LLVM_C_API 1
+#define HANDLE_VALUE(Name) Table[Value::Name##Val] = LLVM##Name##ValueKind;
+#include "llvm/IR/Value.def"
+  return Table;
+}
+
+struct Uses {
+  const Use *First;
+  size_t Count;
+};
+
+} // namespace
+
+extern "C" {
+
+// By the class of a value.
+extern const std::array<LLVMOpcode, 256> ir_opcodes = opcodes();
+extern const std::array<LLVMValueKind, 256> ir_kinds = kinds();
+
+// A function's operands are its personality and the like, which are not wanted.
+Uses ir_operands(Value *V) {
+  auto *U = dyn_cast<User>(V);
+  return U && !isa<Function>(U) ? Uses{U->op_begin(), U->getNumOperands()} : Uses{nullptr, 0};
+}
+}
