@@ -68,17 +68,17 @@ need_python() {
     PATH=$tools/python/bin:$PATH
 }
 
-# need_conda NAME SPEC: installs a package of conda-forge in $tools/NAME.
+# need_conda NAME SPEC...: installs packages of conda-forge in $tools/NAME.
 need_conda() {
     local prefix=$tools/$1
     [ ! -e "$prefix/.complete" ] || return 0
-    echo "Installing $2 in $prefix"
+    echo "Installing ${*:2} in $prefix"
     rm -rf "$prefix"
     if command -v micromamba >/dev/null; then
-        micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$2"
+        micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "${@:2}"
     else
         need_python 'py-rattler~=0.28.0'
-        python3 scripts/conda_install.py "$prefix" "$2"
+        python3 scripts/conda_install.py "$prefix" "${@:2}"
     fi
     touch "$prefix/.complete"
 }

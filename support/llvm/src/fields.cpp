@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 using namespace llvm;
 
@@ -58,5 +59,13 @@ extern const std::array<LLVMValueKind, 256> ir_kinds = kinds();
 Uses ir_operands(Value *V) {
   auto *U = dyn_cast<User>(V);
   return U && !isa<Function>(U) ? Uses{U->op_begin(), U->getNumOperands()} : Uses{nullptr, 0};
+}
+
+// A module that was just read has its instructions one after another in memory, and a large one
+// does not fit in the cache.
+Instruction *ir_next_in_walk(Instruction *I) {
+  for (uintptr_t Ahead : {768, 832})
+    __builtin_prefetch(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(I) + Ahead));
+  return I->getNextNode();
 }
 }

@@ -33,6 +33,7 @@ unsafe extern "C" {
     safe static ir_opcodes: [LLVMOpcode; 256];
     safe static ir_kinds: [LLVMValueKind; 256];
     fn ir_operands(value: LLVMValueRef) -> Slots;
+    pub(crate) fn ir_next_in_walk(instruction: LLVMValueRef) -> LLVMValueRef;
 }
 
 impl<'c> Value<'c> {
@@ -58,8 +59,8 @@ impl<'c> Value<'c> {
     pub(crate) fn raw_opcode(self) -> Option<LLVMOpcode> {
         match ir_opcodes[self.class()] {
             LLVMOpcode::LLVMUserOp2 => None,
-            // SAFETY: the table has this entry for constant expressions alone.
             LLVMOpcode::LLVMUserOp1 => {
+                // SAFETY: the table has this entry for constant expressions alone.
                 Some(unsafe { llvm_sys::core::LLVMGetConstOpcode(self.raw()) })
             }
             opcode => Some(opcode),

@@ -8,6 +8,7 @@ use std::ptr::null_mut;
 
 use llvm_sys::core::*;
 
+use crate::fields::ir_next_in_walk;
 use crate::{Opcode, Type, Value, ValueKind, chain, handle, shim};
 
 /// A calling convention.
@@ -239,7 +240,7 @@ impl<'c> Block<'c> {
     #[inline]
     pub fn instructions(self) -> impl Iterator<Item = Value<'c>> + use<'c> {
         // SAFETY: `chain` reads each link before its instruction can be erased.
-        chain(self.first(), |at| Value::nullable(unsafe { LLVMGetNextInstruction(at.raw()) }))
+        chain(self.first(), |at| Value::nullable(unsafe { ir_next_in_walk(at.raw()) }))
     }
 
     pub fn phis(self) -> impl Iterator<Item = Value<'c>> + use<'c> {

@@ -16,7 +16,7 @@ macro_rules! mirror {
         pub enum $name { $($ours),* }
 
         impl From<$raw> for $name {
-            #[inline]
+            #[inline(always)]
             #[allow(unreachable_patterns)]
             fn from(raw: $raw) -> Self {
                 match raw {

@@ -5,7 +5,6 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
-use std::thread;
 
 use rustix::process::{Resource, getrlimit};
 use translator::{Error, Kind, Result};
@@ -22,11 +21,6 @@ fn stack_bytes() -> usize {
     const MOST: u64 = 256 << 20;
     let address_space = getrlimit(Resource::As).current.unwrap_or(u64::MAX);
     (address_space / 16).clamp(LEAST, MOST) as usize
-}
-
-/// A thread with a stack that is large enough for any translation.
-pub(crate) fn worker() -> thread::Builder {
-    thread::Builder::new().stack_size(stack_bytes())
 }
 
 /// Runs `work` on this thread but on a stack of its own, and catches its panic. A new thread

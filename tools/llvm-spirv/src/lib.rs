@@ -26,14 +26,13 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 
 use translator::spirv::Extension;
 use translator::{Error, Kind, Result};
 
 use crate::args::Arguments;
 use crate::failure::{Failure, Policy};
-use crate::guard::{catch_panic, worker};
+use crate::guard::{catch_panic, isolate};
 use crate::inspect::Inspection;
 use crate::job::Job;
 use crate::run::Run;
@@ -76,11 +75,11 @@ fn dispatch(args: &Arguments) -> Result<u8, Failure> {
     if let Some(text) = information(args) {
         print(&text)?;
     } else if args.check.round_trip {
-        return on_large_stack(|| catch_panic(|| Ok(round_trip::run(args)))?);
+        return isolate(|| Ok(round_trip::run(args)))?;
     } else if is_small(args) {
         catch_panic(|| execute(args))?;
     } else {
-        on_large_stack(|| catch_panic(|| execute(args)))?;
+        isolate(|| execute(args))?;
     }
     Ok(0)
 }
@@ -137,20 +136,12 @@ fn execute(args: &Arguments) -> Result<()> {
     .execute()
 }
 
-/// Whether there is one input, and it is a small file. Starting a thread would be a noticeable
-/// part of its time.
+/// Whether there is one input, and it is a small file. Making a larger stack would be a
+/// noticeable part of its time.
 fn is_small(args: &Arguments) -> bool {
     let [input] = &args.inputs[..] else { return false };
     input != Path::new(files::STANDARD)
         && input.metadata().is_ok_and(|file| file.is_file() && file.len() <= SMALL_INPUT_BYTES)
-}
-
-/// Runs `work` on a worker thread, or on this one if the system refuses a thread.
-fn on_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
-    thread::scope(|scope| match worker().spawn_scoped(scope, &work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => work(),
-    })
 }
 
 fn usage(message: impl Into<String>) -> Error {

@@ -232,3 +232,33 @@ fn a_batch_of_round_trips_has_the_status_of_its_worst() {
     sandbox.run("--round-trip --out-dir out k.ll other.ll");
     assert_eq!(sandbox.read("out/other.diff"), sandbox.run("--round-trip other.ll"));
 }
+
+#[test]
+fn a_closed_standard_output_is_an_error() {
+    let sandbox = Sandbox::new();
+    for redirections in [">&-", "<&- >&-"] {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("\"$0\" k.ll -o - {redirections}")]);
+        shell.arg(env!("CARGO_BIN_EXE_llvm-spirv")).current_dir(sandbox.path(""));
+        let output = shell.output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(255), "{stderr}");
+        assert!(stderr.contains("standard output"), "{stderr}");
+    }
+}
+
+#[test]
+fn an_input_with_the_name_of_the_default_output_is_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ir.spv", IR);
+    sandbox.fails("ir.spv", 255, "ir.spv");
+    sandbox.fails("--out-dir . k.ll ir.spv", 255, "ir.spv");
+    assert_eq!(sandbox.read("ir.spv"), IR.as_bytes());
+}
+
+#[test]
+fn the_program_is_position_independent() {
+    const SHARED_OBJECT: [u8; 2] = 3u16.to_ne_bytes();
+    let program = fs::read(env!("CARGO_BIN_EXE_llvm-spirv")).unwrap();
+    assert_eq!(program[16..18], SHARED_OBJECT, "the type in the ELF header");
+}

@@ -86,7 +86,7 @@ def verified_code(name: str, llvm: bytes) -> list[bytes]:
 def outcome(name: str, words: list[int], code: list[bytes]) -> str:
     run = translate(words)
     message = " ".join(run.stderr.decode().split())
-    if run.returncode < 0 or "panicked" in message:
+    if run.returncode < 0 or run.returncode == 101 or "LLVM crashed" in message:
         sys.exit(f"{name}: crashed with status {run.returncode}: {message}")
     if run.returncode != 0:
         return f"refused with status {run.returncode}: {message}"
