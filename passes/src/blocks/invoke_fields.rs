@@ -6,6 +6,7 @@
 use ir::{Function, Module, Opcode, TypeKind, Use, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
+use super::enqueue::is_enqueued;
 use super::first_pointer;
 use super::literals::{ALIGN_OFFSET, Extent, INVOKE_FIELD, INVOKE_OFFSET, Literal, SIZE_OFFSET};
 use crate::dead::erase_dead_copies;
@@ -116,15 +117,17 @@ fn holds_literal<'c>(module: &Module<'c>, variable: Value<'c>, body: Function<'c
         Literal { header: Some(header), variable: Some(extent) } => {
             describes(header, extent.size.into())
         }
-        // A block that is only called needs no header.
-        Literal { header: None, variable: Some(_) } => {
-            let is_unwritten = |offset| {
-                Tracer::new(module).contents(start.plus(offset)).is_some_and(|all| all.is_empty())
-            };
+        // A block that is only called needs no header, and an enqueue can go by the variable.
+        Literal { header: None, variable: Some(extent) } => {
+            let stored = |offset| Tracer::new(module).contents(start.plus(offset));
             let passes_it = |call: Value<'c>| call.args().any(|arg| arg.strip_casts() == variable);
-            is_unwritten(SIZE_OFFSET)
-                && is_unwritten(ALIGN_OFFSET)
-                && body.calls().into_iter().any(passes_it)
+            match (stored(SIZE_OFFSET).as_deref(), stored(ALIGN_OFFSET).as_deref()) {
+                (Some([]), Some([])) => body.calls().into_iter().any(passes_it),
+                (Some([size]), Some([])) => {
+                    size.as_int() == Some(extent.size.into()) && is_enqueued(variable)
+                }
+                _ => false,
+            }
         }
         _ => false,
     }

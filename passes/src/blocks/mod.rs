@@ -28,5 +28,5 @@ fn first_pointer(function: Function<'_>) -> Option<Value<'_>> {
 /// tells a body, and a wrong guess costs a cast.
 pub fn literal_parameter(function: Function<'_>) -> Option<Value<'_>> {
     first_pointer(function)
-        .filter(|_| enqueue::is_enqueued(function) || function.name().contains("_block_invoke"))
+        .filter(|_| enqueue::is_enqueued(*function) || function.name().contains("_block_invoke"))
 }

@@ -81,15 +81,15 @@ fn block_instruction(function: Function<'_>) -> Option<Op> {
     }
 }
 
-/// Whether a SPIR-V call enqueues a function, or asks about it.
-pub(super) fn is_enqueued(function: Function<'_>) -> bool {
-    let mut pending = function.users();
+/// Whether a SPIR-V call enqueues a function or a variable, or asks about it.
+pub(super) fn is_enqueued(object: Value<'_>) -> bool {
+    let mut pending = object.users();
     while let Some(user) = pending.pop() {
         if user.strip_casts() != user {
             pending.extend(user.users());
         } else if user
             .called_function()
-            .is_some_and(|callee| callee != function && block_instruction(callee).is_some())
+            .is_some_and(|callee| *callee != object && block_instruction(callee).is_some())
         {
             return true;
         }
