@@ -47,7 +47,9 @@ fn link_with(argument: &str) {
 /// libraries. Only a `TargetLibraryInfo` reads those, and the translator never makes one.
 fn linker_script(functions: &str) -> String {
     let names = functions.lines().filter(|line| !line.starts_with('#'));
-    let sections: String = names.map(|name| format!("    .text.{name}*\n")).collect();
+    // What a compiler takes for unlikely, such as a vector's growth, may still happen in every run.
+    let sections: String =
+        names.map(|name| format!("    .text.{name}* .text.unlikely.{name}*\n")).collect();
     format!(
         "SECTIONS {{\n  .text.hot : {{ *(\n    .text.startup .text.startup.*\n{sections}  ) }}\n  \
          /DISCARD/ : {{ *TargetLibraryInfo.cpp.o(.init_array) }}\n}} INSERT BEFORE .text;\n"

@@ -27,13 +27,13 @@ impl Order {
         let tool = self.tool.map_or_else(|| build_tool("release"), Ok)?;
         let folder = target().join("bench");
         let (spirv, back) = (folder.join("order.spv"), folder.join("order.bc"));
-        let symbols = output_of(Command::new("nm").args(["--defined-only", "-j"]).arg(&tool))?;
-        let own: BTreeSet<&str> = symbols.lines().collect();
+        let symbols = output_of(Command::new("nm").arg("--defined-only").arg(&tool))?;
+        let aliases = aliases(&symbols);
         let mut runs: BTreeMap<String, u32> = BTreeMap::new();
         for module in inputs::samples(&folder)? {
             for (flags, input, output) in [(&[][..], &module, &spirv), (&["-r"], &spirv, &back)] {
                 let called = functions_called(&tool, flags, input, output)?;
-                let called = called.iter().filter(|name| own.contains(name.as_str()));
+                let called = called.iter().filter_map(|name| aliases.get(name.as_str())).flatten();
                 for name in called.map(|name| prefix_of(name)).collect::<BTreeSet<_>>() {
                     *runs.entry(name.to_owned()).or_default() += 1;
                 }
@@ -45,6 +45,19 @@ impl Order {
         );
         write(&root().join("tools/llvm-spirv/hot-functions.txt"), text)
     }
+}
+
+/// For each name in the output of `nm`, all names of its address. A constructor has two, and its
+/// section is called after either.
+fn aliases(symbols: &str) -> BTreeMap<&str, Vec<&str>> {
+    let mut by_address: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for line in symbols.lines() {
+        if let [address, _, name] = line.split(' ').collect::<Vec<_>>()[..] {
+            by_address.entry(address).or_default().push(name);
+        }
+    }
+    let groups = by_address.values();
+    groups.flat_map(|names| names.iter().map(|&name| (name, names.clone()))).collect()
 }
 
 fn functions_called(
