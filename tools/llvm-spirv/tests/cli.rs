@@ -243,7 +243,7 @@ fn a_closed_standard_output_is_an_error() {
         let output = shell.output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(255), "{stderr}");
-        assert!(stderr.contains("standard output"), "{stderr}");
+        assert!(stderr.contains("output file: Bad file descriptor"), "{stderr}");
     }
 }
 

@@ -83,7 +83,10 @@ fn functions_called(
 fn prefix_of(symbol: &str) -> &str {
     let ends = [".llvm.", ".isra", ".part", ".constprop", ".cold"].map(|it| symbol.find(it));
     let symbol = &symbol[..ends.into_iter().flatten().min().unwrap_or(symbol.len())];
-    let hash = symbol.rfind("17h").filter(|at| symbol.len() - at == "17h0123456789abcdefE".len());
+    let is_hash = |rest: &str| {
+        rest.strip_suffix('E').is_some_and(|digits| u64::from_str_radix(digits, 16).is_ok())
+    };
+    let hash = symbol.rfind("17h").filter(|at| is_hash(&symbol[at + "17h".len()..]));
     &symbol[..hash.map_or(symbol.len(), |at| at + "17h".len()).min(PREFIX_LENGTH)]
 }
 

@@ -32,7 +32,7 @@ pub fn draw(rows: &[Row]) -> Result<String> {
     chart
         .configure_mesh()
         .disable_y_mesh()
-        .max_light_lines(0)
+        .x_max_light_lines(0)
         .label_style(("sans-serif", 15))
         .y_labels(rows.len())
         .y_label_formatter(&name)
