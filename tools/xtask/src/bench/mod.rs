@@ -141,8 +141,9 @@ impl Bench {
 impl Race {
     /// Modules that the peer cannot take there and back are left out. Both read its SPIR-V.
     fn both_ways(&self, name: &str, modules: &[PathBuf]) -> Result<[Row; 2]> {
-        let ours_back = self.ours.with("-r");
-        let peer_back = self.peer.with("-r");
+        // Khronos aborts on an enqueue in its default environment.
+        let [ours_back, peer_back] =
+            [&self.ours, &self.peer].map(|it| it.with("-r").with("--spirv-target-env=CL2.0"));
         let mut ir = Vec::new();
         let mut spirv = Vec::new();
         let mut results = Vec::new();
