@@ -15,8 +15,8 @@ use translator::internal::ir;
 use translator::{Error, Kind};
 
 /// What LLVM may allocate to read any input, and for each of its bytes. Real bitcode needs about
-/// 20 for a byte.
-const READING_BYTES: u64 = 256 << 20;
+/// 20 for a byte. The limit also ends a message of the verifier that has no end.
+const READING_BYTES: u64 = 64 << 20;
 const READING_BYTES_PER_BYTE: u64 = 256;
 
 /// How the process ends.
