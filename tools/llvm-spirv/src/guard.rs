@@ -56,6 +56,10 @@ fn install_hook() {
     }));
 }
 
+/// A test that forks must not do so while another holds the locks of a panic.
+#[cfg(test)]
+pub(crate) static PANICKING_TEST: std::sync::Mutex<()> = std::sync::Mutex::new(());
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -69,6 +73,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_internal_error() {
+        let _alone = PANICKING_TEST.lock();
         assert_is_our_panic(&isolate::<()>(|| panic!("no such operand")).unwrap_err());
         assert_eq!(isolate(|| Ok(7)), Ok(7));
     }

@@ -208,6 +208,7 @@ mod tests {
 
     #[test]
     fn a_panic_or_a_signal_spares_the_other_inputs() {
+        let _alone = crate::guard::PANICKING_TEST.lock();
         let outcomes = map(5, NonZeroUsize::new(2), &|index, _| match index {
             1 => panic!("no such operand"),
             2 => std::process::abort(),
