@@ -14,7 +14,6 @@ Features, for `REQUIRES:` and `%if`:
     recent-spirv-tools  spirv-val knows what that of 2023 does not
     library             pkg-config finds the C library for the tool's LLVM
     shared-llvm         that library shares the caller's LLVM, so there is a libLLVMSPIRVLib
-    khronos-abi         that one is built against the Khronos headers
     other-llvm          another major version of LLVM is installed
     rustc               rustc writes bitcode that the tool's LLVM reads
     opencl and others   what `execute features` says of the OpenCL runtime
@@ -109,8 +108,6 @@ if subprocess.call(["pkg-config", f"LLVMSPIRVLib >= {llvm} LLVMSPIRVLib < {llvm 
     ]
     if Path(libraries, "libLLVMSPIRVLib.so").exists():
         config.available_features.add("shared-llvm")
-    if "khronos_headers" in lit_config.params:
-        config.available_features.add("khronos-abi")
     if other := shutil.which(f"llvm-config-{19 if llvm == 22 else 22}"):
         config.available_features.add("other-llvm")
         config.substitutions.append(("%{other-llvm}", llvm_flags(other)))
