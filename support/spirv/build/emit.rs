@@ -64,11 +64,11 @@ pub fn tables(tables: &Tables) -> String {
     let kinds: BTreeSet<&str> = used.chain(tables.keys().map(String::as_str)).collect();
     let kinds = concat(kinds, |kind| format!("{kind},"));
 
-    let mut names = Names::default();
+    let mut pools = Pools::default();
     let arms = concat(tables, |(kind, values)| {
         format!(
             "OperandKind::{kind} => {{ static TABLE: Table = {}; &TABLE }}\n",
-            table(values, &mut names)
+            table(values, &mut pools)
         )
     });
     format!(
@@ -76,48 +76,65 @@ pub fn tables(tables: &Tables) -> String {
          #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum OperandKind {{ {kinds} }}\n\
          fn table(kind: OperandKind) -> Option<&'static Table> {{\n\
          Some(match kind {{ {arms} _ => return None }}) }}\n\
-         static NAMES: &str = {:?};\n{}",
-        names.text,
+         static NAMES: &str = {:?};\n\
+         static OPERANDS: Operands = &[{}];\n\
+         static CAPABILITIES: &[Capability] = &[{}];\n{}",
+        String::from_iter(pools.names.items),
+        pools.operands.items.join(","),
+        pools.capabilities.items.join(","),
         opcodes(&tables["Op"])
     )
 }
 
-/// All names in one string: a pointer for each would cost a relocation at every start.
+/// What the entries refer to by position. A pointer for each would cost a relocation at every
+/// start.
 #[derive(Default)]
-struct Names {
-    text: String,
-    starts: BTreeMap<String, usize>,
+struct Pools {
+    /// The names are ASCII, so a character is a byte.
+    names: Pool<char>,
+    operands: Pool<String>,
+    capabilities: Pool<String>,
 }
 
-impl Names {
-    /// Stores a name once, and gives the Rust expression for it.
-    fn add(&mut self, name: &str) -> String {
-        let start = *self.starts.entry(name.to_owned()).or_insert_with(|| {
-            self.text += name;
-            self.text.len() - name.len()
+/// Lists, one after another.
+#[derive(Default)]
+struct Pool<T> {
+    items: Vec<T>,
+    starts: BTreeMap<Vec<T>, usize>,
+}
+
+impl<T: Clone + Ord> Pool<T> {
+    /// Stores a list once, and gives the Rust expression for it.
+    fn add(&mut self, list: impl IntoIterator<Item = T>) -> String {
+        let list = Vec::from_iter(list);
+        let start = *self.starts.entry(list.clone()).or_insert_with(|| {
+            self.items.extend_from_slice(&list);
+            self.items.len() - list.len()
         });
-        format!("Name({start}, {})", start + name.len())
+        format!("Span({start}, {})", start + list.len())
     }
 }
 
-fn table(table: &Table, names: &mut Names) -> String {
+fn table(table: &Table, pools: &mut Pools) -> String {
     let entries = concat(&table.entries, |(value, entry)| {
         format!(
-            "Entry {{ value: {value}, text: {}, standard: {}, operands: &[{}], capabilities: &[{}] }},\n",
-            names.add(&entry.text),
-            names.add(&entry.standard),
-            operands(entry),
-            concat(&entry.capabilities, |name| format!("Capability::{name},")),
+            "Entry {{ value: {value}, text: {}, standard: {}, operands: {}, capabilities: {} }},\n",
+            pools.names.add(entry.text.chars()),
+            pools.names.add(entry.standard.chars()),
+            pools.operands.add(operands(entry)),
+            pools.capabilities.add(entry.capabilities.iter().map(|it| format!("Capability::{it}"))),
         )
     });
-    let by_name =
-        concat(by_name(table), |(name, value)| format!("({}, {value}),", names.add(name)));
+    let by_name = concat(by_name(table), |(name, value)| {
+        format!("({}, {value}),", pools.names.add(name.chars()))
+    });
     format!("Table {{ is_mask: {}, entries: &[{entries}], by_name: &[{by_name}] }}", table.is_mask)
 }
 
 /// The operands after the result type and the result.
-fn operands(entry: &Entry) -> String {
-    concat(entry.operands.iter().filter(|operand| !operand.starts_with("IdResult")), |operand| {
+fn operands(entry: &Entry) -> Vec<String> {
+    let operands = entry.operands.iter().filter(|operand| !operand.starts_with("IdResult"));
+    let expressions = operands.map(|operand| {
         let (kind, quantifier) = if let Some(kind) = operand.strip_suffix('?') {
             (kind, "ZeroOrOne")
         } else if let Some(kind) = operand.strip_suffix('*') {
@@ -125,8 +142,9 @@ fn operands(entry: &Entry) -> String {
         } else {
             (operand.as_str(), "One")
         };
-        format!("(OperandKind::{kind}, Quantifier::{quantifier}),")
-    })
+        format!("(OperandKind::{kind}, Quantifier::{quantifier})")
+    });
+    expressions.collect()
 }
 
 /// The grammar of each opcode, and an index from opcodes into it.
@@ -138,7 +156,7 @@ fn opcodes(table: &Table) -> String {
             has("IdResultType"),
             has("IdResult"),
             section(&entry.text),
-            operands(entry)
+            operands(entry).join(",")
         )
     });
     let mut slots = Vec::new();

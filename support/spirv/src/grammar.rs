@@ -1,6 +1,8 @@
 //! The grammar: which operands each opcode and enumerant takes, and what they are called.
 //! The build script makes the tables.
 
+use std::ops::Range;
+
 use crate::{Capability, Op};
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
@@ -67,13 +69,14 @@ pub enum Section {
     Function,
 }
 
-/// A range of `NAMES`.
+/// A range of `NAMES`, `OPERANDS` or `CAPABILITIES`.
 #[derive(Clone, Copy)]
-struct Name(u32, u32);
+struct Span(u32, u32);
 
-impl Name {
-    fn as_str(self) -> &'static str {
-        &NAMES[self.0 as usize..self.1 as usize]
+impl Span {
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.0 as usize..self.1 as usize
     }
 }
 
@@ -82,29 +85,39 @@ struct Table {
     /// Sorted by value.
     entries: &'static [Entry],
     /// Every spelling, sorted.
-    by_name: &'static [(Name, u32)],
+    by_name: &'static [(Span, u32)],
 }
 
 /// An enumerant, a bit of a mask, or an instruction.
 pub(crate) struct Entry {
     pub value: u32,
-    text: Name,
-    standard: Name,
-    pub operands: Operands,
-    /// The capabilities of which any one enables the entry. For an entry that is itself a
-    /// capability, the capabilities that it implies.
-    pub capabilities: &'static [Capability],
+    text: Span,
+    standard: Span,
+    operands: Span,
+    capabilities: Span,
 }
 
 impl Entry {
     /// The spelling in the text format.
     pub fn text_name(&self) -> &'static str {
-        self.text.as_str()
+        &NAMES[self.text.range()]
     }
 
     /// The spelling in standard assembly.
     pub fn standard_name(&self) -> &'static str {
-        self.standard.as_str()
+        &NAMES[self.standard.range()]
+    }
+
+    #[inline]
+    pub fn operands(&self) -> Operands {
+        &OPERANDS[self.operands.range()]
+    }
+
+    /// The capabilities of which any one enables the entry. For an entry that is itself a
+    /// capability, the capabilities that it implies.
+    #[inline]
+    pub fn capabilities(&self) -> &'static [Capability] {
+        &CAPABILITIES[self.capabilities.range()]
     }
 }
 
@@ -141,7 +154,7 @@ impl OperandKind {
 
     /// The operands that follow an enumerant or a mask with this value.
     pub fn parameters(self, value: u32) -> impl Iterator<Item = (Self, Quantifier)> {
-        self.parts(value).flat_map(|entry| entry.operands).copied()
+        self.parts(value).flat_map(Entry::operands).copied()
     }
 
     /// Every enumerant, or every bit of a mask, with its name in standard assembly, by value.
@@ -181,13 +194,13 @@ impl OperandKind {
     }
 
     pub(crate) fn operands(self, value: u32) -> Operands {
-        self.entry(value).map_or(&[], |entry| entry.operands)
+        self.entry(value).map_or(&[], Entry::operands)
     }
 
     /// The value with this name or alias.
     pub(crate) fn value(self, name: &str) -> Option<u32> {
         let names = table(self)?.by_name;
-        let found = names.binary_search_by_key(&name, |(name, _)| name.as_str()).ok()?;
+        let found = names.binary_search_by_key(&name, |(name, _)| &NAMES[name.range()]).ok()?;
         Some(names[found].1)
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn implied(capability: Capability) -> impl Iterator<Item = Capability
         // capability, and many have subgroups without device-side enqueue.
         C::SubgroupDispatch => &[],
         _ if capability.is_non_uniform() => &[],
-        _ => OperandKind::Capability.entry(capability.0).map_or(&[], |entry| entry.capabilities),
+        _ => OperandKind::Capability.entry(capability.0).map_or(&[], |entry| entry.capabilities()),
     };
     implied.iter().copied()
 }
@@ -92,14 +92,14 @@ pub(super) fn implied(capability: Capability) -> impl Iterator<Item = Capability
 fn capability(kind: OperandKind, entry: &Entry, target: Target) -> Option<Capability> {
     use Capability as C;
     const NOT_FOR_KERNELS: [Capability; 2] = [C::Shader, C::GroupNonUniformPartitionedEXT];
-    match (kind, entry.capabilities) {
+    match (kind, entry.capabilities()) {
         (OperandKind::FPFastMathMode, _) => match entry.value {
             fp_fast_math::ALLOW_CONTRACT | fp_fast_math::ALLOW_REASSOC
                 if !target.prefers(Extension::KHR_float_controls2) =>
             {
                 Some(C::FPFastMathModeINTEL)
             }
-            _ => entry.capabilities.contains(&C::FloatControls2).then_some(C::FloatControls2),
+            _ => entry.capabilities().contains(&C::FloatControls2).then_some(C::FloatControls2),
         },
         // The width of the operands decides; 32 bits stand for all until it is known.
         (_, all) if all.contains(&C::AtomicFloat32AddEXT) => Some(C::AtomicFloat32AddEXT),

@@ -103,7 +103,7 @@ impl<'a> Scan<'a> {
         let &[_, dim, _, _, _, _, format, ref access @ ..] = operands else { return Ok(()) };
         self.capability(C::ImageBasic)?;
         let format = OperandKind::ImageFormat.entry(format);
-        if format.is_some_and(|format| format.capabilities.contains(&C::Int64ImageEXT)) {
+        if format.is_some_and(|format| format.capabilities().contains(&C::Int64ImageEXT)) {
             self.capability(C::Int64ImageEXT)?;
         }
         if dim == Dim::Dim1D.0 {

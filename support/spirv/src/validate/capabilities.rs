@@ -52,9 +52,9 @@ impl Validator<'_> {
     /// not always show: the builder declares none for what it does not know.
     #[inline]
     pub(super) fn enabled(&self, entry: &Entry) -> Result<()> {
-        let Some(first) = entry.capabilities.first() else { return Ok(()) };
+        let Some(first) = entry.capabilities().first() else { return Ok(()) };
         let is_enabled =
-            entry.capabilities.iter().any(|&it| self.declares(it) || suits_kernels(it));
+            entry.capabilities().iter().any(|&it| self.declares(it) || suits_kernels(it));
         ensure!(is_enabled, "a kernel cannot have the capability {first}");
         Ok(())
     }
@@ -85,8 +85,8 @@ impl OperandKind {
 
 /// A capability that enables an entry, if a kernel may declare none that does.
 fn lacking(entry: &Entry) -> Option<C> {
-    let is_enabled = entry.capabilities.iter().any(|&it| suits_kernels(it));
-    entry.capabilities.first().copied().filter(|_| !is_enabled)
+    let is_enabled = entry.capabilities().iter().any(|&it| suits_kernels(it));
+    entry.capabilities().first().copied().filter(|_| !is_enabled)
 }
 
 /// Whether a kernel may declare the capability, with the core or with an extension that we know.

@@ -29,8 +29,8 @@ impl<'m> Validator<'m> {
             (Op::ExtInst, _)
                 if let Some((op, ids)) = self.opencl_instruction(inst)
                     && let Some(entry) = OperandKind::ClOp.entry(op.0)
-                    && entry.capabilities.is_empty()
-                    && are_all_ids(entry.operands, ids.len()) =>
+                    && entry.capabilities().is_empty()
+                    && are_all_ids(entry.operands(), ids.len()) =>
             {
                 ids
             }
