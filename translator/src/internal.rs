@@ -9,7 +9,7 @@ pub use crate::input::{explain_not_spirv, read_llvm, read_spirv};
 pub use crate::link::{INPUT_STAGE, link_observed};
 use crate::missing::name_missing_extensions;
 pub use crate::pipeline::{
-    Observer, PASSES, Pass, REGULARIZE_PASSES, admit, regularize as regularize_observed, run_only,
+    Observer, PASSES, Pass, REGULARIZE_PASSES, regularize as regularize_observed, run_only,
     to_spirv as to_spirv_observed, to_spirv_unchecked,
 };
 pub use crate::reverse::{REVERSE_PASSES, ReverseObserver, ReversePass, to_llvm, to_llvm_observed};
@@ -55,13 +55,14 @@ pub fn complete_error_from_remains<T>(
     })
 }
 
-/// [`Module::round_trip`](crate::Module::round_trip), on handles.
-#[expect(deprecated, reason = "it is deprecated only for other programs")]
+/// [`Module::round_trip`](crate::Module::round_trip), on handles. `after` is told when the module
+/// has passed the verifier.
 pub fn llvm_round_trip(
     module: &ir::Module<'_>,
     against: Option<&spirv::Module>,
     forward: &ToSpirv,
     reverse: &ToLlvm,
+    after: Observer<'_>,
 ) -> Result<Comparison> {
-    compare::llvm_round_trip(module, against, forward, reverse)
+    compare::llvm_round_trip_observed(module, against, forward, reverse, after)
 }

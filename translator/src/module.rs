@@ -179,7 +179,7 @@ impl Module<'_> {
         forward: &ToSpirv,
         reverse: &ToLlvm,
     ) -> Result<Comparison> {
-        internal::llvm_round_trip(&self.ir, against, forward, reverse)
+        internal::llvm_round_trip(&self.ir, against, forward, reverse, &mut |_| {})
     }
 
     /// Why a translation, in either direction, dropped the debug information, if it did.

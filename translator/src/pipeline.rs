@@ -141,7 +141,7 @@ pub fn run_only(
 }
 
 /// Afterwards the module is valid, and has valid debug information or none.
-pub fn admit(module: &Module<'_>, after: Observer<'_>) -> Result<()> {
+pub(crate) fn admit(module: &Module<'_>, after: Observer<'_>) -> Result<()> {
     passes::mend_kernel_calls(module);
     module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
     after("verify");

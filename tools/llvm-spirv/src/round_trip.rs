@@ -88,8 +88,8 @@ impl RoundTrip {
         let mut blame = Blame::reading(&name(path), &input);
         let cx = ir::Context::new();
         let module = read_llvm(&cx, &input, path)?;
-        let comparison = internal::admit(&module, &mut |_| blame.end_reading())
-            .and_then(|()| llvm_round_trip(&module, against.as_ref(), forward, reverse));
+        let end_reading = &mut |_| blame.end_reading();
+        let comparison = llvm_round_trip(&module, against.as_ref(), forward, reverse, end_reading);
         print_warnings(&module, path, warn);
         comparison
             .map_err(|error| internal::complete_error(error, &input, forward, internal::to_spirv))

@@ -33,7 +33,7 @@ mod trusted;
 mod vendors;
 
 pub use diff::Difference;
-use error::{Error, Kind, Result};
+use error::{Error, Result};
 pub use hints::LostHint;
 use passes::builtins::Environment;
 use rustc_hash::FxHashSet;
@@ -46,7 +46,7 @@ use self::listing::Listings;
 use self::properties::Properties;
 use self::rewrite::Omitted;
 use self::trusted::Tally;
-use crate::pipeline::Observer;
+use crate::pipeline::{Observer, admit};
 use crate::reverse::{REVERSE_PASSES, SHARE_TABLES, to_llvm_observed};
 use crate::{ToLlvm, ToSpirv};
 
@@ -86,8 +86,18 @@ pub fn llvm_round_trip(
     forward: &ToSpirv,
     reverse: &ToLlvm,
 ) -> Result<Comparison> {
-    passes::mend_kernel_calls(module);
-    module.verify_dropping_broken_debug_info(Kind::InvalidLlvmModule)?;
+    llvm_round_trip_observed(module, against, forward, reverse, &mut |_| {})
+}
+
+/// `after` is told when the module has passed the verifier.
+pub(crate) fn llvm_round_trip_observed(
+    module: &ir::Module<'_>,
+    against: Option<&spirv::Module>,
+    forward: &ToSpirv,
+    reverse: &ToLlvm,
+    after: Observer<'_>,
+) -> Result<Comparison> {
+    admit(module, after)?;
     // Another tool may have translated what we refuse, by leaving it out.
     if against.is_some()
         && let Err(refusal) = refuse_live_properties(module)
