@@ -9,9 +9,6 @@ use std::{env, fs};
 use translator::Kind;
 use translator::internal::ir;
 
-#[path = "../src/start.rs"]
-mod start;
-
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, stage, input, _, output] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: floor STAGE INPUT -o OUTPUT".into());
@@ -20,8 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if stage == "start" {
         return Ok(());
     }
+    llvm_spirv::heap::prepare_for(fs::metadata(input)?.len() as usize);
     let bytes = fs::read(input)?;
-    llvm_spirv::pages::allow_huge_if_large(&bytes);
     let module = ManuallyDrop::new(cx.parse(&bytes, input)?);
     if stage != "parse" {
         module.verify(Kind::InvalidLlvmModule)?;

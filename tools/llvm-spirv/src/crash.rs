@@ -16,7 +16,7 @@ use translator::{Error, Kind};
 
 /// What LLVM may allocate to read any input, and for each of its bytes. Real bitcode needs about
 /// 20 for a byte. The limit also ends a message of the verifier that has no end.
-const READING_BYTES: u64 = 64 << 20;
+const READING_BYTES: u64 = 512 << 20;
 const READING_BYTES_PER_BYTE: u64 = 256;
 
 /// How the process ends.
@@ -40,13 +40,20 @@ pub fn enable(wording: impl Fn(Error) -> LastWords + Send + 'static) {
 
 /// While this lives, a crash is blamed on an input.
 #[derive(Default)]
-pub struct Blame {
-    is_armed: bool,
-    is_reading: bool,
-    /// The limit on memory to go back to.
-    outer_limit: Option<Rlimit>,
-    /// What to say of a crash after the reading.
-    later: Option<Error>,
+pub struct Blame(Stage);
+
+#[derive(Default)]
+enum Stage {
+    /// A signal takes its course.
+    #[default]
+    Off,
+    Reading {
+        /// The limit on memory to go back to.
+        outer_limit: Option<Rlimit>,
+        /// What to say of a crash after the reading.
+        later: Option<Error>,
+    },
+    Translating,
 }
 
 impl Blame {
@@ -66,28 +73,27 @@ impl Blame {
             .help("the file may be damaged in a way that LLVM's verifier does not notice")
         });
         let allowance = READING_BYTES + READING_BYTES_PER_BYTE * input.len() as u64;
-        Self { is_armed: true, is_reading: true, outer_limit: limit_memory(allowance), later }
+        Self(Stage::Reading { outer_limit: limit_memory(allowance), later })
     }
 
     /// Notes that the input has passed the verifier. Further calls do nothing.
     pub fn end_reading(&mut self) {
-        if let Some(limit) = self.outer_limit.take() {
+        let Stage::Reading { outer_limit, later } = &mut self.0 else { return };
+        if let Some(limit) = *outer_limit {
             setrlimit(Resource::Data, limit).ok();
         }
-        if std::mem::take(&mut self.is_reading) {
-            match self.later.take() {
-                Some(error) => _ = arm(error),
-                None => disarm(),
-            }
+        match later.take() {
+            Some(error) => _ = arm(error),
+            None => disarm(),
         }
+        self.0 = Stage::Translating;
     }
 }
 
 impl Drop for Blame {
     fn drop(&mut self) {
-        self.later = None;
         self.end_reading();
-        if self.is_armed {
+        if let Stage::Translating = self.0 {
             disarm();
         }
     }
@@ -109,9 +115,16 @@ fn disarm() {
 }
 
 fn install_handlers() {
+    // The handler has a stack of its own, so that an overflow is handled too.
+    const STACK_BYTES: usize = 64 << 10;
+    let memory = Box::leak(Box::<[u8]>::new_uninit_slice(STACK_BYTES));
+    let stack =
+        libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: STACK_BYTES };
+    // SAFETY: the memory has this size, and is never freed.
+    unsafe { libc::sigaltstack(&stack, null_mut()) };
     for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT] {
         // SAFETY: zeros are a valid `sigaction`, and the handler makes only calls that are safe in
-        // one. Rust gives each thread a stack for signals, so an overflow is handled too.
+        // one.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             action.sa_sigaction = on_crash as extern "C" fn(libc::c_int) as usize;

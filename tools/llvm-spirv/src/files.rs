@@ -6,6 +6,8 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use crate::heap;
+
 /// The name of standard input and standard output.
 pub const STANDARD: &str = "-";
 
@@ -23,8 +25,13 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     };
     let mut bytes = Vec::new();
     if size <= MAX_BYTES {
+        heap::prepare_for(size as usize);
         bytes.reserve_exact(size as usize + 1);
         source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        // A pipe shows its size only now.
+        if size == 0 {
+            heap::prepare_for(bytes.len());
+        }
     }
     if size.max(bytes.len() as u64) > MAX_BYTES {
         Err(ErrorKind::FileTooLarge.into())

@@ -13,10 +13,7 @@ use crate::{files, usage};
 pub fn read_file(path: &Path, is_llvm: bool) -> Result<Vec<u8>> {
     let error = match files::read(path) {
         Ok(bytes) if bytes.is_empty() => return Err(usage("Can't translate, file is empty")),
-        Ok(bytes) => {
-            crate::pages::allow_huge_if_large(&bytes);
-            return Ok(bytes);
-        }
+        Ok(bytes) => return Ok(bytes),
         Err(error) => error,
     };
     let path = path.display();

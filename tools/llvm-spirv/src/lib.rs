@@ -10,11 +10,11 @@ pub mod embedded;
 mod failure;
 mod files;
 pub mod guard;
+pub mod heap;
 mod input;
 mod inspect;
 mod job;
 mod link;
-pub mod pages;
 pub mod report;
 mod round_trip;
 mod run;
@@ -22,10 +22,10 @@ mod spec_const;
 mod spelling;
 mod workers;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use translator::spirv::Extension;
 use translator::{Error, Kind, Result};
@@ -44,9 +44,9 @@ const BAD_FLAG: u8 = 1;
 /// The size up to which an input cannot nest beyond the ordinary stack.
 const SMALL_INPUT_BYTES: u64 = 32 << 10;
 
-/// Does what the process's arguments ask for.
-pub fn main() -> ExitCode {
-    let words = spelling::expand_files(std::env::args_os().skip(1));
+/// Does what the process's arguments ask for, and gives the exit status.
+pub fn main(arguments: impl Iterator<Item = OsString>) -> u8 {
+    let words = spelling::expand_files(arguments);
     // Under --round-trip the status 1 means a changed program, so no failure may have it. The
     // words are searched too, because a mistake in them leaves no parsed flags.
     let mut is_round_trip =
@@ -64,10 +64,10 @@ pub fn main() -> ExitCode {
             Err(Failure { message, status: BAD_FLAG, is_of_translation: false })
         }
     };
-    ExitCode::from(result.unwrap_or_else(|Failure { message, status, .. }| {
+    result.unwrap_or_else(|Failure { message, status, .. }| {
         print_error(message);
         if is_round_trip { round_trip::error_status(status) } else { status }
-    }))
+    })
 }
 
 /// Does the work, and gives the exit status.

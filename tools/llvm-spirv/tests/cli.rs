@@ -45,6 +45,14 @@ impl Sandbox {
         names
     }
 
+    /// The status and the standard error of a script, in which `$0` is the program.
+    fn shell(&self, script: &str) -> (Option<i32>, String) {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_llvm-spirv")]).current_dir(self.path(""));
+        let output = shell.output().unwrap();
+        (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+    }
+
     fn pipe(&self, line: &str, input: &[u8]) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_llvm-spirv"));
         command.args(line.split_whitespace()).current_dir(self.path(""));
@@ -237,14 +245,49 @@ fn a_batch_of_round_trips_has_the_status_of_its_worst() {
 fn a_closed_standard_output_is_an_error() {
     let sandbox = Sandbox::new();
     for redirections in [">&-", "<&- >&-"] {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("\"$0\" k.ll -o - {redirections}")]);
-        shell.arg(env!("CARGO_BIN_EXE_llvm-spirv")).current_dir(sandbox.path(""));
-        let output = shell.output().unwrap();
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(255), "{stderr}");
+        let (status, stderr) = sandbox.shell(&format!("\"$0\" k.ll -o - {redirections}"));
+        assert_eq!(status, Some(255), "{stderr}");
         assert!(stderr.contains("output file: Bad file descriptor"), "{stderr}");
     }
+    assert_eq!(sandbox.shell("\"$0\" k.ll -o /dev/stdout >&-").0, Some(255));
+}
+
+#[test]
+fn closed_streams_do_not_disturb_the_output_file() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.shell("\"$0\" --time-passes k.ll -o out <&- >&- 2>&-").0, Some(0));
+    assert_eq!(sandbox.read("out"), sandbox.pipe("k.ll -o -", b"").stdout);
+}
+
+#[test]
+fn a_pipe_without_a_reader_is_an_error_and_no_signal() {
+    let sandbox = Sandbox::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_llvm-spirv"));
+    command.args(["k.ll", "-o", "-"]).current_dir(sandbox.path(""));
+    let output = command.stdout(writer).output().unwrap();
+    assert_eq!(output.status.code(), Some(255));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("Broken pipe"));
+}
+
+#[test]
+fn an_overflow_of_the_stack_while_reading_is_an_error() {
+    let sandbox = Sandbox::new();
+    let (open, close) = ("getelementptr (i8, ptr ".repeat(1000), ", i32 1)".repeat(1000));
+    sandbox.write("deep.ll", &format!("@deep = global ptr {open}null{close}"));
+    let (status, stderr) = sandbox.shell("ulimit -s 384; \"$0\" k.ll && \"$0\" deep.ll");
+    assert_eq!(status, Some(1), "{stderr}");
+    assert!(stderr.contains("deep.ll: LLVM crashed"), "{stderr}");
+}
+
+#[test]
+fn a_large_input_translates_where_no_room_can_be_reserved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("large.ll", &format!("{IR};{}", "x".repeat(16 << 20)));
+    let (status, stderr) = sandbox.shell("ulimit -d 500000; \"$0\" large.ll -o out");
+    assert_eq!(status, Some(0), "{stderr}");
+    assert_eq!(sandbox.read("out"), sandbox.pipe("k.ll -o -", b"").stdout);
 }
 
 #[test]
