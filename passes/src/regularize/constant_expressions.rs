@@ -13,13 +13,12 @@ pub fn expand_constant_expressions(module: &Module<'_>) {
 
 fn expand_in(function: Function<'_>) {
     let Some(entry) = function.entry() else { return };
-    let Some(end_of_entry) = entry.terminator() else { return };
     let mut expanded = FxHashMap::default();
     for block in function.blocks() {
         for user in block.instructions() {
             for (index, operand) in (0..).zip(user.operands()) {
                 if operand.kind() == ValueKind::Expression {
-                    let before = if block == entry { user } else { end_of_entry };
+                    let before = entry.terminator().filter(|_| block != entry).unwrap_or(user);
                     user.set_operand(index, expand(operand, before, &mut expanded));
                 }
             }

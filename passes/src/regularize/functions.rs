@@ -16,7 +16,7 @@ pub fn remove_unused_functions(module: &Module<'_>) {
 /// keep `__gxx_personality_v0` in the module, which would be refused first, for being variadic.
 fn forget_personalities(module: &Module<'_>) {
     let mut has_exceptions = false;
-    for function in module.functions().filter(|function| !function.is_declaration()) {
+    for function in module.functions().filter(|function| function.has_personality()) {
         if function.blocks().any(needs_personality) {
             has_exceptions = true;
         } else {

@@ -15,6 +15,8 @@ using namespace llvm;
 static_assert(offsetof(Value, SubclassID) == 0 && sizeof(Value::SubclassID) == 1);
 static_assert(offsetof(Value, VTy) == 8);
 static_assert(offsetof(Use, Val) == 0 && sizeof(Use) == 4 * sizeof(void *));
+// A type's ID is a bit-field, which has no offset. It opens the word between these two.
+static_assert(offsetof(Type, Context) == 0 && offsetof(Type, NumContainedTys) == sizeof(void *) + 4);
 
 namespace {
 
@@ -42,6 +44,19 @@ constexpr std::array<LLVMValueKind, 256> kinds() {
   return Table;
 }
 
+// Types that no device has all count as fp128.
+constexpr std::array<LLVMTypeKind, 256> typeKinds() {
+  std::array<LLVMTypeKind, 256> Table{};
+  for (LLVMTypeKind &Entry : Table)
+    Entry = LLVMFP128TypeKind;
+#define KIND(Name) Table[Type::Name##TyID] = LLVM##Name##TypeKind
+  KIND(Void), KIND(Half), KIND(BFloat), KIND(Float), KIND(Double), KIND(Integer), KIND(Pointer);
+  KIND(Array), KIND(Struct), KIND(Function), KIND(Label), KIND(TargetExt), KIND(Token);
+  KIND(Metadata);
+  Table[Type::FixedVectorTyID] = LLVMVectorTypeKind;
+  return Table;
+}
+
 struct Uses {
   const Use *First;
   size_t Count;
@@ -54,6 +69,8 @@ extern "C" {
 // By the class of a value.
 extern const std::array<LLVMOpcode, 256> ir_opcodes = opcodes();
 extern const std::array<LLVMValueKind, 256> ir_kinds = kinds();
+// By the ID of a type.
+extern const std::array<LLVMTypeKind, 256> ir_type_kinds = typeKinds();
 
 // A function's operands are its personality and the like, which are not wanted.
 Uses ir_operands(Value *V) {
@@ -64,7 +81,7 @@ Uses ir_operands(Value *V) {
 // A module that was just read has its instructions one after another in memory, and a large one
 // does not fit in the cache.
 Instruction *ir_next_in_walk(Instruction *I) {
-  for (uintptr_t Ahead : {768, 832})
+  for (uintptr_t Ahead : {2048, 2112})
     __builtin_prefetch(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(I) + Ahead));
   return I->getNextNode();
 }

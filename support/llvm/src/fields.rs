@@ -1,10 +1,10 @@
-//! Reads the class, the type and the operands of a value in place. `fields.cpp` asserts the offsets
-//! against the headers of the LLVM that is built for.
+//! Reads the class, the type and the operands of a value in place, and the kind of a type.
+//! `fields.cpp` asserts the offsets against the headers of the LLVM that is built for.
 
-use llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
-use llvm_sys::{LLVMOpcode, LLVMValueKind};
+use llvm_sys::prelude::{LLVMContextRef, LLVMTypeRef, LLVMValueRef};
+use llvm_sys::{LLVMOpcode, LLVMTypeKind, LLVMValueKind};
 
-use crate::{Type, Value};
+use crate::{Type, TypeKind, Value};
 
 /// The start of an `llvm::Value`.
 #[repr(C)]
@@ -12,6 +12,13 @@ struct Head {
     class: u8,
     flags: [u8; 7],
     ty: LLVMTypeRef,
+}
+
+/// The start of an `llvm::Type`.
+#[repr(C)]
+struct TypeHead {
+    context: LLVMContextRef,
+    id: u8,
 }
 
 /// An `llvm::Use`.
@@ -32,6 +39,7 @@ pub(crate) struct Slots {
 unsafe extern "C" {
     safe static ir_opcodes: [LLVMOpcode; 256];
     safe static ir_kinds: [LLVMValueKind; 256];
+    safe static ir_type_kinds: [LLVMTypeKind; 256];
     fn ir_operands(value: LLVMValueRef) -> Slots;
     pub(crate) fn ir_next_in_walk(instruction: LLVMValueRef) -> LLVMValueRef;
 }
@@ -74,11 +82,41 @@ impl<'c> Value<'c> {
     }
 }
 
+impl Type<'_> {
+    #[inline(always)]
+    pub fn kind(self) -> TypeKind {
+        // SAFETY: the type is live, and starts with a `TypeHead`.
+        let id = unsafe { (*self.raw().cast::<TypeHead>()).id };
+        ir_type_kinds[usize::from(id)].into()
+    }
+}
+
 impl Slots {
     #[inline(always)]
     pub fn get<'c>(self, index: usize) -> Value<'c> {
         assert!(index < self.count, "the operand exists");
         // SAFETY: the index is in range, and the slots are those of a live value.
         Value::wrap(unsafe { (*self.first.add(index)).value })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Context, TypeKind};
+
+    #[test]
+    fn the_kind_of_a_type_is_what_llvm_says() {
+        let source = br#"declare void @f(
+            half, bfloat, float, double, x86_fp80, fp128, ppc_fp128, i1, i300, ptr addrspace(3),
+            <2 x i8>, <vscale x 2 x i8>, [2 x i8], {}, target("spirv.Event"), token, metadata)"#;
+        let context = Context::new();
+        let module = context.parse(source, "f.ll").unwrap();
+        let function = module.function("f").unwrap();
+        let parameters = function.params().map(|parameter| parameter.ty());
+        for ty in parameters.chain([function.value_type(), function.result_type()]) {
+            // SAFETY: the type is live.
+            let expected = unsafe { llvm_sys::core::LLVMGetTypeKind(ty.raw()) };
+            assert_eq!(ty.kind(), TypeKind::from(expected), "{ty}");
+        }
     }
 }

@@ -116,6 +116,11 @@ impl<'c> Function<'c> {
         unsafe { shim::ir_delete_body(self.raw()) }
     }
 
+    pub fn has_personality(self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { LLVMHasPersonalityFn(self.raw()) != 0 }
+    }
+
     pub fn drop_personality(self) {
         // SAFETY: the function is live, and null means none.
         unsafe { LLVMSetPersonalityFn(self.raw(), null_mut()) }

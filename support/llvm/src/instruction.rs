@@ -42,7 +42,7 @@ impl<'c> Value<'c> {
     }
 
     /// The raw value, after a check that it has one of these opcodes.
-    #[inline]
+    #[inline(always)]
     fn one_of(self, opcodes: &[Opcode]) -> LLVMValueRef {
         assert!(self.opcode().is_some_and(|opcode| opcodes.contains(&opcode)));
         self.raw()

@@ -23,12 +23,17 @@ pub struct Module<'c> {
 impl<'c> Function<'c> {
     /// [`Module::size_of`], in the function's module.
     pub fn size_of(self, ty: Type<'c>) -> u64 {
-        // SAFETY: the function is live and in a module, and the type is sized where LLVM is asked.
-        unsafe {
-            let layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(self.raw()));
-            if ty.is_sized() { LLVMABISizeOfType(layout, ty.raw()) } else { 0 }
-        }
+        // SAFETY: the function is live and in a module.
+        unsafe { size_in(LLVMGetModuleDataLayout(LLVMGetGlobalParent(self.raw())), ty) }
     }
+}
+
+/// # Safety
+///
+/// The layout must be live.
+unsafe fn size_in(layout: LLVMTargetDataRef, ty: Type<'_>) -> u64 {
+    // SAFETY: the type is sized where LLVM is asked.
+    if ty.is_sized() { unsafe { LLVMABISizeOfType(layout, ty.raw()) } } else { 0 }
 }
 
 impl<'c> Module<'c> {
@@ -170,8 +175,8 @@ impl<'c> Module<'c> {
 
     /// The distance between array elements of type `ty`, in bytes; 0 if it has no size.
     pub fn size_of(&self, ty: Type<'c>) -> u64 {
-        // SAFETY: the layout is the live module's, and the type is sized where LLVM is asked.
-        if ty.is_sized() { unsafe { LLVMABISizeOfType(self.layout(), ty.raw()) } } else { 0 }
+        // SAFETY: the layout is the live module's.
+        unsafe { size_in(self.layout(), ty) }
     }
 
     /// The bytes that a store of `ty` may write; 0 if it has no size.

@@ -100,12 +100,6 @@ impl<'c> Type<'c> {
         Cx::wrap(unsafe { LLVMGetTypeContext(self.raw()) })
     }
 
-    #[inline]
-    pub fn kind(self) -> TypeKind {
-        // SAFETY: the type is live, and may be of any class.
-        unsafe { LLVMGetTypeKind(self.raw()) }.into()
-    }
-
     pub fn is_void(self) -> bool {
         self.kind() == TypeKind::Void
     }
@@ -159,6 +153,7 @@ impl<'c> Type<'c> {
     }
 
     /// The address space of a pointer, or of a vector of pointers.
+    #[inline]
     pub fn space(self) -> Option<u32> {
         let scalar = self.scalar();
         // SAFETY: the type is a pointer.

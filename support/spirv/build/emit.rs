@@ -151,6 +151,7 @@ fn operands(entry: &Entry) -> Vec<String> {
 fn opcodes(table: &Table) -> String {
     let grammars = concat(table.entries.values(), |entry| {
         let has = |kind: &str| entry.operands.iter().any(|operand| operand == kind);
+        assert!(has("IdResult") || !has("IdResultType"), "only a result has a type");
         format!(
             "Grammar {{ has_result_type: {}, has_result: {}, section: Section::{}, operands: &[{}] }},\n",
             has("IdResultType"),
@@ -159,12 +160,18 @@ fn opcodes(table: &Table) -> String {
             operands(entry).join(",")
         )
     });
-    let mut slots = Vec::new();
-    for (slot, &opcode) in table.entries.keys().enumerate() {
+    let (mut slots, mut result_words) = (Vec::new(), Vec::new());
+    for (slot, (&opcode, entry)) in table.entries.iter().enumerate() {
         slots.resize(opcode as usize, u16::MAX);
         slots.push(slot as u16);
+        result_words.resize(opcode as usize, 0);
+        result_words.push(entry.operands.len() - operands(entry).len());
     }
-    format!("static GRAMMARS: &[Grammar] = &[{grammars}];\nstatic SLOTS: &[u16] = &{slots:?};\n")
+    format!(
+        "static GRAMMARS: &[Grammar] = &[{grammars}];\n\
+         static SLOTS: &[u16] = &{slots:?};\n\
+         static RESULT_WORDS: &[u8] = &{result_words:?};\n"
+    )
 }
 
 /// The variant of `Section` for the opcode with this name.

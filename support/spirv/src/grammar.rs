@@ -34,14 +34,6 @@ pub struct Grammar {
     pub operands: Operands,
 }
 
-impl Grammar {
-    /// How many words the result type and the result take.
-    #[inline]
-    pub(crate) fn result_words(&self) -> usize {
-        usize::from(self.has_result_type) + usize::from(self.has_result)
-    }
-}
-
 /// The parts of a module, in the order in which we write them, but that `Alias` is written after
 /// `ModuleProcessed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,7 +120,15 @@ impl Op {
         GRAMMARS.get(usize::from(*SLOTS.get(self.0 as usize)?))
     }
 
+    /// How many words the result type and the result take. Only a result can have a type, so 1
+    /// means a result alone. Every pass over a module asks this, so it has a table of its own.
+    #[inline(always)]
+    pub(crate) fn result_words(self) -> usize {
+        RESULT_WORDS.get(self.0 as usize).map_or(0, |&words| words.into())
+    }
+
     /// Where the instruction belongs when it is outside a function.
+    #[inline]
     pub fn section(self) -> Section {
         self.grammar().map_or(Section::Function, |grammar| grammar.section)
     }

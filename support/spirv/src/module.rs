@@ -193,14 +193,16 @@ fn bad_word_count(count: usize, left: usize) -> Error {
 }
 
 /// The instructions in a run of words, from an offset on.
-pub(crate) fn instructions(
-    words: &[u32],
-    mut offset: usize,
-) -> impl Iterator<Item = Inst<'_>> + Clone {
+#[inline]
+pub(crate) fn instructions(words: &[u32], offset: usize) -> impl Iterator<Item = Inst<'_>> + Clone {
+    let mut rest = words.get(offset..).unwrap_or_default();
+    let end = words.len();
     std::iter::from_fn(move || {
-        let inst = Inst::at(words, offset)?;
-        offset = inst.end();
-        Some(inst)
+        let first = *rest.first()?;
+        let offset = (end - rest.len()) as u32;
+        let (whole, after) = rest.split_at_checked((first >> 16) as usize)?;
+        rest = after;
+        Some(Inst { op: Op(first & 0xffff), offset, words: whole.get(1..)? })
     })
 }
 
@@ -262,22 +264,19 @@ impl<'a> Inst<'a> {
     /// The type of the result, if the instruction has one.
     #[inline]
     pub fn result_type(self) -> Option<Id> {
-        self.op.grammar().filter(|grammar| grammar.has_result_type)?;
-        self.words.first().map(|&id| Id(id))
+        self.words.first().filter(|_| self.op.result_words() == 2).map(|&id| Id(id))
     }
 
     /// The id that the instruction defines, if any.
     #[inline]
     pub fn result(self) -> Option<Id> {
-        let grammar = self.op.grammar().filter(|grammar| grammar.has_result)?;
-        self.words.get(usize::from(grammar.has_result_type)).map(|&id| Id(id))
+        self.words.get(self.op.result_words().checked_sub(1)?).map(|&id| Id(id))
     }
 
     /// The words after the result type and the result.
     #[inline]
     pub fn operands(self) -> &'a [u32] {
-        let skipped = self.op.grammar().map_or(0, Grammar::result_words);
-        self.words.get(skipped..).unwrap_or_default()
+        self.words.get(self.op.result_words()..).unwrap_or_default()
     }
 
     /// The operand at this position, counting words after the result type and the result.

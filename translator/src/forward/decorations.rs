@@ -14,7 +14,7 @@ use crate::tables::metadata::{self, ALIASING, Holds};
 #[derive(Default)]
 pub struct Decorations<'c> {
     /// The target and the decoration; for one that may repeat, also a hash of its operands.
-    present: FxHashSet<(Id, Decoration, Option<u64>)>,
+    present: FxHashSet<(Id, Decoration, u64)>,
     /// A cache of [`spirv::Target::permits_decoration`].
     permitted: FxHashMap<Decoration, bool>,
     /// The declarations of alias domains, scopes and lists of scopes.
@@ -33,7 +33,7 @@ fn may_repeat(decoration: Decoration) -> bool {
 impl<'c> Emitter<'_, 'c> {
     /// Adds a decoration, unless the target has it: metadata may repeat what attributes say.
     pub(super) fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {
-        let variant = may_repeat(decoration).then(|| FxBuildHasher.hash_one(operands));
+        let variant = if may_repeat(decoration) { FxBuildHasher.hash_one(operands) } else { 0 };
         if self.decorations.present.insert((id, decoration, variant)) {
             let takes_ids = decoration.parameters().iter().any(|operand| operand.0.is_id());
             let mut words = Words::from_slice(&words![id, decoration.0]);

@@ -43,9 +43,11 @@ impl<'c> Emitter<'_, 'c> {
             _ => (self.variable_length_array(inst, private, count)?, false),
         };
         self.align(variable, inst.alignment());
-        let pointer =
-            if is_array { self.emit(Op::Bitcast, private, &[variable.0])? } else { variable };
-        self.align(pointer, inst.alignment());
+        let mut pointer = variable;
+        if is_array {
+            pointer = self.emit(Op::Bitcast, private, &[variable.0])?;
+            self.align(pointer, inst.alignment());
+        }
         match inst.ty().space() {
             Some(space::PRIVATE) => Ok(pointer),
             Some(space::GENERIC) => {

@@ -99,8 +99,8 @@ const ONLY_LISTED: &[Decoration] = {
 pub fn needs_listing(decoration: Decoration) -> bool {
     // Producers put these two where a validator refuses them.
     let is_misplaced = matches!(decoration, Decoration::NonWritable | Decoration::NonReadable);
-    let can_go_back = OperandKind::Decoration.suits_kernels(decoration.0) && !is_misplaced;
-    ONLY_LISTED.contains(&decoration) || is_hint(decoration) && can_go_back
+    let can_go_back = || OperandKind::Decoration.suits_kernels(decoration.0) && !is_misplaced;
+    ONLY_LISTED.contains(&decoration) || is_hint(decoration) && can_go_back()
 }
 
 /// Whether losing a decoration cannot change a defined result.

@@ -53,10 +53,14 @@ impl Needs {
 /// Whether this is one of the commonest instructions, in a form that any target has.
 #[inline]
 fn needs_nothing(inst: Inst<'_>) -> bool {
+    const ALIGNMENT: u32 = Decoration::Alignment.0;
+    const FUNCTION: u32 = StorageClass::Function.0;
     matches!(
         (inst.op(), inst.words()),
         (Op::Load, [_, _, _, memory_access::ALIGNED, _])
             | (Op::Store, [_, _, memory_access::ALIGNED, _])
+            | (Op::Decorate, [_, ALIGNMENT, _])
+            | (Op::Variable, [_, _, FUNCTION, ..])
             | (Op::Name | Op::Label | Op::Branch | Op::Constant, _)
     )
 }
@@ -111,16 +115,9 @@ impl<'a> Scan<'a> {
         if !has_enumerants {
             return Ok(());
         }
-        // The most frequent instructions need no walk.
-        match (inst.op(), inst.operands()) {
-            (Op::Decorate, &[_, decoration]) => {
-                return self.enumerant(OperandKind::Decoration, decoration);
-            }
-            (Op::Decorate, &[_, decoration, _]) if decoration == Decoration::Alignment.0 => {
-                return Ok(());
-            }
-            (Op::Variable, &[class, ..]) if class == StorageClass::Function.0 => return Ok(()),
-            _ => {}
+        // A frequent instruction that needs no walk.
+        if let (Op::Decorate, &[_, decoration]) = (inst.op(), inst.operands()) {
+            return self.enumerant(OperandKind::Decoration, decoration);
         }
         let mut result = Ok(());
         inst.walk(Context::default(), |operand| {

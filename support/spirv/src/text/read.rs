@@ -8,7 +8,7 @@ use super::name_tables;
 use crate::module::{BOUND_WORD, HEADER_WORDS, instructions};
 use crate::operands::Expected;
 use crate::source::{Token, Tokens};
-use crate::{Decoration, Grammar, InstructionSet, Module, Op, OperandKind, push_string, string};
+use crate::{Decoration, InstructionSet, Module, Op, OperandKind, push_string, string};
 
 impl Module {
     /// Reads the text format. The bound is raised if an id passes it.
@@ -94,7 +94,7 @@ impl Reader<'_> {
     /// Reads all that follows the opcode into `self.words`.
     fn operands(&mut self, op: Op, escapes: fn(&[u8]) -> bool) -> Result<()> {
         self.words.clear();
-        for _ in 0..op.grammar().map_or(0, Grammar::result_words) {
+        for _ in 0..op.result_words() {
             let id = self.value(&[], "an id")?;
             self.words.push(id);
         }

@@ -92,12 +92,15 @@ impl<'c> Typing<'c> {
     /// The settled type of a value. `null` and `undef` point to bytes.
     #[inline]
     pub fn type_of(&mut self, value: Value<'c>) -> Ty {
-        let fixed = self.arena.fixed(value.ty());
-        if self.arena.pointee(fixed).is_none() && !self.has_integer_samplers {
-            return fixed;
+        match self.may_infer(value).then(|| self.of(value)).flatten() {
+            Some(ty) => self.arena.settle(ty),
+            None => self.arena.fixed(value.ty()),
         }
-        let ty = self.of(value).unwrap_or(fixed);
-        self.arena.settle(ty)
+    }
+
+    #[inline]
+    fn may_infer(&self, value: Value<'c>) -> bool {
+        value.ty().scalar().is_pointer() || self.has_integer_samplers
     }
 
     /// The settled type that a `getelementptr` steps through.
@@ -121,10 +124,12 @@ impl<'c> Typing<'c> {
     }
 
     /// The type so far, of a value that has one to infer.
+    #[inline]
     fn of(&mut self, value: Value<'c>) -> Option<Ty> {
-        if let Some(&known) = self.values.get(&value) {
-            return Some(known);
-        }
+        self.values.get(&value).copied().or_else(|| self.first_guess(value))
+    }
+
+    fn first_guess(&mut self, value: Value<'c>) -> Option<Ty> {
         let llvm = value.ty();
         llvm.space().filter(|_| !takes_any_type(value))?;
         let ty = match value.opcode() {
@@ -157,12 +162,10 @@ impl<'c> Typing<'c> {
 
     /// The type so far of any value, as a load or a store sees it.
     fn of_any(&mut self, value: Value<'c>) -> Ty {
-        let llvm = value.ty();
-        let fixed = self.arena.fixed(llvm);
-        match self.arena.pointee(fixed) {
-            Some(_) => self.of(value).unwrap_or_else(|| self.arena.open(llvm)),
-            None if self.has_integer_samplers => self.of(value).unwrap_or(fixed),
-            None => fixed,
+        match self.may_infer(value).then(|| self.of(value)).flatten() {
+            Some(ty) => ty,
+            None if value.ty().scalar().is_pointer() => self.arena.open(value.ty()),
+            None => self.arena.fixed(value.ty()),
         }
     }
 
