@@ -41,18 +41,24 @@ fn link_with(argument: &str) {
     println!("cargo:rustc-link-arg-examples={argument}");
 }
 
-/// Puts the functions that most runs call side by side.
+/// Puts the functions of each paragraph of the list side by side, and the constructors after them.
 ///
 /// It also leaves out one constructor of LLVM, which fills 170 KiB with the names of vector
 /// libraries. Only a `TargetLibraryInfo` reads those, and the translator never makes one.
 fn linker_script(functions: &str) -> String {
-    let names = functions.lines().filter(|line| !line.starts_with('#'));
-    // What a compiler takes for unlikely, such as a vector's growth, may still happen in every run.
-    let sections: String =
-        names.map(|name| format!("    .text.{name}* .text.unlikely.{name}*\n")).collect();
+    let mut groups = String::new();
+    for paragraph in functions.split("\n\n") {
+        let names = paragraph.lines().filter(|line| !line.starts_with('#'));
+        // What a compiler takes for unlikely, such as a vector's growth, may happen in every run.
+        let sections: String =
+            names.map(|name| format!("    .text.{name}* .text.unlikely.{name}*\n")).collect();
+        if !sections.is_empty() {
+            groups += &format!("  *(\n{sections}  )\n");
+        }
+    }
     format!(
-        "SECTIONS {{\n  .text.hot : {{ *(\n    .text.startup .text.startup.*\n{sections}  ) }}\n  \
-         /DISCARD/ : {{ *TargetLibraryInfo.cpp.o(.init_array) }}\n}} INSERT BEFORE .text;\n"
+        "SECTIONS {{\n  /DISCARD/ : {{ *TargetLibraryInfo.cpp.o(.init_array .text.startup) }}\n  \
+         .text.hot : {{\n{groups}  *(.text.startup .text.startup.*) }}\n}} INSERT BEFORE .text;\n"
     )
 }
 

@@ -13,6 +13,10 @@ use crate::shell::{DEFAULT_LLVM, build_tool, output_of, root, run, set_up, targe
 /// A prefix of this length tells functions apart well enough.
 const PREFIX_LENGTH: usize = 90;
 
+/// The groups of functions, by which directions call them. Each direction needs two neighbours.
+const GROUPS: [(&str, [bool; 2]); 3] =
+    [("Forward", [true, false]), ("Both directions", [true, true]), ("Reverse", [false, true])];
+
 /// Rewrite the list of functions that the program's linker puts side by side
 #[derive(clap::Args)]
 pub struct Order {
@@ -29,20 +33,25 @@ impl Order {
         let (spirv, back) = (folder.join("order.spv"), folder.join("order.bc"));
         let symbols = output_of(Command::new("nm").arg("--defined-only").arg(&tool))?;
         let aliases = aliases(&symbols);
-        let mut runs: BTreeMap<String, u32> = BTreeMap::new();
+        // How many runs of each direction call a function.
+        let mut runs: BTreeMap<String, [u32; 2]> = BTreeMap::new();
         for module in inputs::samples(&folder)? {
-            for (flags, input, output) in [(&[][..], &module, &spirv), (&["-r"], &spirv, &back)] {
+            let directions = [(&[][..], &module, &spirv), (&["-r"], &spirv, &back)];
+            for (direction, (flags, input, output)) in directions.into_iter().enumerate() {
                 let called = functions_called(&tool, flags, input, output)?;
                 let called = called.iter().filter_map(|name| aliases.get(name.as_str())).flatten();
                 for name in called.map(|name| prefix_of(name)).collect::<BTreeSet<_>>() {
-                    *runs.entry(name.to_owned()).or_default() += 1;
+                    runs.entry(name.to_owned()).or_default()[direction] += 1;
                 }
             }
         }
+        runs.retain(|_, [forward, reverse]| *forward + *reverse > 1);
         let mut text = "# Written by `cargo xtask order`, and read by build.rs.\n".to_owned();
-        text.extend(
-            runs.iter().filter(|&(_, &runs)| runs > 1).map(|(name, _)| format!("{name}\n")),
-        );
+        for (title, directions) in GROUPS {
+            text += &format!("\n# {title}\n");
+            let members = runs.iter().filter(|(_, runs)| runs.map(|runs| runs > 0) == directions);
+            text.extend(members.map(|(name, _)| format!("{name}\n")));
+        }
         write(&root().join("tools/llvm-spirv/hot-functions.txt"), text)
     }
 }
