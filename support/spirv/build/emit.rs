@@ -128,7 +128,11 @@ fn table(table: &Table, pools: &mut Pools) -> String {
     let by_name = concat(by_name(table), |(name, value)| {
         format!("({}, {value}),", pools.names.add(name.chars()))
     });
-    format!("Table {{ is_mask: {}, entries: &[{entries}], by_name: &[{by_name}] }}", table.is_mask)
+    format!(
+        "Table {{ is_mask: {}, has_parameters: {}, entries: &[{entries}], by_name: &[{by_name}] }}",
+        table.is_mask,
+        table.entries.values().any(|entry| !entry.operands.is_empty()),
+    )
 }
 
 /// The operands after the result type and the result.

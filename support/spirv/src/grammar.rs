@@ -74,6 +74,8 @@ impl Span {
 
 struct Table {
     is_mask: bool,
+    /// Whether any entry has operands.
+    has_parameters: bool,
     /// Sorted by value.
     entries: &'static [Entry],
     /// Every spelling, sorted.
@@ -150,6 +152,12 @@ impl OperandKind {
     /// Whether the operand is a set of bits.
     pub fn is_mask(self) -> bool {
         table(self).is_some_and(|table| table.is_mask)
+    }
+
+    /// Whether operands follow any of its enumerants.
+    #[inline]
+    pub(crate) fn has_parameters(self) -> bool {
+        table(self).is_some_and(|table| table.has_parameters)
     }
 
     /// The operands that follow an enumerant or a mask with this value.

@@ -135,6 +135,7 @@ impl Expected {
                 self.pending
                     .extend(std::iter::repeat_n((PairIdRefLiteralInteger, Quantifier::One), count));
             }
+            _ if !kind.has_parameters() => {}
             _ if !kind.is_mask() => {
                 for &parameter in kind.operands(value).iter().rev() {
                     self.pending.push(parameter);

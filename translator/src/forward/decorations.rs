@@ -59,11 +59,9 @@ impl<'c> Emitter<'_, 'c> {
     /// Decorates a function for its metadata.
     pub(super) fn function_attachments(&mut self, id: Id, function: Function<'c>) -> Result<()> {
         for &(decoration, name, holds) in metadata::FUNCTION {
-            if !self.target.permits_decoration(decoration) {
-                continue;
-            }
             let number = |name, index| function.metadata(name)?.int_at(index);
-            let Some(first) = number(name, 0) else { continue };
+            let first = number(name, 0).filter(|_| self.target.permits_decoration(decoration));
+            let Some(first) = first else { continue };
             let operands = match holds {
                 Holds::Presence | Holds::NonZero if first == 0 => continue,
                 Holds::FirstOperand(second) => [first, number(second, 0).unwrap_or(0)],

@@ -65,20 +65,22 @@ impl<'m> Validator<'m> {
             return self.id(inst, value);
         }
         expected.saw(kind, value);
+        let mut known = None;
+        for entry in kind.parts(value) {
+            known = Some(known.unwrap_or(0) | entry.value);
+            if kind != OperandKind::Capability {
+                self.enabled(entry)?;
+            }
+        }
         let is_known = match kind {
             // Extensions add bits to these masks that the grammar lacks.
             OperandKind::CooperativeMatrixOperands
             | OperandKind::MatrixMultiplyAccumulateOperands => true,
-            _ if kind.is_mask() => {
-                kind.parts(value).fold(0, |bits, entry| bits | entry.value) == value
-            }
-            _ => kind.entries().is_empty() || kind.entry(value).is_some(),
+            _ if kind.is_mask() => known.unwrap_or(0) == value,
+            _ => known.is_some() || kind.entries().is_empty(),
         };
         ensure!(is_known, "{value} is no {kind:?}");
-        if kind == OperandKind::Capability {
-            return Ok(());
-        }
-        kind.parts(value).try_for_each(|entry| self.enabled(entry))
+        Ok(())
     }
 
     #[inline]
