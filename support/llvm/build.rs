@@ -28,7 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in output_of(Command::new(config).arg("--cxxflags"))?.split_whitespace() {
         shim.flag(flag);
     }
-    for name in ["shim", "debug", "fields", "host", "link", "spaces"] {
+    for name in ["shim", "debug", "fields", "host", "link", "parse", "spaces"] {
         let source = format!("src/{name}.cpp");
         println!("cargo:rerun-if-changed={source}");
         shim.file(source);

@@ -11,8 +11,6 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
@@ -31,18 +29,6 @@ static const char *expose(StringRef Text, size_t *Length) {
 extern "C" {
 
 // Modules
-
-Module *ir_parse(LLVMContext *C, const char *Bytes, size_t Length, const char *Name, char **Why) {
-  SMDiagnostic Problem;
-  auto M = parseIR(MemoryBufferRef(StringRef(Bytes, Length), Name), Problem, *C);
-  if (!M) {
-    std::string Text;
-    raw_string_ostream Stream(Text);
-    Problem.print(nullptr, Stream, false);
-    *Why = strdup(Text.c_str());
-  }
-  return M.release();
-}
 
 bool ir_is_broken(Module *M, bool *DebugInfoIsBroken, char **Why) {
   std::string Text;
