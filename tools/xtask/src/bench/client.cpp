@@ -1,4 +1,4 @@
-// Usage: client MODULE ROUNDS. Prints the least CPU seconds of writeSpirv and of readSpirv.
+// Usage: client MODULE. Prints the CPU seconds of writeSpirv and of readSpirv.
 
 #include <LLVMSPIRVLib.h>
 #include <llvm/IRReader/IRReader.h>
@@ -19,8 +19,8 @@ int main(int, char **Arguments) {
   SPIRV::TranslatorOpts Options;
   Options.setDesiredBIsRepresentation(SPIRV::BIsRepresentation::OpenCL20);
   double Write = 1e9, Read = 1e9;
-  // One more round pays for what each library sets up once.
-  for (int Round = 0; Round <= std::atoi(Arguments[2]); ++Round) {
+  // The first round pays for what each library sets up once.
+  for (int Round = 0; Round < 2; ++Round) {
     llvm::LLVMContext Source, Target;
     llvm::SMDiagnostic Problem;
     auto M = llvm::parseIRFile(Arguments[1], Problem, Source);

@@ -46,10 +46,20 @@ impl LibraryRace {
             floor: None,
         });
         for module in modules {
-            let Some(peer) = seconds(&self.peer, module, rounds)? else { continue };
-            let ours = seconds(&self.ours, module, rounds)?;
-            let ours =
-                ours.with_context(|| format!("our library fails on {}", module.display()))?;
+            if seconds(&self.peer, module)?.is_none() {
+                continue;
+            }
+            // The libraries take turns, so that a change in the machine's load touches both alike.
+            let mut best = [[f64::INFINITY; 2]; 2];
+            for (side, client) in (0..rounds).flat_map(|_| [(0, &self.ours), (1, &self.peer)]) {
+                let times = seconds(client, module)?;
+                let times =
+                    times.with_context(|| format!("a call fails on {}", module.display()))?;
+                for (best, time) in best[side].iter_mut().zip(times) {
+                    *best = best.min(time);
+                }
+            }
+            let [ours, peer] = best;
             for (row, (ours, peer)) in rows.iter_mut().zip(ours.into_iter().zip(peer)) {
                 row.inputs += 1;
                 row.ours.seconds += ours;
@@ -61,10 +71,9 @@ impl LibraryRace {
 }
 
 /// The time of each direction, unless the client fails.
-fn seconds(client: &Program, module: &Path, rounds: u32) -> Result<Option<Vec<f64>>> {
+fn seconds(client: &Program, module: &Path) -> Result<Option<Vec<f64>>> {
     let Program(words) = client;
-    let run =
-        Command::new(&words[0]).args(&words[1..]).arg(module).arg(rounds.to_string()).output()?;
+    let run = Command::new(&words[0]).args(&words[1..]).arg(module).output()?;
     if !run.status.success() {
         return Ok(None);
     }
