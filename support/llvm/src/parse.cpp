@@ -8,8 +8,8 @@
 using namespace llvm;
 
 // The bitcode reader calls these inline functions of LLVM for every field. Naming them compiles
-// them here, and a static link takes these copies. Debian's are slower: each checks a stack canary,
-// and calls the next.
+// them here, and a static link takes these copies. Debian's are slower: each calls the next, and
+// checks a stack canary although it has no buffer there.
 [[gnu::used]] static const auto Read = &SimpleBitstreamCursor::Read;
 [[gnu::used]] static const auto ReadVBR = &SimpleBitstreamCursor::ReadVBR;
 [[gnu::used]] static const auto ReadVBR64 = &SimpleBitstreamCursor::ReadVBR64;
