@@ -44,7 +44,8 @@ fn declared_version(mut tokens: Tokens<'_>) -> Option<Version> {
     let text = tokens.rest();
     tokens.skip_space();
     let comments = String::from_utf8_lossy(&text[..tokens.offset]);
-    comments.lines().find_map(|line| line.strip_prefix("; Version:")?.trim().parse().ok())
+    let mut lines = comments.split(['\n', '\r']);
+    lines.find_map(|line| line.strip_prefix("; Version:")?.trim().parse().ok())
 }
 
 /// What the parser has seen of an id.

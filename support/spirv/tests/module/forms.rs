@@ -30,6 +30,14 @@ fn each_form_reads_back_the_same_words() {
 }
 
 #[test]
+fn the_version_is_found_whatever_ends_a_line() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["; SPIR-V", "; Version: 1.2", "; Bound: 1", "OpCapability Kernel"].join(end);
+        assert_eq!(Module::read(text.as_bytes()).unwrap().version(), Version::V1_2, "{end:?}");
+    }
+}
+
+#[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {
     let module = assemble(&format!("%text = OpString \"two\nlines\"\n{SAMPLE}"));
     for clean in [module.to_text(Extensions::none()), module.to_assembly()] {
