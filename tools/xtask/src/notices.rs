@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn the_notices_are_those_of_the_locked_crates() {
         let wanted = super::text().unwrap();
-        assert!(wanted.contains("\nllvm-sys\n") && wanted.contains("Microsoft Corporation"));
+        assert!(wanted.contains("\nllvm-sys\n") && wanted.contains("Peter Marheine"));
         let found = std::fs::read_to_string(super::path()).unwrap();
         assert!(found == wanted, "NOTICES is out of date: run `cargo xtask bless`");
     }
