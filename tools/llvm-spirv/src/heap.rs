@@ -3,8 +3,8 @@
 //! The allocator is the C library's. Faster ones spread a small heap over three times as many
 //! pages, and lose more by that than they gain on a large one.
 
-/// Prepares for the allocations that an input of this size will cause. If the system refuses, only time is
-/// lost.
+/// Prepares for the allocations that an input of this size will cause. If the system refuses, only
+/// time is lost.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "the calls change where memory lies, and nothing that it holds")]
 pub fn prepare_for(input_bytes: usize) {
