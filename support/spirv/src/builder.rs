@@ -35,8 +35,7 @@ impl Code {
         if words.len() < MAX_WORD_COUNT {
             encode(&mut self.words, op, words);
         } else {
-            let grammar = op.grammar().filter(|grammar| grammar.has_result);
-            let result = grammar.map(|grammar| Id(words[usize::from(grammar.has_result_type)]));
+            let result = words[..op.result_words()].last().map(|&id| Id(id));
             self.overlong.get_or_insert(Overlong { op, result, word_count: words.len() + 1 });
         }
     }

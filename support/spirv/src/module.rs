@@ -198,11 +198,10 @@ pub(crate) fn instructions(words: &[u32], offset: usize) -> impl Iterator<Item =
     let mut rest = words.get(offset..).unwrap_or_default();
     let end = words.len();
     std::iter::from_fn(move || {
-        let first = *rest.first()?;
         let offset = (end - rest.len()) as u32;
-        let (whole, after) = rest.split_at_checked((first >> 16) as usize)?;
-        rest = after;
-        Some(Inst { op: Op(first & 0xffff), offset, words: whole.get(1..)? })
+        let first = Inst::at(rest, 0)?;
+        rest = &rest[first.end()..];
+        Some(Inst { offset, ..first })
     })
 }
 
