@@ -92,15 +92,17 @@ impl<'c> Typing<'c> {
     /// The settled type of a value. `null` and `undef` point to bytes.
     #[inline]
     pub fn type_of(&mut self, value: Value<'c>) -> Ty {
-        match self.may_infer(value).then(|| self.of(value)).flatten() {
+        match self.inferred(value) {
             Some(ty) => self.arena.settle(ty),
             None => self.arena.fixed(value.ty()),
         }
     }
 
+    /// [`Self::of`], which spares most values the lookup.
     #[inline]
-    fn may_infer(&self, value: Value<'c>) -> bool {
-        value.ty().scalar().is_pointer() || self.has_integer_samplers
+    fn inferred(&mut self, value: Value<'c>) -> Option<Ty> {
+        let may_infer = value.ty().scalar().is_pointer() || self.has_integer_samplers;
+        if may_infer { self.of(value) } else { None }
     }
 
     /// The settled type that a `getelementptr` steps through.
@@ -162,7 +164,7 @@ impl<'c> Typing<'c> {
 
     /// The type so far of any value, as a load or a store sees it.
     fn of_any(&mut self, value: Value<'c>) -> Ty {
-        match self.may_infer(value).then(|| self.of(value)).flatten() {
+        match self.inferred(value) {
             Some(ty) => ty,
             None if value.ty().scalar().is_pointer() => self.arena.open(value.ty()),
             None => self.arena.fixed(value.ty()),
